@@ -2,10 +2,11 @@
 
 from random import Random
 
+from pbem.rules.errors import BadOption, Cause
 from pbem.rules.game import Game, Position
 from pbem.rules.havannah import Havannah
 from pbem.rules.hex import Hex
-from pbem.rules.notation import excerpt, listed
+from pbem.rules.notation import excerpt
 from pbem.rules.randomlinks.game import RandomLinks
 from pbem.rules.star import Star
 from pbem.rules.twixt.game import Twixt
@@ -17,7 +18,10 @@ _games: dict[str, Game] = {
 
 
 def register(game: Game) -> None:
-    """Offer one more game. Raises ValueError if one of its names is taken."""
+    """Add a game to this process, for tests and for the web site's child process.
+
+    Raises ValueError if one of its names is taken.
+    """
     for other in _games.values():
         if taken := {game.name, *game.aliases} & {other.name, *other.aliases}:
             raise ValueError(f"{min(taken)} already names {other.title}")
@@ -33,14 +37,14 @@ def all_games() -> tuple[Game, ...]:
 
 
 def game_named(name: str) -> Game:
-    """The game with this name or alias, in any letter case. Raises ValueError if there is none."""
+    """The game with this name or alias, in any letter case. Raises BadOption if there is none."""
     if not isinstance(name, str):
-        raise ValueError(f"a game's name is text, not {type(name).__name__}")
+        raise BadOption(Cause.NAME_NOT_TEXT, kind=type(name).__name__)
     wanted = " ".join(name.lower().split())
     for game in _games.values():
         if wanted == game.name or wanted in game.aliases:
             return game
-    raise ValueError(f'there is no game called "{excerpt(name)}"; there are {listed(_games)}')
+    raise BadOption(Cause.UNKNOWN_GAME, name=excerpt(name), games=tuple(_games))
 
 
 def new_game(name: str, /, **options: str | int | bool) -> Position:

@@ -1,7 +1,7 @@
 """What every game offers to the rest of the server.
 
-A *person* is 0 for whoever made the game's first move and 1 for the other, for good.
-A *side* is a colour: 0 is the one that starts. A swap may make the two differ.
+A *person* is 0 for whoever made the game's first move and 1 for the other. It never changes.
+A *side* is a colour: 0 is the one that starts. After a swap, person 0 may be playing side 1.
 """
 
 from __future__ import annotations
@@ -9,8 +9,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING
+
+from pbem.rules.errors import RuleError
+from pbem.rules.wording import page_block, phrase
 
 if TYPE_CHECKING:
     from pbem.rules.scene import Scene
@@ -19,10 +23,10 @@ Options = Mapping[str, str | int | bool]
 """As a person gave them: `{"size": "12", "pp": True}`."""
 
 Setup = Mapping[str, str | int | bool]
-"""Every option resolved, and the generated board if any. Stored as JSON, for good."""
+"""Every option with its value, and the generated board if any. It is stored, so keys must stay."""
 
 
-class IllegalMove(ValueError):
+class IllegalMove(RuleError):
     """The move cannot be played here. The message says why."""
 
 
@@ -71,7 +75,7 @@ class Position(ABC):
         """Each space as the names of its squares or its one cell. TwixT has none."""
         return ()
 
-    # What follows serves the server, and is no public API.
+    # The members below are for the server. They are not part of the public library.
 
     @abstractmethod
     def scene(self) -> Scene:
@@ -105,8 +109,8 @@ class Position(ABC):
     def example_move(self) -> str:
         """Some legal move near the centre, to show how one is written. Cheap."""
 
-    def mending(self) -> Mending | None:
-        """What the last mover could do about links that only their own links blocked."""
+    def link_repair(self) -> LinkRepair | None:
+        """How the last peg can get the links that only its player's own links blocked."""
         return None
 
     def scores(self) -> tuple[int, int] | None:
@@ -115,7 +119,7 @@ class Position(ABC):
 
 
 @dataclass(frozen=True)
-class Mending:
+class LinkRepair:
     """Links that the last peg missed, and the long move that would have made them."""
 
     missed: tuple[str, ...]
@@ -127,7 +131,10 @@ class Mending:
 
 
 class Game(ABC):
-    """One game's names, options and start."""
+    """One kind of game, such as Hex: its names, its options and its empty board.
+
+    The catalog holds one instance of each. The state of a game being played is a `Position`.
+    """
 
     name: str
     """Lower case, one word: `randomlinks`. Stored, and shown in X-PBeM-Game."""
@@ -135,14 +142,24 @@ class Game(ABC):
     aliases: tuple[str, ...] = ()
     """Other spellings, in lower case: `random links`."""
     sides: tuple[str, str]
-    goals: tuple[str, str]
-    """For each side, words that follow "you": `join top and bottom`."""
+    """The colours' names, in order of play."""
     can_draw: bool
     option_names: tuple[str, ...]
 
+    @cached_property
+    def goals(self) -> tuple[str, str]:
+        """For each side, words that follow "you must": `join top and bottom`."""
+        first, second = (self.words("goal", side=side) or phrase("unnamed_goal") for side in (0, 1))
+        return first, second
+
+    def words(self, block: str, **values: object) -> str:
+        """A block of this game's help page, or else of the page of a game that it subclasses."""
+        names = (vars(each)["name"] for each in (self, *type(self).__mro__) if "name" in vars(each))
+        return next(filter(None, (page_block(name, block, **values) for name in names)), "")
+
     @abstractmethod
     def resolve(self, options: Options, rng: Random, *, fair: bool = False) -> Setup:
-        """Fill in defaults and make the board; raise a ValueError that names a bad option.
+        """Fill in defaults and make the board; raise BadOption for a bad option.
 
         With `fair`, a board made at random must pass the fairness filter.
         """
@@ -153,7 +170,7 @@ class Game(ABC):
 
     @abstractmethod
     def restore(self, setup: Setup, moves_in_full: Sequence[str]) -> Position:
-        """Rebuild a stored game quickly. It referees nothing, so it refuses nothing."""
+        """Rebuild a stored game quickly, without checking that its moves are legal."""
 
     @abstractmethod
     def is_move(self, text: str) -> bool:
@@ -161,8 +178,8 @@ class Game(ABC):
 
     @abstractmethod
     def describe(self, setup: Setup) -> str:
-        """The setup as options that would ask for it again: `size=12 pp`."""
+        """The options that give this setup, as text: `size=12 pp`."""
 
     def may_be_rated(self, setup: Setup) -> bool:
-        """False for setups that are no fair test, such as a handicap."""
+        """False for setups that favour one side, such as a handicap."""
         return True

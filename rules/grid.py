@@ -13,7 +13,7 @@ from pbem.rules.notation import Cell, cell_name
 T = TypeVar("T")
 
 _DIGITS_TO_FLAGS = bytes.maketrans(b"01", b"\0\1")
-_PADDING = 3  # no step or crossing reaches further sideways, so none wraps into the next row
+_PADDING = 3  # Unused indexes after each row keep a sideways shift out of the next row.
 
 
 def select(items: Iterable[T], mask: int) -> Iterator[T]:
@@ -95,5 +95,5 @@ class Grid:
 
 @lru_cache(maxsize=48)
 def grid_of(columns: int, rows: int) -> Grid:
-    """The one grid of this size, so that its tables are built once."""
+    """The shared grid of this size, so that its tables are built only once."""
     return Grid(columns, rows)

@@ -9,10 +9,11 @@ from pbem.rules.stones import StonesGame
 
 
 class Havannah(StonesGame):
+    """Its size is the number of cells on each side of the hexagon."""
+
     name = "havannah"
     title = "Havannah"
     sides = ("White", "Black")
-    goals = ("make a ring, or join two corners or three sides",) * 2
     can_draw = True
     sizes = range(2, 14)
     default_size = 10
@@ -23,13 +24,13 @@ class Havannah(StonesGame):
 
     def win(self, board: Spaces, stones: int, side: int) -> str | None:
         edge = corners = 0
-        for stretch in board.sides:
-            corners |= edge & stretch
-            edge |= stretch
+        for board_side in board.sides:
+            corners |= edge & board_side
+            edge |= board_side
         for chain in board.chains(stones, edge):
             if (chain & corners).bit_count() >= 2:
                 return "bridge"
-            if sum(bool(chain & stretch & ~corners) for stretch in board.sides) >= 3:
+            if sum(bool(chain & board_side & ~corners) for board_side in board.sides) >= 3:
                 return "fork"
         # A ring cuts some other cell off from the edge, or has only its own stones inside.
         others = board.cells & ~stones

@@ -14,14 +14,14 @@ from pbem.rules.stones import StonesGame
 class CrossingGame(StonesGame):
     """Hex's goal, on any board whose sides are top, bottom, left and right."""
 
-    goals = ("join top and bottom", "join left and right")
-
     def win(self, board: Spaces, stones: int, side: int) -> str | None:
         start, end = board.sides[2 * side : 2 * side + 2]
         return "connection" if stones & end and board.reach(start, stones) & end else None
 
 
 class Hex(CrossingGame):
+    """Its size may also be columns by rows, such as `3x11`."""
+
     name = "hex"
     title = "Hex"
     sizes = range(2, 27)
@@ -35,12 +35,12 @@ class Hex(CrossingGame):
         across, by, down = tidy(str(value)).partition("x")
         if not by:
             return super().read_size(name, value)
-        columns = read_number(f"the columns of a {name}", across, self.sizes)
-        rows = read_number(f"the rows of a {name}", down, self.sizes)
+        columns = read_number(name, across, self.sizes, axis=0)
+        rows = read_number(name, down, self.sizes, axis=1)
         return columns if columns == rows else f"{columns}x{rows}"
 
     def may_be_rated(self, setup: Setup) -> bool:
-        # Whoever has the shorter way wins by a known pairing, even moving second.
+        # On an oblong board, the side with the shorter way across has a known winning strategy.
         columns, rows = dimensions(setup)
         return columns == rows and super().may_be_rated(setup)
 

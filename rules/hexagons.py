@@ -5,29 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from pbem.rules.diagrams.hexes import HexesDiagram
 from pbem.rules.diagrams.legend import legend
 from pbem.rules.grid import grid_of, select
 from pbem.rules.notation import Cell
 from pbem.rules.scene import Scene
-from pbem.rules.scenes.hexes import hexes_scene
+from pbem.rules.scenes.hexes import Lean, Rim, hexes_scene
 from pbem.rules.spaces import Spaces
 from pbem.rules.stones import StonesPosition
 
 Region = Callable[[int, int], bool]
-"""Says of a column and a row, counted from 0, whether they belong."""
-Lean = Literal["right", "left"]
-Rim = Literal["owned", "shared", "corners"]
+"""Takes a column and a row, counted from 0, and says whether that cell is in the region."""
 
 
 @dataclass(frozen=True)
 class Hexagons(Spaces):
+    """A board on which each space is one hexagonal cell with up to six neighbours."""
+
     lean: Lean
-    """Where a column runs as it goes down."""
     rim: Rim
-    """Whether the sides are the players' own, or anybody's, or have corners that count apart."""
 
     @classmethod
     def cut(
@@ -39,7 +36,7 @@ class Hexagons(Spaces):
         lean: Lean = "right",
         rim: Rim = "shared",
     ) -> Hexagons:
-        """The board of the cells `inside`, at most 26 columns wide."""
+        """Cut the region `inside` out of a grid of at most 26 columns. `sides` are its edges."""
         grid = grid_of(columns, rows)
         cells = grid.where(inside)
         return cls(grid, cells, tuple(cells & grid.where(side) for side in sides), lean, rim)
@@ -59,8 +56,8 @@ class Hexagons(Spaces):
 
     def diagram(self, position: StonesPosition) -> str:
         picture = self._diagram.draw(position.stones, position.last_space)
-        key = legend(position, "XO", "[ ]")
-        return f"{picture}\n\n{key}\nEach letter's column runs down to the {self.lean}"
+        key = legend(position, "XO", "[ ]", lean=self.lean)
+        return f"{picture}\n\n{key}"
 
     def scene(self, position: StonesPosition) -> Scene:
         cells = self.grid.cells

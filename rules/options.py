@@ -3,30 +3,34 @@
 import re
 from random import Random
 
+from pbem.rules.errors import BadOption, Cause
 from pbem.rules.game import Game, Options, Setup
-from pbem.rules.notation import CELL, PASS, SWAP, excerpt, listed, tidy
+from pbem.rules.notation import CELL, PASS, SWAP, excerpt, tidy
 
 Value = str | int | bool
 
 _SIMPLE_MOVE = re.compile(f"{CELL}|{SWAP}|{PASS}")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,20}")
-_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+_BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
 
 
-def read_number(name: str, value: Value, allowed: range) -> int:
+def read_number(name: str, value: Value, allowed: range, *, axis: int | None = None) -> int:
+    """`axis` is 0 if the value is the columns of a size such as `3x11`, and 1 for its rows."""
     if _NUMBER.fullmatch(text := tidy(str(value))) and int(text) in allowed:
         return int(text)
-    wrong = "" if value is True or not text else f", not {excerpt(str(value))}"
-    raise ValueError(f"{name} must be a number from {allowed[0]} to {allowed[-1]}{wrong}")
+    given = "" if value is True or not text else excerpt(str(value))
+    raise BadOption(
+        Cause.BAD_NUMBER, option=name, axis=axis, least=allowed[0], most=allowed[-1], given=given
+    )
 
 
 def read_flag(name: str, value: Value) -> bool:
-    truth = _TRUTHS.get(tidy(str(value)))
-    if truth is None:
-        raise ValueError(f"{name} takes no value, so write just -{name}")
-    return truth
+    is_on = _BOOLEANS.get(tidy(str(value)))
+    if is_on is None:
+        raise BadOption(Cause.FLAG_WITH_VALUE, option=name)
+    return is_on
 
 
 def dimensions(setup: Setup) -> tuple[int, int]:
@@ -41,7 +45,7 @@ def allows_swap(setup: Setup) -> bool:
 
 
 class SizedGame(Game):
-    """A game whose options are a size, `noswap`, and whichever more it lists.
+    """A game whose options are a size, `noswap`, and any `flags` and `numbers` that it lists.
 
     Its setup holds `size` and every flag; `handicap` only if one was given.
     """
@@ -69,13 +73,15 @@ class SizedGame(Game):
         given = {name.strip().lstrip("-").lower(): value for name, value in options.items()}
         for name in given:
             if name not in self.option_names:
-                raise ValueError(
-                    f'{self.title} has no option "{excerpt(name)}"; '
-                    f"it has {listed(self.option_names)}"
+                raise BadOption(
+                    Cause.UNKNOWN_OPTION,
+                    game=self.title,
+                    option=excerpt(name),
+                    options=self.option_names,
                 )
         sizes = {self.read_size(name, given[name]) for name in self.size_names if name in given}
         if len(sizes) > 1:
-            raise ValueError(f"{listed(self.size_names)} mean the same, so give only one")
+            raise BadOption(Cause.SIZE_GIVEN_TWICE, options=self.size_names)
         setup: dict[str, Value] = {"size": sizes.pop() if sizes else self.default_size}
         for name in self.numbers:
             if name in given:

@@ -108,8 +108,9 @@ class Scene:
     width: int
     height: int
     ground: Figure
-    """What all positions on a board of this kind and size share."""
+    """The empty board, which all positions of this kind and size share."""
     stamps: Sequence[Stamp]
+    """The pieces and marks that are drawn over it, later ones on top."""
     targets: Callable[[], Iterable[Target]]
     """Lists the tap targets, later ones on top. A function, as a mail's picture needs none."""
 

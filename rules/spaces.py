@@ -18,12 +18,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Spaces(ABC):
-    """Cells of a grid, grouped into spaces. Every set of them is a mask over the grid."""
+    """A board whose cells are grouped into spaces. A move fills one whole space.
+
+    A space is one cell, except in Random Links. Every set of cells is a mask over the grid.
+    """
 
     grid: Grid
     cells: int
     sides: tuple[int, ...]
-    """The stretches of the rim that goals speak of."""
+    """The cells on each side of the board. A goal is to join some of these."""
 
     @abstractmethod
     def around(self, mask: int) -> int:

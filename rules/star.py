@@ -9,9 +9,10 @@ from pbem.rules.stones import StonesGame, StonesPosition
 
 
 class Star(StonesGame):
+    """Two passes in a row end it. With the flag `maxi`, only the best chain of each side scores."""
+
     name = "star"
     title = "Star"
-    goals = ("score with chains that reach the edge in many places",) * 2
     can_draw = True
     can_pass = True
     sizes = range(3, 15)
@@ -38,7 +39,7 @@ class Star(StonesGame):
 def _points(board: Spaces, stones: int) -> list[int]:
     """What each chain on the edge is worth: the border cells that it touches, less two."""
     (edge,) = board.sides
-    # One row down and one column on, the border cells above and left of the board have bits too.
+    # Shift the board down and right, so that the border cells above and left of it have bits.
     margin = board.grid.stride + 1
     border = ~(board.cells << margin)
     return [

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+from pbem.rules.errors import Cause
 from pbem.rules.game import IllegalMove, Outcome, Setup
 from pbem.rules.notation import PASS, SWAP
 from pbem.rules.options import SizedGame, allows_swap
@@ -17,12 +18,15 @@ from pbem.rules.turns import Pair, TurnPosition, with_side
 
 
 class StonesGame(SizedGame):
-    """By default a chain must touch all the board's sides, and a swap trades sides."""
+    """The base of every game but TwixT. A subclass gives its names, its sizes and a `board`.
+
+    By default a chain must touch all the board's sides, and a swap trades sides.
+    """
 
     sides = ("Black", "White")
     can_draw = False
     can_pass = False
-    swap_claims = False
+    swap_recolours = False
     """Whether a swap recolours the first stone where it lies, and nobody changes sides."""
 
     @abstractmethod
@@ -33,6 +37,7 @@ class StonesGame(SizedGame):
         return "connection" if board.joins(stones, board.sides) else None
 
     def judge(self, position: StonesPosition) -> Outcome | None:
+        """The position's outcome, or None while the game is on."""
         mover = 1 - position.side
         if how := self.win(position.board, position.stones[mover], mover):
             return Outcome(position.person_on(mover), how)
@@ -49,7 +54,7 @@ class StonesGame(SizedGame):
         turns = list(moves_in_full)
         swapped = turns[1:2] == [SWAP]
         if swapped:
-            turns[:2] = [PASS, turns[0]] if self.swap_claims else [turns[0]]
+            turns[:2] = [PASS, turns[0]] if self.swap_recolours else [turns[0]]
         first, second = (
             board.whole(sum(map(board.grid.bits.__getitem__, set(turns[side::2]) - {PASS})))
             for side in (0, 1)
@@ -61,7 +66,7 @@ class StonesGame(SizedGame):
             flags=frozenset(flag for flag in self.flags if setup.get(flag)),
             stones=(first, second),
             side=len(turns) % 2,
-            traded=swapped and not self.swap_claims,
+            traded=swapped and not self.swap_recolours,
             swap_ahead=allows_swap(setup) and len(moves_in_full) < 2 and PASS not in turns,
             swap_in_rules=allows_swap(setup),
             passes=last_two.count(PASS) if last_two[-1:] == [PASS] else 0,
@@ -72,6 +77,8 @@ class StonesGame(SizedGame):
 
 @dataclass(frozen=True, kw_only=True)
 class StonesPosition(TurnPosition):
+    """The stones of both sides, each as a mask over the board's grid."""
+
     game: StonesGame
     board: Spaces = field(repr=False)
     flags: frozenset[str]
@@ -79,6 +86,7 @@ class StonesPosition(TurnPosition):
     passes: int
     """How many of the latest moves in a row were passes."""
     count: int
+    """How many stones have been placed."""
     last: str = field(compare=False)
 
     @cached_property
@@ -110,7 +118,7 @@ class StonesPosition(TurnPosition):
 
     @cached_property
     def winning_chain(self) -> int:
-        """Stones that win, with none to spare; none if the game was not won by a chain."""
+        """The winner's chain without its needless stones; 0 if no chain has won the game."""
         if self.outcome is None or self.outcome.winner is None or self.scores() is not None:
             return 0
         side = self.side_of(self.outcome.winner)
@@ -146,12 +154,12 @@ class StonesPosition(TurnPosition):
     def _place(self, move: str) -> Self:
         cell = self.board.grid.bits.get(move, 0)
         if not cell & self.board.cells:
-            raise IllegalMove(f"{move} is off the board")
+            raise IllegalMove(Cause.OFF_BOARD, cell=move)
         if not cell & self.empty:
-            if self.game.swap_claims and self.can_swap:
+            if self.game.swap_recolours and self.can_swap:
                 return self._swap()
             owner = self.game.sides[bool(cell & self.stones[1])]
-            raise IllegalMove(f"{move} is already taken by {owner}")
+            raise IllegalMove(Cause.TAKEN, cell=move, owner=owner)
         own = self.stones[self.side] | self.board.whole(cell)
         return replace(
             self,
@@ -164,7 +172,7 @@ class StonesPosition(TurnPosition):
         )
 
     def _swap(self) -> Self:
-        if self.game.swap_claims:
+        if self.game.swap_recolours:
             return replace(self, stones=(0, self.stones[0]), side=0, swap_ahead=False, last=SWAP)
         return replace(self, traded=True, swap_ahead=False, last=SWAP)
 

@@ -1,4 +1,4 @@
-"""Taking turns, and the pie rule: what the positions of all games have in common."""
+"""Taking turns, and the swap rule: what the positions of all games have in common."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from abc import abstractmethod
 from dataclasses import dataclass, field
 from typing import Self
 
+from pbem.rules.errors import Cause
 from pbem.rules.game import Game, IllegalMove, Position
 from pbem.rules.notation import PASS, SWAP, excerpt, tidy
 
@@ -19,6 +20,11 @@ def with_side(pair: Pair, side: int, mask: int) -> Pair:
 
 @dataclass(frozen=True, kw_only=True)
 class TurnPosition(Position):
+    """A position that knows whose turn it is and whether they may swap.
+
+    It reads a move and hands it to `_place`, `_swap` or `_pass`, which each game supplies.
+    """
+
     game: Game
     side: int = 0
     """The side to move."""
@@ -49,39 +55,37 @@ class TurnPosition(Position):
 
     def play(self, move: str) -> Self:
         if self.outcome is not None:
-            raise IllegalMove("the game is over")
+            raise IllegalMove(Cause.GAME_OVER)
         return self.play_on(move)
 
     def play_on(self, move: str) -> Self:
-        """Play whatever the outcome. Other referees call no early draw, so their records go on."""
+        """Like `play`, but also after the game has ended.
+
+        Other programs do not call TwixT's early draw, so their records may go on after it.
+        """
         if not isinstance(move, str):
             raise IllegalMove(
-                f'a move is text, such as "{self.example_move()}", not {type(move).__name__}'
+                Cause.MOVE_NOT_TEXT, kind=type(move).__name__, example=self.example_move()
             )
         text = tidy(move)
         if text == PASS:
             return self._pass()
         if text == SWAP:
             if not self.swap_in_rules:
-                raise IllegalMove("the swap rule is off in this game")
+                raise IllegalMove(Cause.SWAP_RULE_OFF)
             if not self.can_swap:
-                raise IllegalMove(
-                    "a swap is only allowed just after the game's first piece is placed"
-                )
+                raise IllegalMove(Cause.SWAP_OUT_OF_TURN)
             return self._swap()
         if not self.game.is_move(text):
-            raise IllegalMove(
-                f'"{excerpt(move)}" is not a move; write a column letter and a row number, '
-                f'such as "{self.example_move()}"'
-            )
+            raise IllegalMove(Cause.NOT_A_MOVE, text=excerpt(move), example=self.example_move())
         return self._place(text)
 
     def _pass(self) -> Self:
-        raise IllegalMove(f"there is no passing in {self.game.title}")
+        raise IllegalMove(Cause.NO_PASSING, game=self.game.title)
 
     @abstractmethod
     def _swap(self) -> Self: ...
 
     @abstractmethod
     def _place(self, move: str) -> Self:
-        """Play a tidy move that has the right shape."""
+        """Play a move that has been through `tidy` and passes `Game.is_move`."""

@@ -8,9 +8,10 @@ from pbem.rules.stones import StonesGame
 
 
 class Y(StonesGame):
+    """Its goal is the default one: a chain that touches every side of the board."""
+
     name = "y"
     title = "Y"
-    goals = ("join all three sides",) * 2
     sizes = range(2, 27)
     default_size = 17
 

@@ -44,7 +44,7 @@ def play_move(work: Work, board: Board, seat: int, move: str, *, planned: bool =
     if after.outcome:
         end_board(work, board, after.outcome.how, after.outcome.winner, by=seat)
         return
-    if mending := after.mending():
+    if mending := after.link_repair():
         work.footnote(work.player_at(board, seat), "mending", board, mending=mending)
     begin_turn(work, board)
 

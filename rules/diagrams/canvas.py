@@ -7,16 +7,16 @@ WIDEST = 78
 
 
 class Canvas:
-    """A place on it is `line * width + column`."""
+    """A rectangle of ASCII characters. A place on it is the index `line * width + column`."""
 
     def __init__(self, width: int, lines: int) -> None:
         self.width = width + 1
         self.chars = bytearray(b" " * width + b"\n") * lines
 
     def copy(self) -> "Canvas":
-        twin = Canvas(self.width - 1, 0)
-        twin.chars = self.chars.copy()
-        return twin
+        duplicate = Canvas(self.width - 1, 0)
+        duplicate.chars = self.chars.copy()
+        return duplicate
 
     def write(self, place: int, text: str) -> None:
         self.chars[place : place + len(text)] = text.encode()

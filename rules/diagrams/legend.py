@@ -1,20 +1,27 @@
-"""The lines under a board that say whose marks and whose sides are whose."""
+"""The lines under a diagram, which explain its marks."""
 
 from collections.abc import Sequence
 
 from pbem.rules.notation import PASS
 from pbem.rules.turns import TurnPosition
+from pbem.rules.wording import phrase
 
 
 def legend(
-    position: TurnPosition, marks: Sequence[str], last_mark: str, *, goals: bool = True
+    position: TurnPosition,
+    marks: Sequence[str],
+    last_mark: str,
+    *,
+    goals: bool = True,
+    lean: str | None = None,
 ) -> str:
-    game = position.game
-    lines = [f"{mark} = {side}" for mark, side in zip(marks, game.sides, strict=True)]
-    if scores := position.scores():
-        lines = [f"{line}, score {score}" for line, score in zip(lines, scores, strict=True)]
-    elif goals:
-        lines = [f"{line}, to {goal}" for line, goal in zip(lines, game.goals, strict=True)]
-    if position.last_move not in ("", PASS):
-        lines.append(f"{last_mark} marks the latest piece")
-    return "\n".join(lines)
+    """`marks` has each side's mark, and `lean` the way that slanted columns run."""
+    return phrase(
+        "legend",
+        marks=marks,
+        sides=position.game.sides,
+        goals=position.game.goals if goals else None,
+        scores=position.scores(),
+        last_mark=None if position.last_move in ("", PASS) else last_mark,
+        lean=lean,
+    )

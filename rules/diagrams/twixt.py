@@ -1,4 +1,4 @@
-"""Pegs and links. Each link takes three characters, which only a link that crosses it may want."""
+"""Pegs and links. A link takes three characters, and only crossing links share any."""
 
 from collections.abc import Sequence
 
@@ -19,6 +19,8 @@ _BLANK, _CROSSING = b" x"
 
 
 class TwixtDiagram:
+    """Draws positions on one size of board, each on a copy of the empty board."""
+
     def __init__(self, grid: Grid, holes: int, directions: Sequence[Cell]) -> None:
         self._empty, self._places = framed(grid, left=4, top=1, right=3)
         self._empty.mark(select(self._places, holes), ".")
@@ -45,7 +47,7 @@ class TwixtDiagram:
 
 def _bracket(canvas: Canvas, place: int) -> None:
     for outwards, bracket in ((-1, "["), (1, "]")):
-        # A steep link passes midway between two holes, so its bar fits either place there.
+        # Move a link's bar out of the bracket's way. Both places are midway between two holes.
         if canvas.read(place + outwards) == "|":
             canvas.write(place + 2 * outwards, "|")
         canvas.write(place + outwards, bracket)

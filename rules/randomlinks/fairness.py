@@ -10,7 +10,7 @@ FAIR_SHARE = (0.47, 0.53)
 
 
 def is_fair(board: Spaces, rng: Random) -> bool:
-    """Neither colour has a very short way across, and coin tosses favour neither."""
+    """Neither colour has a very short way across, and random fillings favour neither."""
     low, high = FAIR_SHARE
     return (
         all(4 * shortest_chain(board, side) > board.grid.rows for side in (0, 1))

@@ -12,11 +12,13 @@ _SEED_BITS = 64
 
 
 class RandomLinks(CrossingGame):
+    """Each game gets walls of its own, which its setup keeps under `walls`."""
+
     name = "randomlinks"
     title = "Random Links"
     aliases = ("random links", "random-links")
     sides = ("Red", "Blue")
-    swap_claims = True
+    swap_recolours = True
     sizes = range(5, 26)
     default_size = 15
     flags = ("freestyle",)

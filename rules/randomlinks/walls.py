@@ -20,7 +20,11 @@ _MOST_WALLS_AT_A_POINT = 3
 
 @dataclass(frozen=True)
 class Walls(Spaces):
-    """Two squares side by side are in one space or share a wall, so chains ignore the walls."""
+    """The board of Random Links.
+
+    Adjacent squares are either in one space or in neighbouring ones, so the search for chains
+    can ignore the walls. They only decide which squares a move fills.
+    """
 
     open_right: int
     """The squares whose space goes on to the right."""
@@ -115,7 +119,7 @@ def _digits(size: int) -> int:
 
 
 def drop_walls(size: int, seed: int) -> Walls:
-    """Drop walls in the seed's order until no more fit. Loose ones are still there."""
+    """Add walls in an order given by the seed, until no more fit. Some lie inside a space."""
     grid = grid_of(size, size)
     stride = grid.stride
     _, bottom, _, right = grid.borders
@@ -123,9 +127,9 @@ def drop_walls(size: int, seed: int) -> Walls:
     # below and to the right of it. Points on the border have room for their one inner edge.
     edges = [(square, 1) for square in indexes(grid.everything & ~right)]
     edges += [(square, stride) for square in indexes(grid.everything & ~bottom)]
-    # A hash, as Python does not promise that a seeded shuffle stays the same.
-    lots = shake_128(f"{size} {seed}".encode()).digest(8 * len(edges))
-    order = sorted(range(len(edges)), key=lambda edge: lots[8 * edge : 8 * edge + 8])
+    # The order comes from a hash, as Python does not promise that a seeded shuffle stays the same.
+    digest = shake_128(f"{size} {seed}".encode()).digest(8 * len(edges))
+    order = sorted(range(len(edges)), key=lambda edge: digest[8 * edge : 8 * edge + 8])
     walls_at = [0] * (stride * (size + 1))
     gaps = {1: 0, stride: 0}
     for square, step in map(edges.__getitem__, order):

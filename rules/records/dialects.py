@@ -24,12 +24,14 @@ _HEX = standards.STANDARDS["hex"].number
 
 @dataclass(frozen=True)
 class Dialect:
+    """Which game a record holds, and how the program that wrote it tags and spells moves."""
+
     game: Game
     setup: Setup
     tags: tuple[str, str]
     """The move tag of the side that starts, and of the other."""
-    spell: Callable[[str], str]
-    """Turns a move that is no word into our notation."""
+    read_move: Callable[[str], str]
+    """Turns a move that places a piece into our notation."""
     little_golem: bool = False
 
 
@@ -39,9 +41,9 @@ def dialect_of(line: MainLine) -> Dialect:
     if properties.keys() & {"AB", "AW", "AE"}:
         raise BadRecord("it sets pieces up (AB, AW or AE), and only played moves can be refereed")
     if standards.GAME in properties:
-        return _ours(properties)
+        return _own_dialect(properties)
     number = properties.get("GM", "").strip()
-    tag, value = line.entries[0] if line.entries else ("", "")
+    tag, value = line.moves[0] if line.moves else ("", "")
     # A game that HexGui saved again is still Little Golem's, unless its colours were put right.
     if "littlegolem" in properties.get("SO", "").lower() and (
         "AP" not in properties or (tag, number) == ("W", _HEX)
@@ -57,7 +59,7 @@ def dialect_of(line: MainLine) -> Dialect:
     raise BadRecord(f"GM[{excerpt(number)}] is neither Hex, GM[11], nor TwixT, GM[21]")
 
 
-def _ours(properties: Mapping[str, str]) -> Dialect:
+def _own_dialect(properties: Mapping[str, str]) -> Dialect:
     game = game_named(properties[standards.GAME])
     words = (word.partition("=") for word in properties.get(standards.OPTIONS, "").split())
     setup = dict(_resolve(game, {name: value or True for name, _, value in words}))
@@ -95,8 +97,8 @@ def _little_golem(line: MainLine) -> Dialect:
         setup = _resolve(game, {"size": size, "pp": True})
         return Dialect(game, setup, ("b", "r"), partial(_letters, setup), little_golem=True)
     setup = _resolve(game, {"size": size.replace(":", "x")})
-    spell = _letters if name == "hex" else _row_and_place
-    return Dialect(game, setup, ("W", "B"), partial(spell, setup), little_golem=True)
+    read_move = _letters if name == "hex" else _row_and_place
+    return Dialect(game, setup, ("W", "B"), partial(read_move, setup), little_golem=True)
 
 
 def _golem_game(line: MainLine) -> str:
@@ -108,8 +110,8 @@ def _golem_game(line: MainLine) -> str:
         return "havannah"
     if line.properties.get("GM") == _HEX:
         return "hex"
-    if line.entries and not _GOLEM_EVENT.match(event):
-        tag, value = line.entries[0]
+    if line.moves and not _GOLEM_EVENT.match(event):
+        tag, value = line.moves[0]
         if tag == "b":
             return "twixt"
         if tag == "W":
@@ -118,7 +120,7 @@ def _golem_game(line: MainLine) -> str:
 
 
 def _resolve(game: Game, options: Options) -> Setup:
-    # Chance decides nothing: whatever it makes is replaced by the record's board.
+    # The seed does not matter, as a generated board is replaced by the one in the record.
     return game.resolve(options, Random(0))
 
 

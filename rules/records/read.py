@@ -12,7 +12,7 @@ from pbem.rules.records.dialects import Dialect, dialect_of
 from pbem.rules.records.mirror import mirrored_move, mirrored_setup
 from pbem.rules.records.record import BadRecord, End, Record, end_of
 from pbem.rules.records.standards import STANDARDS, SWAP_PIECES, SWAP_SIDES
-from pbem.rules.records.syntax import Entry, MainLine, main_lines
+from pbem.rules.records.syntax import MainLine, RecordedMove, main_lines
 from pbem.rules.turns import TurnPosition
 
 MAX_BYTES = 10 * 1024 * 1024
@@ -54,7 +54,7 @@ def read_records(data: bytes) -> Iterator[Replay | BadRecord]:
 
 
 class _Referee:
-    """Plays one record's moves, and keeps track of who holds which tag."""
+    """Plays one record's moves, and keeps track of which move tag belongs to which person."""
 
     def __init__(self, line: MainLine) -> None:
         self.line = line
@@ -63,22 +63,22 @@ class _Referee:
         self.position = self.start
         self.moves: list[str] = []
         self.tags = self.dialect.tags
-        """By person."""
+        """The tag of each person's moves."""
         # Little Golem's B is the person who moved first, however their moves are tagged.
         self.colours = ("B", "W") if self.dialect.little_golem else self.tags
         """What PB, PW and RE call each person."""
         self.mirrored = False
-        self.opposite = False
+        self.transposed = False
         """Whether our game has the file's columns for rows, and its colours exchanged."""
         self.declared: tuple[End, int | None] | None = None
         """An ending that stood in place of a move."""
 
     def replay(self) -> Replay:
-        for index, entry in enumerate(self.line.entries):
+        for index, move in enumerate(self.line.moves):
             try:
-                self._take(index, entry)
+                self._check_and_play(index, move)
             except ValueError as fault:
-                where = f"{entry.tag}[{excerpt(entry.value)}]"
+                where = f"{move.tag}[{excerpt(move.value)}]"
                 raise BadRecord(f"move {index + 1}, {where}: {fault}") from fault
         properties = self.line.properties
         first, second = (properties.get(f"P{colour}", "") for colour in self.colours)
@@ -86,7 +86,7 @@ class _Referee:
         setup = self.dialect.setup
         record = Record(
             self.dialect.game,
-            mirrored_setup(setup) if self.opposite else setup,
+            mirrored_setup(setup) if self.transposed else setup,
             tuple(self.moves),
             (first, second),
             end,
@@ -96,14 +96,14 @@ class _Referee:
         )
         return Replay(record, setup, self.position, self.mirrored)
 
-    def _take(self, index: int, entry: Entry) -> None:
+    def _check_and_play(self, index: int, move: RecordedMove) -> None:
         # `|draw` behind a move offers one, but `|` alone can be a coordinate.
-        value = entry.value.removesuffix("|draw")
+        value = move.value.removesuffix("|draw")
         word = value.lower()
-        if entry.tag not in self.tags:
+        if move.tag not in self.tags:
             raise BadRecord(f"this record's moves are tagged {' and '.join(self.tags)}")
         if word in _ENDINGS:
-            loser = self.tags.index(entry.tag)
+            loser = self.tags.index(move.tag)
             if self.declared in (None, ("draw", None)):
                 self.declared = ("draw", None) if word == "draw" else ("resign", 1 - loser)
             return
@@ -111,28 +111,28 @@ class _Referee:
             self.declared = None  # only an offer, as play goes on
         if self.declared or (self.position.outcome and not self.position.drawn_early):
             raise BadRecord("the game is over")
-        if not self.moves and entry.tag != self.tags[0] and not self.dialect.little_golem:
+        if not self.moves and move.tag != self.tags[0] and not self.dialect.little_golem:
             self._let_the_other_side_start()
-        if entry.tag != self.tags[self.position.to_move]:
+        if move.tag != self.tags[self.position.to_move]:
             raise BadRecord(f"it is {self.tags[self.position.to_move]}'s turn")
         if word in _SWAPS:
             self._swap(index, word)
         elif word in (PASS, ""):
             self._play(PASS)
         else:
-            self._play(self.dialect.spell(value))
+            self._play(self.dialect.read_move(value))
 
     def _play(self, move: str) -> None:
         self.position = self.position.play_on(move)
         played = self.position.last_move
-        self.moves.append(mirrored_move(played) if self.opposite else played)
+        self.moves.append(mirrored_move(played) if self.transposed else played)
 
     def _let_the_other_side_start(self) -> None:
         if self.dialect.game.name not in STANDARDS:
             raise BadRecord(f"{self.dialect.tags[0]} moves first")
         self.colours = self.tags = self.tags[::-1]
         self.position = replace(self.start, side=1, traded=True)
-        self.opposite = True
+        self.transposed = True
 
     def _swap(self, index: int, word: str) -> None:
         file_trades = self._trades_sides(index, word)
@@ -155,21 +155,21 @@ class _Referee:
         self.moves.append(SWAP)
         # In Hex and TwixT, a swap of the other kind is the same game seen in a mirror.
         we_trade = self.start.play(self.start.example_move()).play(SWAP).traded
-        self.opposite ^= file_trades != we_trade
+        self.transposed ^= file_trades != we_trade
 
     def _trades_sides(self, index: int, word: str) -> bool:
         if self.dialect.little_golem:
             return False
         if word == SWAP_SIDES:
             return True
-        # Old programs misname the swap, so the colour of the next move has the last word.
-        swap, *following = self.line.entries[index : index + 2]
+        # Old programs misname the swap, so the colour of the next move decides.
+        swap, *following = self.line.moves[index : index + 2]
         if following and following[0].value.lower() not in _ENDINGS:
             return following[0].tag == swap.tag
         return word == SWAP or bool(_OLD_HEXGUI.match(self.line.properties.get("AP", "")))
 
     def _ending(self, stated: tuple[End, int | None]) -> tuple[End, int | None]:
-        """The board counts first, then a last word among the moves, and only then RE."""
+        """The board counts first, then a move such as `resign`, and only then RE."""
         outcome = self.position.outcome
         # Where no early draw is called, such a game can still be resigned or lost on time.
         if outcome and not self.position.drawn_early:

@@ -10,6 +10,8 @@ End = Literal["connection", "score", "resign", "time", "draw", "unfinished"]
 
 @dataclass(frozen=True)
 class Record:
+    """A whole game: its setup, players, moves and result."""
+
     game: Game
     setup: Setup
     moves: tuple[str, ...]

@@ -18,7 +18,7 @@ UNNUMBERED = Standard("0", ("B", "W"))
 SWAP_SIDES = "swap-sides"
 SWAP_PIECES = "swap-pieces"
 
-# Properties of our own. Records with them are in players' hands, so they stay for good.
+# Properties of our own. Players have files with them, so their meaning must never change.
 GAME = "XG"
 OPTIONS = "XO"
 BOARD = "XB"

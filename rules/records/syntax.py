@@ -28,7 +28,7 @@ _CHARSET = re.compile(rb"CA\[([-\w]{1,20})\]")
 _STRAY_BYTES = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
 
 
-class Entry(NamedTuple):
+class RecordedMove(NamedTuple):
     """A move as the file has it."""
 
     tag: str
@@ -41,7 +41,7 @@ class MainLine:
 
     properties: dict[str, str] = field(default_factory=dict)
     """The first value of each property, wherever it stands, as text."""
-    entries: list[Entry] = field(default_factory=list)
+    moves: list[RecordedMove] = field(default_factory=list)
 
 
 def main_lines(data: bytes) -> Iterator[MainLine | BadRecord]:
@@ -53,7 +53,7 @@ def main_lines(data: bytes) -> Iterator[MainLine | BadRecord]:
         if fault is None:
             yield line
             continue
-        yield BadRecord(f"move {len(line.entries) + 1}: {fault}")
+        yield BadRecord(f"move {len(line.moves) + 1}: {fault}")
         following = _ROOT.search(text, at)
         at = following.start() if following else len(text)
 
@@ -82,7 +82,7 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
     while depth > 0:
         token = _TOKEN.match(text, at)
         if token is None:
-            return _stumble(text, at)
+            return _syntax_fault(text, at)
         marks, value = token["marks"] or "", token["value"]
         if "(" in marks and _ROOT.match(text, text.rindex("(", at, token.end())):
             return at, "the record breaks off, and another game begins"
@@ -98,20 +98,20 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
         elif on_main_line and name in _MOVE_TAGS:
             if _TREE.search(value):
                 return at, "the record breaks off inside a move"
-            if len(line.entries) == MAX_MOVES:
+            if len(line.moves) == MAX_MOVES:
                 return at, f"a game may have at most {MAX_MOVES:,} moves"
             if len(value) > MAX_MOVE_LENGTH:
                 return at, f"a move may have at most {MAX_MOVE_LENGTH:,} characters"
             # Many files leave the backslash of a TwixT link unescaped.
             move = re.sub(r"\\?[\r\n]|[ \t]", "", value).replace("\\\\", "\\")
-            line.entries.append(Entry(name, move))
+            line.moves.append(RecordedMove(name, move))
         elif on_main_line and len(name) == 2 and name not in line.properties:
             line.properties[name] = _simple_text(value)
         at = token.end()
     return at, None
 
 
-def _stumble(text: str, at: int) -> tuple[int, str]:
+def _syntax_fault(text: str, at: int) -> tuple[int, str]:
     rest = text[at : at + 200].lstrip()
     if not rest or rest.startswith("["):
         return len(text), "the file ends in the middle of the game"

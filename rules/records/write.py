@@ -13,7 +13,7 @@ from pbem.rules.records.hensel import in_hensel
 from pbem.rules.records.record import Record
 
 _REASONS = {"resign": "Resign", "time": "Time"}
-_LAST_WORDS = {"resign": "resign", "time": "forfeit"}
+_FINAL_MOVES = {"resign": "resign", "time": "forfeit"}
 
 
 def file_suffix(game: Game) -> str:
@@ -41,8 +41,8 @@ def write_record(record: Record) -> bytes:
     }
     root = [_property(name, value) for name, value in properties.items() if value is not None]
     moves = list(_moves(record, standard.tags, traded))
-    if record.end in _LAST_WORDS and record.winner is not None:
-        moves.append((tags[1 - record.winner], _LAST_WORDS[record.end]))
+    if record.end in _FINAL_MOVES and record.winner is not None:
+        moves.append((tags[1 - record.winner], _FINAL_MOVES[record.end]))
     nodes = [b";" + _property(tag, move) for tag, move in moves]
     return bytes(sgf_grammar.block_format([b"(;", *root, *nodes, b")"], width=76)) + b"\n"
 

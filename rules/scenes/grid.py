@@ -11,6 +11,8 @@ _PLAY_WIDTH = 540
 
 
 class Grid(NamedTuple):
+    """A board's measures in pixels. `pitch` is the distance from one cell to the next."""
+
     columns: int
     rows: int
     pitch: int

@@ -25,7 +25,11 @@ Lean = Literal["right", "left"]
 """Which way a column runs on its way down."""
 
 Rim = Literal["owned", "shared", "corners"]
-"""Side 0 owns top and bottom and side 1 the rest; or nobody does; or corners are set apart."""
+"""How the edge is drawn.
+
+`owned`: top and bottom in side 0's colour, and left and right in side 1's. `shared`: all in grey.
+`corners`: in grey, with the corner cells marked.
+"""
 
 _PLAY_WIDTH = 580
 _LABEL_SIZE = 20
@@ -47,13 +51,17 @@ def hexes_scene(
     colours = side_colours(sides)
     layout, ground = _board(cells, columns_lean, rim, colours)
     centres = layout.centres
-    stamps: list[Stamp] = [(_glow(layout.half, rimmed=False), *centres[cell]) for cell in chain]
+    stamps: list[Stamp] = [
+        (_highlight(layout.half, outlined=False), *centres[cell]) for cell in chain
+    ]
     figures = [_stone(layout.half, colour) for colour in colours]
     stamps += [(figures[side], *centres[cell]) for cell, side in stones.items() if cell != last]
     if last is not None:
-        stamps.append((_glow(layout.half, rimmed=True), *centres[last]))
+        stamps.append((_highlight(layout.half, outlined=True), *centres[last]))
         stamps.append((_stone(layout.half, colours[stones[last]], is_last=True), *centres[last]))
-    stamps += [(_spark(layout.half, colours[stones[cell]]), *centres[cell]) for cell in chain]
+    stamps += [
+        (_chain_marker(layout.half, colours[stones[cell]]), *centres[cell]) for cell in chain
+    ]
     return Scene(
         layout.width,
         layout.height,
@@ -65,6 +73,8 @@ def hexes_scene(
 
 @dataclass(frozen=True)
 class _Layout:
+    """Where each cell of a board lies in its picture."""
+
     half: int
     """Half the width of a cell."""
     lean: int
@@ -76,7 +86,7 @@ class _Layout:
     def outline(self, cell: Cell, inset: float = 0) -> tuple[Point, ...]:
         return _hexagon(self.centres[cell], self.half, inset)
 
-    def bare_walls(self, cell: Cell) -> Iterator[tuple[Cell, tuple[Point, Point]]]:
+    def outer_walls(self, cell: Cell) -> Iterator[tuple[Cell, tuple[Point, Point]]]:
         """The walls of a cell that lie on the rim, each with the missing cell behind it."""
         corners = self.outline(cell)
         # From the top right wall clockwise, in half cells across and rows down.
@@ -124,7 +134,7 @@ def _board(
     shapes += [Polygon(layout.outline(cell, -1), Colour.GRID) for cell in cells]
     for cell in cells:
         shapes.append(Polygon(layout.outline(cell, 0.75), _tint(cell)))
-        if rim == "corners" and len(list(layout.bare_walls(cell))) > 2:
+        if rim == "corners" and len(list(layout.outer_walls(cell))) > 2:
             shapes.append(Polygon(layout.outline(cell, layout.half * 0.6), Colour.GRID))
     return layout, Figure(tuple(shapes))
 
@@ -135,18 +145,18 @@ def _tint(cell: Cell) -> Colour:
 
 def _rim(layout: _Layout, colours: Colours | None) -> list[Shape]:
     rows = {row for _, row in layout.centres}
-    walls = [wall for cell in layout.centres for wall in layout.bare_walls(cell)]
+    walls = [wall for cell in layout.centres for wall in layout.outer_walls(cell)]
     if colours is None:
         return [Line(ends, 6, Colour.GRID) for _, ends in walls]
-    casing: list[Shape] = [Line(ends, 15, Colour.INK) for _, ends in walls]
-    return casing + [Line(ends, 12, colours[beyond[1] in rows]) for beyond, ends in walls]
+    outline: list[Shape] = [Line(ends, 15, Colour.INK) for _, ends in walls]
+    return outline + [Line(ends, 12, colours[beyond[1] in rows]) for beyond, ends in walls]
 
 
 def _coordinates(layout: _Layout) -> Iterator[Shape]:
     """Each label stands in line with its cells, and a letter's pointer shows the way they run."""
     centres, half, rise = layout.centres, layout.half, _rise(layout.half)
     taken: set[Cell] = set()
-    # Where two labels want one spot the first has it; the other line is named at its far end.
+    # If a spot already has a label, the other row or column is labelled only at its far end.
     for across, down in ((0, -1), (-1, 0), (1, 0), (0, 1)):
         dx, dy = across + layout.lean * down / 2, down * rise / (2 * half)
         for (column, row), (x, y) in centres.items():
@@ -170,16 +180,16 @@ def _stone(half: int, colour: Colour, *, is_last: bool = False) -> Figure:
 
 
 @lru_cache(maxsize=64)
-def _glow(half: int, *, rimmed: bool) -> Figure:
+def _highlight(half: int, *, outlined: bool) -> Figure:
     """The cell of the last move, or of a stone in the winning chain."""
-    if not rimmed:
+    if not outlined:
         return Figure((Polygon(_hexagon(ORIGIN, half, -1), Colour.ACCENT),), Colour.ACCENT)
     layers = (-4, Colour.INK), (-2, Colour.ACCENT)
     return Figure(tuple(Polygon(_hexagon(ORIGIN, half, inset), paint) for inset, paint in layers))
 
 
 @lru_cache(maxsize=64)
-def _spark(half: int, stone: Colour) -> Figure:
+def _chain_marker(half: int, stone: Colour) -> Figure:
     """The mark on a stone of the winning chain."""
     radius = half * 0.36
     shapes = Disc(ORIGIN, radius + 1.5, Colour.INK), Disc(ORIGIN, radius, Colour.ACCENT)

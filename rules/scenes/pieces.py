@@ -18,7 +18,7 @@ def side_colours(sides: tuple[str, str]) -> Colours:
 
 
 def piece(colour: Colour, radius: float) -> tuple[Shape, ...]:
-    """A peg or stone. A red one has a pale centre, as some eyes take red for black."""
+    """A peg or stone. A red one has a pale centre, for colour-blind players."""
     if colour is Colour.WHITE:
         return Disc(ORIGIN, radius, Colour.INK), Disc(ORIGIN, radius - 1.5, colour)
     if colour is Colour.RED:

@@ -37,7 +37,7 @@ def twixt_scene(
     """Side 0 owns the top and bottom rows. `pegs` gives each peg's side."""
     grid, colours = Grid.fitted(columns, rows, rim=2), side_colours(sides)
     pitch, (left, top) = grid.pitch, grid.centre((0, 0))
-    laid, won = list(links), set(chain)
+    all_links, winning_pegs = list(links), set(chain)
 
     # On a small board the pieces grow less than the gaps, or links would run into other pegs.
     unit = min(pitch, 36)
@@ -47,11 +47,13 @@ def twixt_scene(
         figure = _bar((far_column - column) * pitch, (far_row - row) * pitch, width, colour)
         return figure, left + column * pitch, top + row * pitch
 
-    stamps = [bar(link, unit * 0.62, Colour.ACCENT) for link in laid if won.issuperset(link)]
-    stamps += [(_halo(unit, rimmed=False), *grid.centre(cell)) for cell in won]
+    stamps = [
+        bar(link, unit * 0.62, Colour.ACCENT) for link in all_links if winning_pegs.issuperset(link)
+    ]
+    stamps += [(_highlight(unit, outlined=False), *grid.centre(cell)) for cell in winning_pegs]
     if last is not None:
-        stamps.append((_halo(unit, rimmed=True), *grid.centre(last)))
-    stamps += [bar(link, unit * 0.19, colours[pegs[link[0]]]) for link in laid]
+        stamps.append((_highlight(unit, outlined=True), *grid.centre(last)))
+    stamps += [bar(link, unit * 0.19, colours[pegs[link[0]]]) for link in all_links]
     figures = [_peg(unit, colour) for colour in colours]
     stamps += [
         (figures[side], left + column * pitch, top + row * pitch)
@@ -60,10 +62,10 @@ def twixt_scene(
 
     def targets() -> Iterator[Target]:
         yield from map(grid.target, _holes(grid))
-        for link in sorted(laid):
+        for link in sorted(all_links):
             yield _link_target(grid, link, pegs[link[0]])
 
-    return Scene(grid.width, grid.height, _ground(grid, colours), stamps, targets)
+    return Scene(grid.width, grid.height, _empty_board(grid, colours), stamps, targets)
 
 
 def _holes(grid: Grid) -> Iterator[Cell]:
@@ -74,7 +76,7 @@ def _holes(grid: Grid) -> Iterator[Cell]:
 
 
 @lru_cache(maxsize=24)
-def _ground(grid: Grid, colours: Colours) -> Figure:
+def _empty_board(grid: Grid, colours: Colours) -> Figure:
     right, bottom = grid.columns - 1, grid.rows - 1
     shapes: list[Shape] = [Polygon(grid.outline((0, 0), (right, bottom)), Colour.BOARD)]
     shapes += [
@@ -96,8 +98,8 @@ def _peg(unit: int, colour: Colour) -> Figure:
 
 
 @lru_cache(maxsize=64)
-def _halo(unit: int, *, rimmed: bool) -> Figure:
-    if not rimmed:
+def _highlight(unit: int, *, outlined: bool) -> Figure:
+    if not outlined:
         return Figure((Disc(ORIGIN, unit * 0.55, Colour.ACCENT),))
     radius = unit * 0.7
     return Figure((Disc(ORIGIN, radius, Colour.INK), Disc(ORIGIN, radius - 2, Colour.ACCENT)))

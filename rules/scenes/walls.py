@@ -41,7 +41,7 @@ def walls_scene(
     return Scene(
         grid.width,
         grid.height,
-        _ground(grid, colours if goals else None),
+        _empty_board(grid, colours if goals else None),
         stamps,
         lambda: (grid.target(square) for squares in spaces for square in squares),
     )
@@ -63,7 +63,7 @@ def _space(
 
 
 @lru_cache(maxsize=24)
-def _ground(grid: Grid, colours: Colours | None) -> Figure:
+def _empty_board(grid: Grid, colours: Colours | None) -> Figure:
     frame = grid.outline((0, 0), (grid.columns - 1, grid.rows - 1), grown=_HALF_WALL)
     shapes: list[Shape] = [Polygon(frame, Colour.GRID), *grid.labels()]
     if colours:
@@ -82,12 +82,12 @@ def _square(pitch: int, joins: Joins, colour: Colour, is_last: bool, in_chain: b
         layers = [(0, Colour.INK), (_HALF_WALL, Colour.ACCENT), (pitch // 5, colour)]
     elif in_chain:
         layers = [(0, Colour.ACCENT), (_HALF_WALL + 2, colour)]
-    # Each layer laps over the next square a little more, or a scaled picture would show seams.
+    # Each layer overlaps the next square a little more, or a scaled picture would show seams.
     shapes: list[Shape] = [
-        Polygon(tuple(_outline(pitch / 2 - inset, pitch / 2 + lap, pitch / 8, joins)), paint)
-        for lap, (inset, paint) in enumerate(layers, 1)
+        Polygon(tuple(_outline(pitch / 2 - inset, pitch / 2 + overlap, pitch / 8, joins)), paint)
+        for overlap, (inset, paint) in enumerate(layers, 1)
     ]
-    # A dot lets the eye count squares in a large space; red's differs, for the colour-blind.
+    # Dots help to count the squares of a large space. Red's are white, for colour-blind players.
     if in_chain:
         shapes.append(Disc(ORIGIN, pitch * 0.16, Colour.ACCENT))
     elif colour is Colour.RED:
@@ -110,8 +110,8 @@ def _outline(inner: float, outer: float, radius: float, joins: Joins) -> Iterato
         elif above or right:
             corner = [(inner, -outer) if above else (outer, -inner)]
         else:
-            hub, turns = inner - radius, map(radians, range(0, 91, 15))
-            corner = [(hub + radius * sin(turn), -hub - radius * cos(turn)) for turn in turns]
+            centre, turns = inner - radius, map(radians, range(0, 91, 15))
+            corner = [(centre + radius * sin(turn), -centre - radius * cos(turn)) for turn in turns]
         for _ in range(quarter):
             corner = [(-y, x) for x, y in corner]
         yield from corner

@@ -29,6 +29,8 @@ def _cross(step: Cell, start: Cell, other_step: Cell) -> bool:
 
 @dataclass(frozen=True)
 class Pegboard:
+    """The geometry of one size of board. All positions of that size share it and its tables."""
+
     grid: Grid
 
     @cached_property
@@ -46,6 +48,7 @@ class Pegboard:
 
     @cached_property
     def plane(self) -> int:
+        """How many bits of a set of links each direction takes."""
         return self.grid.stride * (self.grid.rows + 2)
 
     @cached_property
@@ -76,7 +79,10 @@ class Pegboard:
 
     @cached_property
     def _crossing_shifts(self) -> list[list[int]]:
-        """One plane too far, so that none is negative."""
+        """For each direction, the shifts that turn a link into the links that cross it.
+
+        Each is one `plane` too large so that none is negative, and `crossing` shifts back.
+        """
         return [
             [
                 (direction + 1) * self.plane + self.grid.index(start)

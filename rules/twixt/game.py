@@ -11,10 +11,11 @@ from pbem.rules.twixt.position import TwixtPosition, mirrored
 
 
 class Twixt(SizedGame):
+    """Standard rules, or paper-and-pencil rules with the flag `pp`."""
+
     name = "twixt"
     title = "TwixT"
     sides = ("Red", "Black")
-    goals = ("join top and bottom", "join left and right")
     can_draw = True
     sizes = range(5, 49)
     default_size = 24

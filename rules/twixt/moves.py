@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pbem.rules.errors import Cause
 from pbem.rules.game import IllegalMove
-from pbem.rules.notation import CELL, cell_name, cell_named
+from pbem.rules.notation import CELL, cell_name, cell_named, excerpt
 from pbem.rules.twixt.board import Pegboard
 
 _LINK = f"{CELL}{CELL}"
@@ -23,7 +24,7 @@ _STORED_PEG = re.compile(r" ([^-+ ]+)")
 
 @dataclass(frozen=True)
 class Move:
-    """A peg, and masks of links."""
+    """One turn: the peg that is placed, and masks of the links that are removed and added."""
 
     peg: str
     removed: int = 0
@@ -65,20 +66,22 @@ def read_move(board: Pegboard, text: str, own_links: int) -> Move:
             from_peg = board.links_between(board.grid.bits.get(peg, 0), board.grid.everything)
             meant = (falling | rising) & own_links or (falling | rising) & from_peg
             if not meant:
-                raise IllegalMove(f"you have no link through {midpoint}")
+                raise IllegalMove(Cause.NO_LINK_THROUGH, midpoint=midpoint)
             changes["-"] |= meant
     else:
-        raise IllegalMove("that is not a TwixT move")
+        raise IllegalMove(
+            Cause.NOT_A_MOVE, text=excerpt(text), example=cell_name(board.grid.middle)
+        )
     return Move(peg, changes["-"], changes["+"])
 
 
 def _link(board: Pegboard, one: str, other: str) -> int:
     for hole in (one, other):
         if hole not in board.grid.bits:
-            raise IllegalMove(f"{hole} is off the board")
+            raise IllegalMove(Cause.OFF_BOARD, cell=hole)
     link = board.link_index.get(one + other, board.link_index.get(other + one))
     if link is None:
-        raise IllegalMove(f"{one} and {other} are not a knight's move apart")
+        raise IllegalMove(Cause.NOT_A_KNIGHTS_MOVE, one=one, other=other)
     return 1 << link
 
 
@@ -88,7 +91,7 @@ def _links_through(board: Pegboard, midpoint: str) -> tuple[int, int]:
     left, top = (column - 1, row) if midpoint.endswith("'") else (column, row - 1)
     right, bottom = column + 1, row + 1
     if min(left, top) < 0 or right >= board.grid.columns or bottom >= board.grid.rows:
-        raise IllegalMove(f"a link through {midpoint} would leave the board")
+        raise IllegalMove(Cause.LINK_OFF_BOARD, midpoint=midpoint)
     return (
         _link(board, cell_name((left, top)), cell_name((right, bottom))),
         _link(board, cell_name((left, bottom)), cell_name((right, top))),
@@ -96,7 +99,10 @@ def _links_through(board: Pegboard, midpoint: str) -> tuple[int, int]:
 
 
 def stored_pieces(board: Pegboard, moves_in_full: Sequence[str]) -> tuple[int, int]:
-    """The pegs and the links that one side's stored moves leave, without a step for each move."""
+    """The pegs and links that one side has after its stored moves.
+
+    The moves are searched as one text, which is much faster than playing each of them.
+    """
     text = " " + " ".join(moves_in_full)
     pegs = sum(map(board.grid.bits.__getitem__, set(_STORED_PEG.findall(text))))
     links: set[str] = set()

@@ -1,4 +1,4 @@
-"""Ways from border to border: the one that wins, and those that are still possible."""
+"""Searches for paths of links from one border to the other, to find a win or an early draw."""
 
 from pbem.rules.twixt.board import DIRECTIONS, Pegboard
 
@@ -7,11 +7,11 @@ _MOST_SEARCHES = 500
 
 def shortest_path(board: Pegboard, links: int, side: int) -> int:
     """The fewest of these links that join the side's borders; none if they do not."""
-    ways = list(zip(board.steps, board.by_direction(links), strict=True))
+    directions = list(zip(board.steps, board.by_direction(links), strict=True))
 
     def linked_to(holes: int) -> int:
         found = 0
-        for step, uppers in ways:
+        for step, uppers in directions:
             found |= (holes & uppers) << step | holes >> step & uppers
         return found
 
@@ -24,25 +24,25 @@ def shortest_path(board: Pegboard, links: int, side: int) -> int:
         seen |= front
         front = linked_to(front) & ~seen
     path = 0
-    hole = _one_of(front & goal)
+    hole = _lowest_bit(front & goal)
     for layer in reversed(layers):
-        before = _one_of(linked_to(hole) & layer)
+        before = _lowest_bit(linked_to(hole) & layer)
         path |= board.links_between(hole, before)
         hole = before
     return path
 
 
-def _one_of(mask: int) -> int:
+def _lowest_bit(mask: int) -> int:
     return mask & -mask
 
 
 def has_straight_path(board: Pegboard, links: int, side: int) -> bool:
-    """Whether some path gains ground with every link. Such a path never crosses itself."""
-    ways = list(zip(DIRECTIONS, board.steps, board.by_direction(links), strict=True))
+    """Whether some path gets nearer the far border with every link. It cannot cross itself."""
+    directions = list(zip(DIRECTIONS, board.steps, board.by_direction(links), strict=True))
     front, goal = board.borders[side]
     while front and not front & goal:
         holes, front = front, 0
-        for (run, _), step, uppers in ways:
+        for (run, _), step, uppers in directions:
             front |= holes >> step & uppers if side and run < 0 else (holes & uppers) << step
     return bool(front)
 
@@ -50,8 +50,8 @@ def has_straight_path(board: Pegboard, links: int, side: int) -> bool:
 def has_uncrossed_path(board: Pegboard, links: int, side: int) -> bool:
     """Whether some path never crosses itself.
 
-    Of two links that cross, one must go, so the search tries both. Only a maze built for the
-    purpose uses up its allowance; the answer is then yes, and the game goes on.
+    Where the shortest path crosses itself, the search goes on twice, once without each of the two
+    links. After `_MOST_SEARCHES` tries it answers yes, so that the game goes on.
     """
     choices = [links]
     for _ in range(_MOST_SEARCHES):
@@ -62,6 +62,6 @@ def has_uncrossed_path(board: Pegboard, links: int, side: int) -> bool:
             crossed = path & board.crossing(path)
             if not crossed:
                 return True
-            link = _one_of(crossed)
+            link = _lowest_bit(crossed)
             choices += [allowed & ~link, allowed & ~board.crossing(link)]
     return True

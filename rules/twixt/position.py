@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Self
 
 from pbem.rules.diagrams.legend import legend
-from pbem.rules.game import IllegalMove, Mending, Outcome
+from pbem.rules.errors import Cause
+from pbem.rules.game import IllegalMove, LinkRepair, Outcome
 from pbem.rules.grid import first_index, indexes, select
 from pbem.rules.notation import SWAP, cell_name, cell_named
 from pbem.rules.scene import Scene
@@ -25,13 +26,15 @@ def mirrored(hole: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class TwixtPosition(TurnPosition):
+    """The pegs and links of both sides, as masks that `Pegboard` explains."""
+
     board: Pegboard
     pp: bool
     """Paper and pencil: own links may cross, and none is ever removed."""
     pegs: Pair = field(repr=False)
     link_masks: Pair = field(repr=False)
     last: Move | None = field(compare=False, repr=False)
-    """With every link that it made. None at the start and after a swap."""
+    """The last move, with every link that it made. None at the start and after a swap."""
 
     @cached_property
     def outcome(self) -> Outcome | None:
@@ -88,7 +91,7 @@ class TwixtPosition(TurnPosition):
         grid = self.board.grid
         return grid.name(grid.nearest(grid.middle, self._free_holes))
 
-    def mending(self) -> Mending | None:
+    def link_repair(self) -> LinkRepair | None:
         if self.last is None or self.pp or self.outcome is not None:
             return None
         board, mover = self.board, 1 - self.side
@@ -105,7 +108,7 @@ class TwixtPosition(TurnPosition):
             removed=self.last.removed | blockers & ~self.last.added,
             added=self.last.added & ~blockers & ~automatic,
         )
-        return Mending(
+        return LinkRepair(
             missed=board.link_names(missed),
             blockers=board.link_names(blockers),
             instead=instead.text(board),
@@ -137,6 +140,10 @@ class TwixtPosition(TurnPosition):
         if all(self.pegs[mover] & border for border in self.board.borders[mover]):
             return shortest_path(self.board, self.link_masks[mover], mover)
         return 0
+
+    @property
+    def _opponent(self) -> str:
+        return self.game.sides[1 - self.side]
 
     @property
     def _free_holes(self) -> int:
@@ -186,23 +193,25 @@ class TwixtPosition(TurnPosition):
         if hole & self._free_holes:
             return hole
         if not hole:
-            raise IllegalMove(f"{name} is off the board")
+            raise IllegalMove(Cause.OFF_BOARD, cell=name)
         if not hole & (board.holes[0] | board.holes[1]):
-            raise IllegalMove(f"{name} is a corner, which has no hole")
+            raise IllegalMove(Cause.CORNER, cell=name)
         if not hole & board.holes[self.side]:
-            opponent, line = self.game.sides[1 - self.side], ("column", "row")[self.side]
-            raise IllegalMove(f"{name} is in {opponent}'s border {line}")
+            raise IllegalMove(
+                Cause.OPPONENTS_BORDER, cell=name, opponent=self._opponent, is_row=self.side == 1
+            )
         owner = self.game.sides[bool(hole & self.pegs[1])]
-        raise IllegalMove(f"{name} is already taken by {owner}")
+        raise IllegalMove(Cause.TAKEN, cell=name, owner=owner)
 
     def _check_removals(self, removed: int, removable: int) -> None:
         if removed and self.pp:
-            raise IllegalMove("links are never removed under paper-and-pencil rules")
+            raise IllegalMove(Cause.LINKS_ARE_PERMANENT)
         if theirs := removed & self.link_masks[1 - self.side]:
-            opponent = self.game.sides[1 - self.side]
-            raise IllegalMove(f"{self._name(theirs)} is {opponent}'s link, not yours")
+            raise IllegalMove(
+                Cause.OPPONENTS_LINK, link=self._link_name(theirs), opponent=self._opponent
+            )
         if absent := removed & ~removable:
-            raise IllegalMove(f"there is no link {self._name(absent)} to remove")
+            raise IllegalMove(Cause.NO_SUCH_LINK, link=self._link_name(absent))
 
     def _check_additions(self, added: int, links: int, pegs: int) -> None:
         if not added:
@@ -211,18 +220,20 @@ class TwixtPosition(TurnPosition):
         if loose := added & ~board.links_between(pegs, pegs):
             ends = board.link_ends(loose)[0]
             hole = next(end for end in ends if not board.grid.bits[end] & pegs)
-            raise IllegalMove(f"you have no peg on {hole} for the link {self._name(loose)}")
+            raise IllegalMove(Cause.LINK_WITHOUT_PEG, link=self._link_name(loose), cell=hole)
         if present := added & links:
-            raise IllegalMove(f"the link {self._name(present)} is already there")
+            raise IllegalMove(Cause.LINK_EXISTS, link=self._link_name(present))
         obstacles = self._obstacles(links | added)
         if blocked := added & board.crossing(obstacles):
             link = blocked & -blocked
             crossed = board.crossing(link) & obstacles
             theirs = crossed & self.link_masks[1 - self.side]
-            whose = f"{self.game.sides[1 - self.side]}'s" if theirs else "your own"
             raise IllegalMove(
-                f"{self._name(link)} would cross {whose} link {self._name(theirs or crossed)}"
+                Cause.LINK_CROSSES,
+                link=self._link_name(link),
+                crossed=self._link_name(theirs or crossed),
+                opponent=self._opponent if theirs else None,
             )
 
-    def _name(self, links: int) -> str:
+    def _link_name(self, links: int) -> str:
         return self.board.link_names(links)[0]

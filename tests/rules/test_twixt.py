@@ -4,7 +4,7 @@ import pytest
 
 from pbem.rules import IllegalMove, Outcome, new_game
 from pbem.rules.catalog import game_named
-from pbem.rules.game import Mending
+from pbem.rules.game import LinkRepair
 from tests.rules.playing import played
 
 LINKED = "d5 m2 e7 m3 g8 m4 f4 k5"
@@ -59,7 +59,7 @@ def test_hensels_notation_adds_links():
 @pytest.mark.parametrize("move", ["e7-d5e7", "-d'6e7"])
 def test_a_link_from_the_new_peg_can_be_left_out(move):
     position = played("twixt", f"d5 m2 {move}")
-    assert (position.links, position.last_move, position.mending()) == ((), "e7-d5e7", None)
+    assert (position.links, position.last_move, position.link_repair()) == ((), "e7-d5e7", None)
 
 
 def test_a_rearrangement_can_win():
@@ -97,14 +97,14 @@ def test_a_refusal_names_its_cause(moves, cause):
 
 def test_a_link_blocked_by_ones_own_can_be_mended():
     position = played("twixt", BLOCKED)
-    assert position.mending() == Mending(("d6f5",), ("d5e7",), "f5-d5e7", "-d5e7+d6f5")
+    assert position.link_repair() == LinkRepair(("d6f5",), ("d5e7",), "f5-d5e7", "-d5e7+d6f5")
     assert links(position.play("m5").play("q9-d5e7+d6f5")) == {"d6f5", "e7f5"}
-    assert played("twixt", "d5 d6 e7 f5").mending() is None
+    assert played("twixt", "d5 d6 e7 f5").link_repair() is None
 
 
 def test_paper_and_pencil():
     position = played("twixt", BLOCKED, pp=True)
-    assert {"d5e7", "d6f5"} <= links(position) and position.mending() is None
+    assert {"d5e7", "d6f5"} <= links(position) and position.link_repair() is None
     assert links(played("twixt", "d5 d6 e7 f5", pp=True)) == {"d5e7"}
     with pytest.raises(IllegalMove, match="never removed"):
         played("twixt", "d5 m2 e7 m3 q9-d5e7", pp=True)
@@ -148,7 +148,7 @@ def test_games_with_long_moves_are_stored_and_mended(seed):
         if own and rng.random() < 0.4:
             move += "-" + ",".join(rng.sample(own, min(2, len(own))))
         position = before.play(move)
-        if mending := position.mending():
+        if mending := position.link_repair():
             mendings += 1
             mended = before.play(mending.instead)
             assert links(mended) == links(position) - {*mending.blockers} | {*mending.missed}

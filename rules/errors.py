@@ -1,0 +1,63 @@
+"""Why the rules refuse a move or an option."""
+
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from types import MappingProxyType
+
+from pbem.rules.wording import phrase
+
+
+class Cause(StrEnum):
+    """Each is worded by the macro of the same name in `mail_templates/rules.j2`."""
+
+    # Moves in any game
+    GAME_OVER = auto()
+    MOVE_NOT_TEXT = auto()
+    NOT_A_MOVE = auto()
+    OFF_BOARD = auto()
+    TAKEN = auto()
+    NO_PASSING = auto()
+    SWAP_RULE_OFF = auto()
+    SWAP_OUT_OF_TURN = auto()
+
+    # Moves in TwixT
+    CORNER = auto()
+    OPPONENTS_BORDER = auto()
+    NOT_A_KNIGHTS_MOVE = auto()
+    LINK_OFF_BOARD = auto()
+    NO_LINK_THROUGH = auto()
+    LINKS_ARE_PERMANENT = auto()
+    OPPONENTS_LINK = auto()
+    NO_SUCH_LINK = auto()
+    LINK_WITHOUT_PEG = auto()
+    LINK_EXISTS = auto()
+    LINK_CROSSES = auto()
+
+    # Games and their options
+    NAME_NOT_TEXT = auto()
+    UNKNOWN_GAME = auto()
+    UNKNOWN_OPTION = auto()
+    BAD_NUMBER = auto()
+    FLAG_WITH_VALUE = auto()
+    SIZE_GIVEN_TWICE = auto()
+
+
+class RuleError(ValueError):
+    """Something that the rules refuse. `str()` of it says why, in English.
+
+    It is made from a `Cause` and the values that its wording needs, which it keeps so that a
+    caller can word it otherwise. It can also be made from plain text, and then has no cause.
+    """
+
+    cause: Cause | None = None
+    values: Mapping[str, object] = MappingProxyType({})
+
+    def __init__(self, *args: object, **values: object) -> None:
+        if args and isinstance(args[0], Cause):
+            self.cause, self.values = args[0], values
+            args = (phrase(self.cause, **values),)
+        super().__init__(*args)
+
+
+class BadOption(RuleError):
+    """There is no such game, or it cannot be set up with these options."""
