@@ -33,6 +33,11 @@ class Cause(StrEnum):
     LINK_EXISTS = auto()
     LINK_CROSSES = auto()
 
+    # Set-up pieces
+    LINK_NOT_OWNED = auto()
+    SET_UP_LINKS_CROSS = auto()
+    GAME_HAS_NO_LINKS = auto()
+
     # Games and their options
     NAME_NOT_TEXT = auto()
     UNKNOWN_GAME = auto()

@@ -7,7 +7,7 @@ A *side* is a colour: 0 is the one that starts. After a swap, person 0 may be pl
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -109,6 +109,32 @@ class Position(ABC):
     def example_move(self) -> str:
         """Some legal move near the centre, to show how one is written. Cheap."""
 
+    @abstractmethod
+    def set_up(
+        self,
+        first: Iterable[str] = (),
+        second: Iterable[str] = (),
+        *,
+        side: int = 0,
+        empty: Iterable[str] = (),
+        links: Iterable[tuple[str, str]] | None = None,
+    ) -> Position:
+        """This board with pieces put on it out of turn, and with `side` to move.
+
+        `first` and `second` name the cells of sides 0 and 1, and `empty` those to clear. They
+        replace whatever is there. New TwixT pegs get their links as in play, unless `links` lists
+        all the links that the board is to have. The result has no last move and allows no swap,
+        and person 0 plays side 0. Raises IllegalMove for a piece or link that cannot be there.
+        """
+
+    @abstractmethod
+    def pieces(self, side: int) -> tuple[str, ...]:
+        """The cells of the side's pieces, as `set_up` takes them."""
+
+    def blocked_links(self) -> tuple[BlockedLink, ...]:
+        """The links that the last peg did not get because they would cross others."""
+        return ()
+
     def link_repair(self) -> LinkRepair | None:
         """How the last peg can get the links that only its player's own links blocked."""
         return None
@@ -116,6 +142,15 @@ class Position(ABC):
     def scores(self) -> tuple[int, int] | None:
         """Each side's points, in a game that counts them."""
         return None
+
+
+@dataclass(frozen=True)
+class BlockedLink:
+    """A link that a new peg did not get, and the links in its way. Each is named like `d5e7`."""
+
+    link: str
+    by_opponent: tuple[str, ...]
+    by_own: tuple[str, ...]
 
 
 @dataclass(frozen=True)

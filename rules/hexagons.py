@@ -55,8 +55,11 @@ class Hexagons(Spaces):
         return sum(columns) // len(columns), sum(rows) // len(rows)
 
     def diagram(self, position: StonesPosition) -> str:
-        picture = self._diagram.draw(position.stones, position.last_space)
-        key = legend(position, "XO", "[ ]", lean=self.lean)
+        # X is Black and O is White in every game, whichever of them starts.
+        first, second = position.game.sides
+        marks = "OX" if first == "White" or second == "Black" else "XO"
+        picture = self._diagram.draw(position.stones, marks, position.last_space)
+        key = legend(position, marks, "[ ]", lean=self.lean)
         return f"{picture}\n\n{key}"
 
     def scene(self, position: StonesPosition) -> Scene:

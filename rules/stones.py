@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 from pbem.rules.errors import Cause
 from pbem.rules.game import IllegalMove, Outcome, Setup
-from pbem.rules.notation import PASS, SWAP
+from pbem.rules.notation import PASS, SWAP, excerpt
 from pbem.rules.options import SizedGame, allows_swap
 from pbem.rules.scene import Scene
 from pbem.rules.spaces import Spaces
@@ -151,16 +151,37 @@ class StonesPosition(TurnPosition):
     def scene(self) -> Scene:
         return self.board.scene(self)
 
-    def _place(self, move: str) -> Self:
-        cell = self.board.grid.bits.get(move, 0)
+    def pieces(self, side: int) -> tuple[str, ...]:
+        return tuple(self.board.names[space][0] for space in self.board.numbers(self.stones[side]))
+
+    def skip_turn(self) -> Self:
+        """Pass even if the game has no passing, as some other sites allow."""
+        passes = self.passes + self.game.can_pass
+        return replace(self, side=1 - self.side, swap_ahead=False, passes=passes, last=PASS)
+
+    def _piece_at(self, name: str, side: int | None) -> int:
+        cell = self.board.grid.bits.get(name, 0)
         if not cell & self.board.cells:
-            raise IllegalMove(Cause.OFF_BOARD, cell=move)
-        if not cell & self.empty:
+            raise IllegalMove(Cause.OFF_BOARD, cell=excerpt(name))
+        return self.board.whole(cell)
+
+    def _with_pieces(
+        self, cleared: int, added: Pair, links: Iterable[tuple[str, str]] | None
+    ) -> Self:
+        if any(links or ()):
+            raise IllegalMove(Cause.GAME_HAS_NO_LINKS, game=self.game.title)
+        first, second = (self.stones[side] & ~cleared | added[side] for side in (0, 1))
+        count = len(self.board.numbers(first | second))
+        return replace(self, stones=(first, second), passes=0, count=count, last="")
+
+    def _place(self, move: str) -> Self:
+        space = self._piece_at(move, self.side)
+        if not space & self.empty:
             if self.game.swap_recolours and self.can_swap:
                 return self._swap()
-            owner = self.game.sides[bool(cell & self.stones[1])]
+            owner = self.game.sides[bool(space & self.stones[1])]
             raise IllegalMove(Cause.TAKEN, cell=move, owner=owner)
-        own = self.stones[self.side] | self.board.whole(cell)
+        own = self.stones[self.side] | space
         return replace(
             self,
             stones=with_side(self.stones, self.side, own),
@@ -177,8 +198,4 @@ class StonesPosition(TurnPosition):
         return replace(self, traded=True, swap_ahead=False, last=SWAP)
 
     def _pass(self) -> Self:
-        if not self.game.can_pass:
-            return super()._pass()
-        return replace(
-            self, side=1 - self.side, swap_ahead=False, passes=self.passes + 1, last=PASS
-        )
+        return self.skip_turn() if self.game.can_pass else super()._pass()

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from pbem.rules.errors import Cause
@@ -79,6 +80,42 @@ class TurnPosition(Position):
         if not self.game.is_move(text):
             raise IllegalMove(Cause.NOT_A_MOVE, text=excerpt(move), example=self.example_move())
         return self._place(text)
+
+    def set_up(
+        self,
+        first: Iterable[str] = (),
+        second: Iterable[str] = (),
+        *,
+        side: int = 0,
+        empty: Iterable[str] = (),
+        links: Iterable[tuple[str, str]] | None = None,
+    ) -> Self:
+        added = (0, 0)
+        for owner, names in enumerate((first, second)):
+            for name in map(tidy, names):
+                piece = self._piece_at(name, owner)
+                if piece & added[1 - owner]:
+                    raise IllegalMove(Cause.TAKEN, cell=name, owner=self.game.sides[1 - owner])
+                added = with_side(added, owner, added[owner] | piece)
+        cleared = added[0] | added[1]
+        for name in map(tidy, empty):
+            cleared |= self._piece_at(name, None)
+        position = replace(
+            self._with_pieces(cleared, added, links), side=side, traded=False, swap_ahead=False
+        )
+        # A win is only looked for after a move, so a side that has won must not be the one to move.
+        turned = replace(position, side=1 - side)
+        return turned if turned.outcome and turned.outcome.winner == side else position
+
+    @abstractmethod
+    def _piece_at(self, name: str, side: int | None) -> int:
+        """The mask of a piece on the named cell. Raises IllegalMove if the side can have none."""
+
+    @abstractmethod
+    def _with_pieces(
+        self, cleared: int, added: Pair, links: Iterable[tuple[str, str]] | None
+    ) -> Self:
+        """The board with some cells cleared and each side's new pieces, and no last move."""
 
     def _pass(self) -> Self:
         raise IllegalMove(Cause.NO_PASSING, game=self.game.title)

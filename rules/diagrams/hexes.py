@@ -32,9 +32,9 @@ class HexesDiagram:
             self._empty.write((row + 1) * width + x - left, text)
         self._places = [(cell[1] + 1) * width + across(cell) - left for cell in grid.cells]
 
-    def draw(self, stones: Pair, last: int) -> str:
+    def draw(self, stones: Pair, marks: str, last: int) -> str:
         canvas = self._empty.copy()
-        for mask, mark in zip(stones, "XO", strict=True):
+        for mask, mark in zip(stones, marks, strict=True):
             canvas.mark(select(self._places, mask), mark)
         for place in select(self._places, last):
             canvas.write(place - 1, "[")

@@ -15,10 +15,12 @@ from pbem.rules.records import standards
 from pbem.rules.records.record import BadRecord
 from pbem.rules.records.syntax import MainLine
 
-_GOLEM_GAME = re.compile(r"(?:^|\.)(twixt|hex|havannah)(?:\.|$)")
+_GOLEM_GAME = re.compile(r"(?:^|\.)(twixt|hex|havannah)(?:pp)?(?![a-z])")
+"""As in `hex.ch.1.1`, `hex19.ch.1.1` and `ut.havannah.1.1`."""
 _GOLEM_EVENT = re.compile(r"\w+\.(ch|mc|ld|in|rt|cv)\.")
 """A tournament that is named after its game, such as `reversi.ch.1.1`."""
 _GOLEM_SIZES = {"twixt": "24", "hex": "13"}
+_NO_GAME_NAMED = "it does not say which game it holds; Hex has GM[11] and TwixT GM[21]"
 _HEX = standards.STANDARDS["hex"].number
 
 
@@ -38,25 +40,33 @@ class Dialect:
 def dialect_of(line: MainLine) -> Dialect:
     """Raises ValueError if the record holds no game of ours, or none that we can set up."""
     properties = line.properties
-    if properties.keys() & {"AB", "AW", "AE"}:
-        raise BadRecord("it sets pieces up (AB, AW or AE), and only played moves can be refereed")
     if standards.GAME in properties:
         return _own_dialect(properties)
     number = properties.get("GM", "").strip()
-    tag, value = line.moves[0] if line.moves else ("", "")
+    tag = line.moves[0].tag if line.moves else ""
     # A game that HexGui saved again is still Little Golem's, unless its colours were put right.
-    if "littlegolem" in properties.get("SO", "").lower() and (
-        "AP" not in properties or (tag, number) == ("W", _HEX)
-    ):
+    if _is_from_golem(line) and ("AP" not in properties or (tag, number) == ("W", _HEX)):
         return _little_golem(line)
-    if not number and tag == "B" and re.fullmatch(CELL, value.lower()):
-        number = _HEX  # HexGui opens such bare lists of moves
+    if not number and _is_bare_hex(line):
+        number = _HEX
     if not number or tag.islower():
         return _little_golem(line)
     for name, standard in standards.STANDARDS.items():
         if number == standard.number:
             return _standard(game_named(name), properties)
     raise BadRecord(f"GM[{excerpt(number)}] is neither Hex, GM[11], nor TwixT, GM[21]")
+
+
+def _is_from_golem(line: MainLine) -> bool:
+    return "littlegolem" in line.properties.get("SO", "").lower()
+
+
+def _is_bare_hex(line: MainLine) -> bool:
+    """HexGui opens files without GM that begin with a cell such as `c8`, set up or Black's."""
+    nodes = line.set_ups.get(0, {}).values()
+    cells = [cell for node in nodes for name in ("AB", "AW") for cell in node.get(name, ())]
+    cells += [value for tag, value in line.moves[:1] if tag == "B"]
+    return any(re.fullmatch(CELL, cell.lower()) for cell in cells)
 
 
 def _own_dialect(properties: Mapping[str, str]) -> Dialect:
@@ -110,13 +120,23 @@ def _golem_game(line: MainLine) -> str:
         return "havannah"
     if line.properties.get("GM") == _HEX:
         return "hex"
-    if line.moves and not _GOLEM_EVENT.match(event):
-        tag, value = line.moves[0]
-        if tag == "b":
-            return "twixt"
-        if tag == "W":
-            return "havannah" if re.fullmatch(CELL, value.lower()) else "hex"
-    raise BadRecord("it does not say which game it holds; Hex has GM[11] and TwixT GM[21]")
+    if _GOLEM_EVENT.match(event):
+        raise BadRecord(_NO_GAME_NAMED)
+    tag, value = line.moves[0] if line.moves else ("", "")
+    if tag == "b":
+        return "twixt"
+    if tag == "W":
+        return "havannah" if re.fullmatch(CELL, value.lower()) else "hex"
+    return _unplayed_golem_game(line)
+
+
+def _unplayed_golem_game(line: MainLine) -> str:
+    """A game that ended before its first move. Havannah would have RU, so the size decides."""
+    size = line.properties.get("SZ", "").strip()
+    is_unplayed = all(value.lower() in standards.ENDINGS for _, value in line.moves)
+    if not (_is_from_golem(line) and is_unplayed and re.fullmatch("[0-9]{1,2}", size)):
+        raise BadRecord(_NO_GAME_NAMED)
+    return "twixt" if int(size) >= int(_GOLEM_SIZES["twixt"]) else "hex"
 
 
 def _resolve(game: Game, options: Options) -> Setup:

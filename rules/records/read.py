@@ -1,39 +1,14 @@
 """Reads record files, and referees the games in them."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import cast
 
-from pbem.rules.game import Position, Setup
-from pbem.rules.notation import PASS, SWAP, excerpt
-from pbem.rules.options import dimensions
-from pbem.rules.records.dialects import Dialect, dialect_of
-from pbem.rules.records.mirror import mirrored_move, mirrored_setup
-from pbem.rules.records.record import BadRecord, End, Record, end_of
-from pbem.rules.records.standards import STANDARDS, SWAP_PIECES, SWAP_SIDES
-from pbem.rules.records.syntax import MainLine, RecordedMove, main_lines
-from pbem.rules.turns import TurnPosition
+from pbem.rules.records.record import BadRecord
+from pbem.rules.records.referee import Referee, Replay
+from pbem.rules.records.syntax import main_lines
+
+__all__ = ["MAX_BYTES", "Replay", "read_records"]
 
 MAX_BYTES = 10 * 1024 * 1024
-
-_SWAPS = (SWAP, SWAP_SIDES, SWAP_PIECES)
-_ENDINGS = ("resign", "forfeit", "draw")
-_OLD_HEXGUI = re.compile(r"HexGui:(0\.\d(\D|$)|1\.0\.)")
-
-
-@dataclass(frozen=True)
-class Replay:
-    """A game that kept to the rules."""
-
-    record: Record
-    """The game with our order of play and our swap, so perhaps the file's mirror image."""
-    setup: Setup
-    """As the file has it."""
-    position: Position
-    """The last one, as the file has it."""
-    mirrored: bool
-    """Whether a swap mirrored the first piece."""
 
 
 def read_records(data: bytes) -> Iterator[Replay | BadRecord]:
@@ -46,145 +21,11 @@ def read_records(data: bytes) -> Iterator[Replay | BadRecord]:
     line = None
     for line in main_lines(data):
         try:
-            yield line if isinstance(line, BadRecord) else _Referee(line).replay()
+            yield line if isinstance(line, BadRecord) else Referee(line).replay()
         except ValueError as fault:
             yield BadRecord(fault)
     if line is None:
-        raise BadRecord('no game is in it: a record in SGF begins with "(;"')
-
-
-class _Referee:
-    """Plays one record's moves, and keeps track of which move tag belongs to which person."""
-
-    def __init__(self, line: MainLine) -> None:
-        self.line = line
-        self.dialect: Dialect = dialect_of(line)
-        self.start = cast(TurnPosition, self.dialect.game.start(self.dialect.setup))
-        self.position = self.start
-        self.moves: list[str] = []
-        self.tags = self.dialect.tags
-        """The tag of each person's moves."""
-        # Little Golem's B is the person who moved first, however their moves are tagged.
-        self.colours = ("B", "W") if self.dialect.little_golem else self.tags
-        """What PB, PW and RE call each person."""
-        self.mirrored = False
-        self.transposed = False
-        """Whether our game has the file's columns for rows, and its colours exchanged."""
-        self.declared: tuple[End, int | None] | None = None
-        """An ending that stood in place of a move."""
-
-    def replay(self) -> Replay:
-        for index, move in enumerate(self.line.moves):
-            try:
-                self._check_and_play(index, move)
-            except ValueError as fault:
-                where = f"{move.tag}[{excerpt(move.value)}]"
-                raise BadRecord(f"move {index + 1}, {where}: {fault}") from fault
-        properties = self.line.properties
-        first, second = (properties.get(f"P{colour}", "") for colour in self.colours)
-        end, winner = self._ending(self._stated_result())
-        setup = self.dialect.setup
-        record = Record(
-            self.dialect.game,
-            mirrored_setup(setup) if self.transposed else setup,
-            tuple(self.moves),
-            (first, second),
-            end,
-            winner,
-            properties.get("DT"),
-            properties.get("EV"),
+        raise BadRecord(
+            'no game is in it: SGF begins with "(;", a T1 file with eleven lines of settings, '
+            'and a list has a number before each move, as in "1.e3 2.b4"'
         )
-        return Replay(record, setup, self.position, self.mirrored)
-
-    def _check_and_play(self, index: int, move: RecordedMove) -> None:
-        # `|draw` behind a move offers one, but `|` alone can be a coordinate.
-        value = move.value.removesuffix("|draw")
-        word = value.lower()
-        if move.tag not in self.tags:
-            raise BadRecord(f"this record's moves are tagged {' and '.join(self.tags)}")
-        if word in _ENDINGS:
-            loser = self.tags.index(move.tag)
-            if self.declared in (None, ("draw", None)):
-                self.declared = ("draw", None) if word == "draw" else ("resign", 1 - loser)
-            return
-        if self.declared == ("draw", None):
-            self.declared = None  # only an offer, as play goes on
-        if self.declared or (self.position.outcome and not self.position.drawn_early):
-            raise BadRecord("the game is over")
-        if not self.moves and move.tag != self.tags[0] and not self.dialect.little_golem:
-            self._let_the_other_side_start()
-        if move.tag != self.tags[self.position.to_move]:
-            raise BadRecord(f"it is {self.tags[self.position.to_move]}'s turn")
-        if word in _SWAPS:
-            self._swap(index, word)
-        elif word in (PASS, ""):
-            self._play(PASS)
-        else:
-            self._play(self.dialect.read_move(value))
-
-    def _play(self, move: str) -> None:
-        self.position = self.position.play_on(move)
-        played = self.position.last_move
-        self.moves.append(mirrored_move(played) if self.transposed else played)
-
-    def _let_the_other_side_start(self) -> None:
-        if self.dialect.game.name not in STANDARDS:
-            raise BadRecord(f"{self.dialect.tags[0]} moves first")
-        self.colours = self.tags = self.tags[::-1]
-        self.position = replace(self.start, side=1, traded=True)
-        self.transposed = True
-
-    def _swap(self, index: int, word: str) -> None:
-        file_trades = self._trades_sides(index, word)
-        if file_trades:
-            self.tags = self.tags[::-1]
-            # Programs that misname the swap go on naming the players by their first colours.
-            if word == SWAP_SIDES:
-                self.colours = self.tags
-        if self.dialect.game.name not in STANDARDS or not self.position.can_swap:
-            self._play(SWAP)
-            return
-        side, piece = 1 - self.position.side, self.position.last_move
-        if not file_trades:
-            columns, rows = dimensions(self.dialect.setup)
-            if columns != rows:
-                raise BadRecord("this needs the board mirrored, and it is not square")
-            side, piece, self.mirrored = 1 - side, mirrored_move(piece), True
-        traded = self.tags != self.dialect.tags
-        self.position = replace(self.start, side=side, traded=traded, swap_ahead=False).play(piece)
-        self.moves.append(SWAP)
-        # In Hex and TwixT, a swap of the other kind is the same game seen in a mirror.
-        we_trade = self.start.play(self.start.example_move()).play(SWAP).traded
-        self.transposed ^= file_trades != we_trade
-
-    def _trades_sides(self, index: int, word: str) -> bool:
-        if self.dialect.little_golem:
-            return False
-        if word == SWAP_SIDES:
-            return True
-        # Old programs misname the swap, so the colour of the next move decides.
-        swap, *following = self.line.moves[index : index + 2]
-        if following and following[0].value.lower() not in _ENDINGS:
-            return following[0].tag == swap.tag
-        return word == SWAP or bool(_OLD_HEXGUI.match(self.line.properties.get("AP", "")))
-
-    def _ending(self, stated: tuple[End, int | None]) -> tuple[End, int | None]:
-        """The board counts first, then a move such as `resign`, and only then RE."""
-        outcome = self.position.outcome
-        # Where no early draw is called, such a game can still be resigned or lost on time.
-        if outcome and not self.position.drawn_early:
-            return end_of(outcome), outcome.winner
-        if self.declared and stated != ("time", self.declared[1]):
-            return self.declared
-        return ("draw", None) if outcome and stated[0] == "unfinished" else stated
-
-    def _stated_result(self) -> tuple[End, int | None]:
-        result = self.line.properties.get("RE", "").strip().upper()
-        if result in ("0", "D", "DRAW"):
-            return "draw", None
-        colour, _, reason = result.partition("+")
-        if colour not in self.colours:
-            return "unfinished", None
-        # Little Golem gives no reason, but writes a resignation among the moves.
-        on_time = reason.startswith("T") or (self.dialect.little_golem and not self.declared)
-        return "time" if on_time else "resign", self.colours.index(colour)

@@ -1,9 +1,13 @@
 """A game as it is exported and imported."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
-from pbem.rules.game import Game, Outcome, Setup
+from pbem.rules.game import Game, Outcome, Position, Setup
+from pbem.rules.notation import PASS
+from pbem.rules.stones import StonesPosition
+from pbem.rules.turns import TurnPosition
 
 End = Literal["connection", "score", "resign", "time", "draw", "unfinished"]
 
@@ -24,6 +28,23 @@ class Record:
     date: str | None = None
     """Such as `2030-01-31`."""
     event: str | None = None
+    start: Position | None = None
+    """The position before the first of `moves`, if it is not the empty board."""
+
+    def positions(self) -> Iterator[Position]:
+        """The first position, and the one after each move."""
+        position = cast(TurnPosition, self.start or self.game.start(self.setup))
+        yield position
+        for move in self.moves:
+            position = play_recorded(position, move)
+            yield position
+
+
+def play_recorded(position: TurnPosition, move: str) -> TurnPosition:
+    """Play a move as other sites allow it: also a pass in Hex, or one after TwixT's early draw."""
+    if move == PASS and position.game.name == "hex":
+        return cast(StonesPosition, position).skip_turn()
+    return position.play_on(move)
 
 
 class BadRecord(ValueError):

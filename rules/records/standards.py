@@ -17,8 +17,11 @@ UNNUMBERED = Standard("0", ("B", "W"))
 
 SWAP_SIDES = "swap-sides"
 SWAP_PIECES = "swap-pieces"
+ENDINGS = ("resign", "forfeit", "draw")
+"""The words that stand in place of a move and end the game."""
 
 # Properties of our own. Players have files with them, so their meaning must never change.
 GAME = "XG"
 OPTIONS = "XO"
 BOARD = "XB"
+LINKS = "XL"

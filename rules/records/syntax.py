@@ -1,6 +1,6 @@
-"""From a file's bytes to the main line of each SGF game in it.
+"""From a file's bytes to the main line of each game in it.
 
-sgfmill's parser will not do here: it drops the lower-case tags of Little Golem's TwixT moves,
+sgfmill's parser will not do for SGF: it drops the lower-case tags of Little Golem's TwixT moves,
 and gives up the whole file at one broken game.
 """
 
@@ -12,16 +12,24 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pbem.rules.records.record import BadRecord
+from pbem.rules.records.standards import LINKS
+from pbem.rules.records.text_formats import TextGame, numbered_lists, t1_game
 
 MAX_MOVES = 10_000
 MAX_MOVE_LENGTH = 20_000
 
 _MOVE_TAGS = ("B", "W", "b", "w", "r", "R")
+_SET_UP_NAMES = ("AB", "AW", "AE", "PL", LINKS)
 _VALUE = r"\[(?P<value>[^\\\]]*+(?:\\.[^\\\]]*+)*+)\]"
 # A run of marks is one token, so that deep nesting costs no step for each level.
 _MARKS = r"(?P<marks>[;(][;(\s]*+|\)[)\s]*+)"
 _TOKEN = re.compile(rf"\s*+(?:{_VALUE}|(?P<name>[A-Za-z]++)|{_MARKS})", re.DOTALL)
 _TREE = re.compile(r"\(\s*+;")
+# Little Golem escapes nothing in a name, but always writes the same properties round it.
+_GOLEM_NAMES = re.compile(
+    r"(\(;\s*+FF\[4\]\s*+(?:EV\[[^\]]{0,100}+\]\s*+)?PB\[)(?>(.{0,100}?)(\]\s*+PW\[))(.{0,100}?)"
+    r"(?=\]\s*+(?:[A-Z]{2}\[[^\]]{0,100}+\]\s*+){0,5}?SO\[[^\]]{0,20}littlegolem)"
+)
 # Only a game's first node holds FF or GM, so this finds the next game after a broken one.
 _ROOT = re.compile(r"\(\s*+;\s*+(?:[A-Z]{2}\[[^\]]{0,200}+\]\s*+){0,4}?(?:FF|GM)\[\d")
 _CHARSET = re.compile(rb"CA\[([-\w]{1,20})\]")
@@ -32,7 +40,12 @@ class RecordedMove(NamedTuple):
     """A move as the file has it."""
 
     tag: str
+    """Empty in the formats that leave it to the order of play."""
     value: str
+
+
+SetUpNode = dict[str, list[str]]
+"""The values of one node's set-up properties, by name."""
 
 
 @dataclass
@@ -42,11 +55,68 @@ class MainLine:
     properties: dict[str, str] = field(default_factory=dict)
     """The first value of each property, wherever it stands, as text."""
     moves: list[RecordedMove] = field(default_factory=list)
+    set_ups: dict[int, dict[int, SetUpNode]] = field(default_factory=dict)
+    """The set-up nodes, by the number of moves before them and then by their place in the file."""
+    set_up_values: int = 0
+
+    def add(self, node: int, name: str, value: str) -> str | None:
+        """Take one value of a property, or return what is wrong with it."""
+        if name in _MOVE_TAGS:
+            return self.add_move(name, value)
+        if name in _SET_UP_NAMES:
+            self.set_up_values += 1
+            if self.set_up_values > MAX_MOVES:
+                return f"a game may set up at most {MAX_MOVES:,} pieces"
+            set_up = self.set_ups.setdefault(len(self.moves), {}).setdefault(node, {})
+            set_up.setdefault(name, []).append("".join(value.split()))
+        elif len(name) == 2 and name not in self.properties:
+            self.properties[name] = _simple_text(value)
+        return None
+
+    def add_move(self, tag: str, value: str) -> str | None:
+        if _TREE.search(value):
+            return "the record breaks off inside a move"
+        if len(self.moves) == MAX_MOVES:
+            return f"a game may have at most {MAX_MOVES:,} moves"
+        if len(value) > MAX_MOVE_LENGTH:
+            return f"a move may have at most {MAX_MOVE_LENGTH:,} characters"
+        if tag:
+            # Many SGF files leave the backslash of a TwixT link unescaped.
+            value = re.sub(r"\\?[\r\n]|[ \t]", "", value).replace("\\\\", "\\")
+        self.moves.append(RecordedMove(tag, value))
+        return None
 
 
 def main_lines(data: bytes) -> Iterator[MainLine | BadRecord]:
     """Each game in the file, or what is wrong with it. Text between games is skipped."""
-    text, at = _decode(data), 0
+    text = _decode(data)
+    if game := t1_game(text):
+        yield _main_line_of(game)
+    elif _TREE.search(text):
+        yield from _sgf_games(_GOLEM_NAMES.sub(_escape_names, text))
+    else:
+        for each in numbered_lists(text):
+            yield each if isinstance(each, BadRecord) else _main_line_of(each)
+
+
+def _main_line_of(game: TextGame) -> MainLine | BadRecord:
+    line = MainLine(game.properties)
+    for move in game.moves:
+        if fault := line.add_move("" if line.moves else game.first_tag, move):
+            return BadRecord(f"move {len(line.moves) + 1}: {fault}")
+    return line
+
+
+def _escape_names(found: re.Match[str]) -> str:
+    def escaped(name: str) -> str:
+        # A name that someone has escaped since stays as it is.
+        return re.sub(r"\\?([\\\]])", r"\\\1", name)
+
+    return found[1] + escaped(found[2]) + found[3] + escaped(found[4])
+
+
+def _sgf_games(text: str) -> Iterator[MainLine | BadRecord]:
+    at = 0
     while start := _TREE.search(text, at):
         line = MainLine()
         at, fault = _scan(text, start.end(), line)
@@ -78,7 +148,7 @@ def _decode(data: bytes) -> str:
 
 def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
     """Fill `line` from the game that is open at `at`. Return where it stops, and any fault."""
-    depth, on_main_line, name = 1, True, ""
+    depth, on_main_line, node, name = 1, True, at, ""
     while depth > 0:
         token = _TOKEN.match(text, at)
         if token is None:
@@ -90,23 +160,14 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
             if name and text[at - 1] != "]":
                 return at, f"{name[:20]} has no value in brackets"
             name = token["name"] or ""
+            node = at if marks else node
             depth += marks.count("(") - marks.count(")")
             # The main line takes the first branch each time, so it ends with the first `)`.
             on_main_line = on_main_line and ")" not in marks
         elif not name:
             return at, "a value in brackets has no name before it"
-        elif on_main_line and name in _MOVE_TAGS:
-            if _TREE.search(value):
-                return at, "the record breaks off inside a move"
-            if len(line.moves) == MAX_MOVES:
-                return at, f"a game may have at most {MAX_MOVES:,} moves"
-            if len(value) > MAX_MOVE_LENGTH:
-                return at, f"a move may have at most {MAX_MOVE_LENGTH:,} characters"
-            # Many files leave the backslash of a TwixT link unescaped.
-            move = re.sub(r"\\?[\r\n]|[ \t]", "", value).replace("\\\\", "\\")
-            line.moves.append(RecordedMove(name, move))
-        elif on_main_line and len(name) == 2 and name not in line.properties:
-            line.properties[name] = _simple_text(value)
+        elif on_main_line and (fault := line.add(node, name, value)):
+            return at, fault
         at = token.end()
     return at, None
 

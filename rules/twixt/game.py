@@ -35,7 +35,7 @@ class Twixt(SizedGame):
         if swapped:
             turns[:2] = ["", mirrored(turns[0])] if pp else [turns[0]]
         red, black = (stored_pieces(board, turns[side::2]) for side in (0, 1))
-        last = moves_in_full[-1] if moves_in_full else SWAP
+        last = moves_in_full[-1] if moves_in_full else ""
         return TwixtPosition(
             game=self,
             board=board,
@@ -46,5 +46,6 @@ class Twixt(SizedGame):
             traded=swapped and not pp,
             swap_ahead=allows_swap(setup) and len(moves_in_full) < 2,
             swap_in_rules=allows_swap(setup),
-            last=None if last == SWAP else read_move(board, last, 0),
+            last=None if last in ("", SWAP) else read_move(board, last, 0),
+            just_swapped=last == SWAP,
         )

@@ -55,7 +55,7 @@ def read_move(board: Pegboard, text: str, own_links: int) -> Move:
         peg, sign = long[1], "-"
         for mark, one, other in _SIGNED_LINK.findall(long[2]):
             sign = sign if mark == "," else mark
-            changes[sign] |= _link(board, one, other)
+            changes[sign] |= link_between(board, one, other)
     elif hensel := _HENSEL.fullmatch(text):
         peg = hensel[2]
         for mark, midpoint in _SIGNED_MIDPOINT.findall(hensel[1]):
@@ -75,10 +75,11 @@ def read_move(board: Pegboard, text: str, own_links: int) -> Move:
     return Move(peg, changes["-"], changes["+"])
 
 
-def _link(board: Pegboard, one: str, other: str) -> int:
+def link_between(board: Pegboard, one: str, other: str) -> int:
+    """The mask of the link between two named holes. Raises IllegalMove if there can be none."""
     for hole in (one, other):
         if hole not in board.grid.bits:
-            raise IllegalMove(Cause.OFF_BOARD, cell=hole)
+            raise IllegalMove(Cause.OFF_BOARD, cell=excerpt(hole))
     link = board.link_index.get(one + other, board.link_index.get(other + one))
     if link is None:
         raise IllegalMove(Cause.NOT_A_KNIGHTS_MOVE, one=one, other=other)
@@ -93,8 +94,8 @@ def _links_through(board: Pegboard, midpoint: str) -> tuple[int, int]:
     if min(left, top) < 0 or right >= board.grid.columns or bottom >= board.grid.rows:
         raise IllegalMove(Cause.LINK_OFF_BOARD, midpoint=midpoint)
     return (
-        _link(board, cell_name((left, top)), cell_name((right, bottom))),
-        _link(board, cell_name((left, bottom)), cell_name((right, top))),
+        link_between(board, cell_name((left, top)), cell_name((right, bottom))),
+        link_between(board, cell_name((left, bottom)), cell_name((right, top))),
     )
 
 

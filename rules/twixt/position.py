@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 from pbem.rules.diagrams.legend import legend
 from pbem.rules.errors import Cause
-from pbem.rules.game import IllegalMove, LinkRepair, Outcome
+from pbem.rules.game import BlockedLink, IllegalMove, LinkRepair, Outcome
 from pbem.rules.grid import first_index, indexes, select
-from pbem.rules.notation import SWAP, cell_name, cell_named
+from pbem.rules.notation import SWAP, cell_name, cell_named, excerpt
 from pbem.rules.scene import Scene
 from pbem.rules.scenes.twixt import twixt_scene
 from pbem.rules.turns import Pair, TurnPosition, with_side
 from pbem.rules.twixt.board import Pegboard
 from pbem.rules.twixt.moves import Move, link_changes, read_move
 from pbem.rules.twixt.paths import has_straight_path, has_uncrossed_path, shortest_path
+from pbem.rules.twixt.set_up import set_up_links
 
 
 def mirrored(hole: str) -> str:
@@ -34,7 +36,8 @@ class TwixtPosition(TurnPosition):
     pegs: Pair = field(repr=False)
     link_masks: Pair = field(repr=False)
     last: Move | None = field(compare=False, repr=False)
-    """The last move, with every link that it made. None at the start and after a swap."""
+    """The last move, with every link that it made. None if it placed no peg, or there was none."""
+    just_swapped: bool = field(default=False, compare=False, repr=False)
 
     @cached_property
     def outcome(self) -> Outcome | None:
@@ -79,7 +82,7 @@ class TwixtPosition(TurnPosition):
     @property
     def last_move_in_full(self) -> str:
         if self.last is None:
-            return SWAP if self.placed else ""
+            return SWAP if self.just_swapped else ""
         return self.last.text(self.board)
 
     def legal_moves(self) -> list[str]:
@@ -91,12 +94,26 @@ class TwixtPosition(TurnPosition):
         grid = self.board.grid
         return grid.name(grid.nearest(grid.middle, self._free_holes))
 
+    def pieces(self, side: int) -> tuple[str, ...]:
+        return tuple(select(self.board.grid.names, self.pegs[side]))
+
+    def blocked_links(self) -> tuple[BlockedLink, ...]:
+        board = self.board
+        opponents = self.link_masks[self.side]
+        own = 0 if self.pp else self.link_masks[1 - self.side]
+        blocked = []
+        for link in indexes(self._missed_links):
+            crossed = board.crossing(1 << link)
+            by_opponent, by_own = (board.link_names(crossed & each) for each in (opponents, own))
+            blocked.append(BlockedLink(self._link_name(1 << link), by_opponent, by_own))
+        return tuple(blocked)
+
     def link_repair(self) -> LinkRepair | None:
         if self.last is None or self.pp or self.outcome is not None:
             return None
         board, mover = self.board, 1 - self.side
         own = self.link_masks[mover]
-        missed = board.links_between(self._last_peg, self.pegs[mover]) & ~own & ~self.last.removed
+        missed = self._missed_links
         if missed:
             missed &= ~board.crossing(self.link_masks[self.side])
         blockers = board.crossing(missed) & own
@@ -152,14 +169,30 @@ class TwixtPosition(TurnPosition):
     @property
     def _last_peg(self) -> int:
         if self.last is None:
-            return self.pegs[0] | self.pegs[1]
+            return self.pegs[0] | self.pegs[1] if self.just_swapped else 0
         return self.board.grid.bits[self.last.peg]
+
+    @property
+    def _missed_links(self) -> int:
+        """The last peg's links that were neither made nor left out on purpose."""
+        if self.last is None:
+            return 0
+        mover = 1 - self.side
+        wanted = self.board.links_between(self._last_peg, self.pegs[mover]) & ~self.last.removed
+        return wanted & ~self.link_masks[mover]
+
+    def _with_pieces(
+        self, cleared: int, added: Pair, links: Iterable[tuple[str, str]] | None
+    ) -> Self:
+        first, second = (self.pegs[side] & ~cleared | added[side] for side in (0, 1))
+        position = replace(self, pegs=(first, second), last=None, just_swapped=False)
+        return replace(position, link_masks=set_up_links(position, self.pegs, links))
 
     def _swap(self) -> Self:
         if not self.pp:
-            return replace(self, traded=True, swap_ahead=False, last=None)
+            return replace(self, traded=True, swap_ahead=False, last=None, just_swapped=True)
         peg = self.board.grid.bits[mirrored(self.board.grid.name(self.pegs[0]))]
-        return replace(self, pegs=(0, peg), side=0, swap_ahead=False, last=None)
+        return replace(self, pegs=(0, peg), side=0, swap_ahead=False, last=None, just_swapped=True)
 
     def _place(self, move: str) -> Self:
         board, side = self.board, self.side
@@ -181,27 +214,33 @@ class TwixtPosition(TurnPosition):
             side=1 - side,
             swap_ahead=self.swap_ahead and not self.placed,
             last=Move(asked.peg, removed=asked.removed & ~links, added=links & ~before),
+            just_swapped=False,
         )
 
     def _obstacles(self, own_links: int) -> int:
         """The links that a new one of the side to move may not cross."""
         return self.link_masks[1 - self.side] | (0 if self.pp else own_links)
 
-    def _free_hole(self, name: str) -> int:
+    def _piece_at(self, name: str, side: int | None) -> int:
         board = self.board
         hole = board.grid.bits.get(name, 0)
-        if hole & self._free_holes:
-            return hole
         if not hole:
-            raise IllegalMove(Cause.OFF_BOARD, cell=name)
+            raise IllegalMove(Cause.OFF_BOARD, cell=excerpt(name))
         if not hole & (board.holes[0] | board.holes[1]):
             raise IllegalMove(Cause.CORNER, cell=name)
-        if not hole & board.holes[self.side]:
+        if side is not None and not hole & board.holes[side]:
+            opponent = self.game.sides[1 - side]
             raise IllegalMove(
-                Cause.OPPONENTS_BORDER, cell=name, opponent=self._opponent, is_row=self.side == 1
+                Cause.OPPONENTS_BORDER, cell=name, opponent=opponent, is_row=side == 1
             )
-        owner = self.game.sides[bool(hole & self.pegs[1])]
-        raise IllegalMove(Cause.TAKEN, cell=name, owner=owner)
+        return hole
+
+    def _free_hole(self, name: str) -> int:
+        hole = self._piece_at(name, self.side)
+        if not hole & self._free_holes:
+            owner = self.game.sides[bool(hole & self.pegs[1])]
+            raise IllegalMove(Cause.TAKEN, cell=name, owner=owner)
+        return hole
 
     def _check_removals(self, removed: int, removable: int) -> None:
         if removed and self.pp:

@@ -83,14 +83,14 @@ def test_havannah():
         r"""
      a b c
   1 . . . d
- 2 . X . . e
+ 2 . O . . e
 3 . . . . . 3
- a . .[O]. 4
+ a . .[X]. 4
   b . . . 5
    c d e
 
-X = White, to make a ring, or join two corners or three sides
-O = Black, to make a ring, or join two corners or three sides
+O = White, to make a ring, or join two corners or three sides
+X = Black, to make a ring, or join two corners or three sides
 [ ] marks the latest piece
 Each letter's column runs down to the left
 """.strip("\n")

@@ -54,6 +54,7 @@ def test_random_play(name, options, seed):
         restored = game.restore(setup, stored)
         assert restored == position and hash(restored) == hash(position)
         assert restored.last_move == position.last_move
+        assert restored.blocked_links() == position.blocked_links()
         assert restored.diagram() == position.diagram()
         assert restored.scene().stamps == position.scene().stamps
         before = position

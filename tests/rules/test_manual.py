@@ -1,8 +1,11 @@
 import doctest
 from pathlib import Path
 
+import pytest
 
-def test_the_library_example_runs():
-    manual = Path(__file__).parents[2] / "docs/games.md"
-    failed, tried = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
-    assert tried and not failed
+
+@pytest.mark.parametrize("page", ["games.md", "records.md"])
+def test_the_examples_in_the_manual_run(page):
+    manual = Path(__file__).parents[2] / "docs" / page
+    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    assert attempted and not failed

@@ -102,6 +102,23 @@ def test_a_link_blocked_by_ones_own_can_be_mended():
     assert played("twixt", "d5 d6 e7 f5").link_repair() is None
 
 
+@pytest.mark.parametrize(
+    ("moves", "options", "blocked"),
+    [
+        ("d5 d6 e7 f5", {}, [("d6f5", ("d5e7",), ())]),
+        ("d5 d6 e7 f5", {"pp": True}, [("d6f5", ("d5e7",), ())]),
+        (BLOCKED, {}, [("d6f5", (), ("d5e7",))]),
+        (BLOCKED, {"pp": True}, []),
+        ("d5 m2 e7-d5e7", {}, []),
+        ("d5 d6 e7 f5 m5", {}, []),
+        ("d5 swap", {}, []),
+    ],
+)
+def test_a_peg_tells_which_links_were_blocked(moves, options, blocked):
+    found = played("twixt", moves, **options).blocked_links()
+    assert [(each.link, each.by_opponent, each.by_own) for each in found] == blocked
+
+
 def test_paper_and_pencil():
     position = played("twixt", BLOCKED, pp=True)
     assert {"d5e7", "d6f5"} <= links(position) and position.link_repair() is None

@@ -60,6 +60,16 @@ def summary(text):
         (SAVED_AGAIN + ";W[a1];B[b1];W[a2];B[b2];W[a3])",
          ("hex", "a1 b1 a2 b2 a3", "connection", 0)),
         (SAVED_AGAIN + "RE[B+];B[a1])", ("hex", "a1", "resign", 0)),
+        (GOLEM.replace("null", "hex19.ch.3.2.1") + "SZ[19];W[cq])",
+         ("hex", "c17", "unfinished", None)),
+        (GOLEM.replace("null", "twixt30.mc.1") + "SZ[30])", ("twixt", "", "unfinished", None)),
+        (GOLEM + "SZ[13]RE[W])", ("hex", "", "time", 1)),
+        (GOLEM + "SZ[19]RE[B];B[resign])", ("hex", "", "resign", 0)),
+        (GOLEM + "SZ[24])", ("twixt", "", "unfinished", None)),
+        (HEX + "PL[B];B[a1];W[pass];B[b1];W[PASS];B[pass];W[c1])",
+         ("hex", "a1 pass b1 pass pass c1", "unfinished", None)),
+        (HEX + ";B[pass];W[a1];B[pass];W[b1];B[pass];W[c1])",
+         ("hex", "pass a1 pass b1 pass c1", "connection", 1)),
         ("(\n;B[f1]\n;W[k11]\n)", ("hex", "f1 k11", "unfinished", None)),
         (TWIXT + "RU[PP];W[c8];B[swap-sides];B[d9])", ("twixt", "c8 swap i4", "unfinished", None)),
     ],
@@ -208,7 +218,8 @@ def test_a_wrong_charset_is_ignored(charset):
         (HEX + ";B[a1];w[b1];B[c1])", "move 2, w[b1]: this record's moves are tagged B and W"),
         (HEX + ";B[a1]?)", "move 2: '?)' is not SGF"),
         (HEX + ";B[a1]" * 10_001 + ")", "at most 10,000 moves"),
-        (HEX + "AB[a1])", "sets pieces up"),
+        (TWIXT + ";W[c3];B[pass])", "there is no passing"),
+        (GOLEM.replace("null", "go19.ch.1") + "SZ[19])", "does not say which game"),
         ("(;GM[1]SZ[19];B[dd])", "GM[1] is neither"),
         ("(;FF[4]SZ[19];B[dd])", "does not say which game"),
         ("(;FF[4]EV[reversi.ch.1]SZ[8];W[dd])", "does not say which game"),
@@ -221,6 +232,16 @@ def test_a_fault_is_named(text, message):
     fault = only(text)
     assert isinstance(fault, BadRecord)
     assert message in str(fault)
+
+
+@pytest.mark.parametrize("name", [":]", "[GER] Hans", "a]b]c", "]", "x[1](;y", "end\\", "a]DE[b]"])
+def test_little_golem_escapes_nothing_in_a_name(name):
+    text = "(;FF[4]EV[hex.ld.1]PB[{}]PW[{}]SZ[13]GC[ game #3]SO[https://www.littlegolem.net];W[cc])"
+    for players in ((name, "guest"), ("host", name), (name, name)):
+        games = read_records((2 * text.format(*players)).encode())
+        assert [(game.record.players, game.record.moves) for game in games] == 2 * [
+            (players, ("c3",))
+        ]
 
 
 @pytest.mark.parametrize("broken", [";B[z9])", ";B[a1]", ";B[a", ";B[a1]?;W[b1](;B[c1]))"])

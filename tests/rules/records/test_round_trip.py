@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sgfmill import sgf_grammar
 
@@ -93,6 +93,30 @@ def test_any_game_comes_back_unchanged(name, data, seed, players, event):
     found = reread(record)
 
     assert (found.record, found.position, found.mirrored) == (record, position, False)
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(data=st.data(), seed=st.integers())
+def test_any_position_comes_back_as_set_up_pieces(name, data, seed):
+    game, rng = game_named(name), Random(seed)
+    setup = game.resolve(data.draw(st.fixed_dictionaries({}, optional=OPTIONS[name])), rng)
+    last, moves = play_at_random(game, setup, rng, rng.choice([4, 20, 70]))
+    positions = list(Record(game, setup, moves, ("", "")).positions())
+    cuts = [cut for cut in range(2, len(positions)) if positions[cut].last_move != "pass"]
+    assume(cuts)
+    cut = rng.choice(cuts)
+
+    found = reread(Record(game, setup, moves[cut:], ("host", "guest"), start=positions[cut]))
+
+    assert found.record.moves == moves[cut:]
+    assert list(found.record.positions())[-1] == found.position == replace(last, traded=False)
+    assert found.record.players[last.side_of(0)] == "host"
+
+
+def test_a_pass_in_hex_is_written_back():
+    record = record_of("hex", "a1 pass b2 c3")
+    assert reread(record).record == record
 
 
 def test_hex_is_written_as_hexgui_reads_it():
