@@ -148,7 +148,7 @@ def _letters(setup: Setup, value: str) -> str:
     """A cell as two letters, column then row. Any other move is taken to be in our notation."""
     if len(value) != 2 or value[1] in "0123456789":
         return value
-    if not (isinstance(setup["size"], int) and setup["size"] > 26):
+    if value.isascii() and not (isinstance(setup["size"], int) and setup["size"] > 26):
         value = value.lower()
     column, row = map(_letter_index, value)
     return cell_name((column, row)) if 0 <= column < 52 and 0 <= row < 52 else value

@@ -50,12 +50,14 @@ def t1_game(text: str) -> TextGame | None:
 
 def numbered_lists(text: str) -> Iterator[TextGame | BadRecord]:
     """Each list such as `1.e3 2.b4`. The text before it may name the game and its options."""
-    heading, *parts = _NUMBER.split("\n".join(map(plain_characters, text.splitlines())))
+    preamble, *parts = _NUMBER.split("\n".join(map(plain_characters, text.splitlines())))
     numbers, items = list(map(int, parts[::2])), parts[1::2]
     starts = [place for place, number in enumerate(numbers) if number == 1]
     for start, end in zip(starts, [*starts[1:], len(numbers)], strict=False):
-        if start:
-            heading = items[start - 1].partition("\n")[2]
+        is_first = start == starts[0]
+        heading = (
+            preamble + "".join(items[:start]) if is_first else items[start - 1].partition("\n")[2]
+        )
         # In chess's style, `1. e4 e5`, a number stands before every other move.
         if re.match(r"[a-z][0-9]+ +[a-z]+[0-9]", items[start], re.IGNORECASE):
             continue

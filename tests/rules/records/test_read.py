@@ -202,6 +202,7 @@ def test_a_wrong_charset_is_ignored(charset):
         (HEX + ";B[a1];W[b1];B[a2];W[b2];B[a3];W[b3])", "move 6, W[b3]: the game is over"),
         (TWIXT + ";W[c3" + "-d5e7" * 4000 + "])", "move 1: a move may have at most"),
         (HEX + ";B[a1];W[d1])", "move 2, W[d1]: d1 is off the board"),
+        (HEX + ";B[\u0130a])", "is not a move"),
         (HEX + ";B[a1];B[b1])", "move 2, B[b1]: it is W's turn"),
         (GOLEM + "SZ[24];b[ch];b[jj])", "move 2, b[jj]: it is r's turn"),
         (GOLEM + "SZ[24];b[jj];W[ch])", "move 2, W[ch]: this record's moves"),

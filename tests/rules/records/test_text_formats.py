@@ -63,6 +63,7 @@ def test_a_numbered_list_as_people_type_it(text):
         ("Hex 9x9\n1.a2 2.swap 3.d4", "hex", "size=9", "d4", "b1"),
         ("This is Y (size=5).\n1.a2 (swap)\n2.b1", "y", "size=5", "a2", "b1"),
         ("havannah size 4: 1.a2 2.swap 3.d4", "havannah", "size=4", "a2", "d4"),
+        ("Hex, lost by 7. c3\n1.a2 2.b1", "hex", "size=11", "a2", "b1"),
         ("Star\n1.e5 2.pass 3.f5", "star", "size=6", "e5 f5", ""),
     ],
 )
