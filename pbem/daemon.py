@@ -32,13 +32,13 @@ from pbem.config import Config, Endpoint, Listen
 from pbem.jobs.computer import run_computer
 from pbem.jobs.timers import run_timers
 from pbem.mail.intake import Intake
-from pbem.mail.listeners.servers import CannotListen, Listeners
-from pbem.mail.oauth import TokenSource
-from pbem.mail.sending.attempts import backoff
-from pbem.mail.sending.maildirs import Maildirs
-from pbem.mail.sending.relay import RelayPool
-from pbem.mail.sending.sender import Sender
-from pbem.mail.signing import Signer
+from pbem.transport.listeners.servers import CannotListen, Listeners
+from pbem.transport.oauth import TokenSource
+from pbem.transport.sending.attempts import backoff
+from pbem.transport.sending.maildirs import Maildirs
+from pbem.transport.sending.relay import RelayPool
+from pbem.transport.sending.sender import Sender
+from pbem.transport.signing import Signer
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.folder import make_private, note_served
 from pbem.store.store import Store
@@ -141,7 +141,7 @@ def _jobs(office: Office, intake: Intake, web_sockets: list[socket.socket]) -> d
         "playing for the computer": partial(run_computer, office),
     }
     if office.config.mailbox:
-        from pbem.mail.mailbox import run_mailbox
+        from pbem.transport.mailbox import run_mailbox
 
         jobs["fetching mail"] = partial(run_mailbox, office, intake)
     if web_sockets:

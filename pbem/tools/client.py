@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from pbem.config import Config, Endpoint
-from pbem.mail.sending.maildirs import Maildir
+from pbem.transport.sending.maildirs import Maildir
 from pbem.store.store import FILE_NAME, Store
 
 DEFAULT_SMTP = "127.0.0.1:8025"

@@ -9,7 +9,7 @@ import click
 from jinja2 import Environment, PackageLoader
 
 from pbem.config import Config, ConfigError, load_config, require_address
-from pbem.mail.signing import Signer, new_key_pem
+from pbem.transport.signing import Signer, new_key_pem
 from pbem.tools.checks.dns import zone_line
 
 

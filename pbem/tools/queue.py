@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from pbem.config import Config
-from pbem.mail import kept_aside
-from pbem.mail.sending.sender import RELAY_PROBLEM
+from pbem.transport import quarantine
+from pbem.transport.sending.sender import RELAY_PROBLEM
 from pbem.store.outbox import Line
 from pbem.store.store import Store
 from pbem.tools.data import database_of, plain_errors
@@ -39,7 +39,7 @@ def command(config: Config, retry: bool) -> None:
         click.echo(f"Last problem: {problem}")
     if config.relay.daily_quota:
         click.echo(f"Sent in the last 24 hours: {sent} of {config.relay.daily_quota}")
-    for file in sorted(folder.glob(f"{kept_aside.FOLDER}/*.eml")):
+    for file in sorted(folder.glob(f"{quarantine.FOLDER}/*.eml")):
         click.echo(f"Kept aside: {file}")
 
 

@@ -15,7 +15,7 @@ from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
 from pbem.web.board_pages import BoardPages
 from pbem.web.club_pages import ClubPages
-from pbem.web.errands import DaemonLine
+from pbem.web.daemon_link import DaemonLine
 from pbem.web.fair_queue import FairQueue, visitor_of
 from pbem.web.layout import BadQuery, Layout
 

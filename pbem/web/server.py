@@ -13,7 +13,7 @@ from pbem.config import Config
 from pbem.rules.catalog import all_games, register, unregister
 from pbem.rules.game import Game
 from pbem.store.store import Store
-from pbem.web.errands import DaemonLine
+from pbem.web.daemon_link import DaemonLine
 from pbem.web.routes import make_application
 from pbem.web.site import BACKLOG
 

@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pbem.actions.office import Office
 from pbem.config import Endpoint
 from pbem.rules.catalog import all_games
-from pbem.web.errands import run_errands
+from pbem.web.daemon_link import run_errands
 
 BACKLOG = 512
 

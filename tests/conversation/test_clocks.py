@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.actions.operator import add_time
-from pbem.mail.sending.results import Fate
+from pbem.transport.sending.results import Fate
 from tests.conversation.club import DAY, play
 
 

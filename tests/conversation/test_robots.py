@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.mail.sending.results import Fate
+from pbem.transport.sending.results import Fate
 from tests.conversation.club import play
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.hosting.servers import PASSWORD
 from tests.live import ADDRESS, Daemon, Player, compose, play, start_game, wait_for
-from tests.mail.token_server import TokenServer
+from tests.transport.token_server import TokenServer
 
 DAY = 86_400
 

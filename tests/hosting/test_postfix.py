@@ -5,7 +5,7 @@ import smtplib
 import pytest
 
 from tests.live import Daemon, free_port, pbem, play, start_game, wait_for
-from tests.mail.dns_server import DnsServer
+from tests.transport.dns_server import DnsServer
 
 PLAYERS = ("host@example.net", "guest@example.net")
 

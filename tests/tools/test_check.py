@@ -8,12 +8,12 @@ from aiosmtpd.smtp import AuthResult
 from click.testing import CliRunner
 
 from pbem.config import load_config
-from pbem.mail.signing import Signer, new_key_pem
+from pbem.transport.signing import Signer, new_key_pem
 from pbem.tools.check import command
 from tests.hosting.servers import Dovecot
 from tests.live import Daemon, Sink, free_port
-from tests.mail.dns_server import DnsServer
-from tests.mail.token_server import TokenServer
+from tests.transport.dns_server import DnsServer
+from tests.transport.token_server import TokenServer
 
 KEY_NAME = "pbem._domainkey.example.org"
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.config import load_config
-from pbem.mail.signing import Signer
+from pbem.transport.signing import Signer
 from pbem.tools.init import command
 
 

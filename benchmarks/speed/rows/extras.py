@@ -11,9 +11,9 @@ from benchmarks.speed.club import DOMAIN, PASSWORD, Table, handle_of, salt_passw
 from benchmarks.speed.cpu import Load, costs, jobs_needed
 from benchmarks.speed.server import move_by_reply, serving, sit_down_beforehand
 from pbem.config import Config, Signing
-from pbem.mail.signing import Signer, new_key_pem
+from pbem.transport.signing import Signer, new_key_pem
 from tests.live import ADDRESS
-from tests.mail.dns_server import DnsServer
+from tests.transport.dns_server import DnsServer
 
 _MOVES = 200
 _FIRST_PASSWORDS = 10

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from publicsuffixlist import PublicSuffixList
 
 from pbem.config import Config
-from pbem.mail.dkim import read_tags
-from pbem.mail.reading.addresses import ascii_domain
-from pbem.mail.resolver import DnsFailure, Resolver, is_reserved
-from pbem.mail.signing import Signer
+from pbem.transport.dkim import read_tags
+from pbem.inbound.addresses import ascii_domain
+from pbem.transport.resolver import DnsFailure, Resolver, is_reserved
+from pbem.transport.signing import Signer
 from pbem.tools.checks.finding import Finding, failed, note, ok
 
 _TXT_STRING = 255

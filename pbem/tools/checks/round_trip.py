@@ -12,7 +12,7 @@ from pathlib import Path
 from pbem.actions.probe import SUBJECT, await_probes, awaited_probes
 from pbem.config import Config, Mailbox
 from pbem.daemon import CannotStart, claim
-from pbem.mail.signing import Signer
+from pbem.transport.signing import Signer
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
 from pbem.tools.checks.finding import Finding, failed, note, ok

@@ -1,0 +1,109 @@
+"""Which parts of a message hold what its sender typed."""
+
+import re
+
+from pbem.inbound.decoding import decode_bytes
+from pbem.inbound.html_body import MOST_TAGS, html_body
+from pbem.inbound.lines import MOST_LINES, Body, plain_body
+from pbem.inbound.mime import Part
+from pbem.inbound.new_text import NewText, find_new_text
+from pbem.inbound.tnef import tnef_text
+
+MOST_TEXT_PARTS = 8
+
+_GLANCE_BYTES = 8192
+_WORD = re.compile(r"[^\W_]+")
+_TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
+_HTML_DOCUMENT = re.compile(r"\s{0,100}<(?:!doctype html|html|body|div)[\s>]", re.IGNORECASE)
+_META_CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
+_STUB = re.compile(
+    r"\bhtml\b|\bmime\b|multi-?part|(?:plain.?)?text (?:version|part|body|content|alternative)"
+    r"|(?:view|open|read|display).{0,40}(?:browser|online|client|viewer)|^\W*(?:empty|null)\W*$"
+    r"|no (?:text|content|message body)",
+    re.IGNORECASE,
+)
+
+
+def read_new_text(message: Part) -> NewText:
+    """Plain text is cheaper to read, so its HTML twin is only read when it may know better."""
+    plain_parts = _typed_parts(message, prefer_html=False)
+    plain = _read(plain_parts)
+    rich_parts = _typed_parts(message, prefer_html=True)
+    if rich_parts == plain_parts:
+        attached = [part for part in message.children or [message] if part.media_type in _TNEF]
+        return _read(attached[:1]) if attached and not plain.lines else plain
+    is_stub = 0 < len(plain.lines) <= 5 and bool(_STUB.search(plain.lines[0], 0, 300))
+    if plain.lines and not is_stub and not _may_differ(plain, rich_parts[0]):
+        return plain
+    rich = _read(rich_parts)
+    if not rich.lines:
+        return plain if plain.lines or plain.unsure_lines else rich
+    if plain.lines and not is_stub and _words(plain.lines).isdisjoint(_words(rich.lines)):
+        return NewText((*plain.lines, "", *rich.lines), plain.unsure_lines + rich.unsure_lines)
+    return rich
+
+
+def _may_differ(plain: NewText, twin: Part) -> bool:
+    """Whether the HTML seems to say something else, or knows where a signature begins."""
+    start = twin.content(_GLANCE_BYTES)
+    if len(plain.lines) > 2 and b"ignature" in start:
+        return True
+    words = _WORD.findall(plain.lines[0], 0, 100)
+    return any(word.isascii() and word.encode() not in start for word in words)
+
+
+def _words(lines: tuple[str, ...]) -> set[str]:
+    return set(_WORD.findall(" ".join(lines).lower()))
+
+
+def _typed_parts(part: Part, *, prefer_html: bool, is_first: bool = True) -> list[Part]:
+    disposition = part.headers.get("content-disposition").lower()
+    if disposition.startswith("attachment"):
+        return []
+    if part.media_type in ("text/plain", "text/html"):
+        is_file = "name" in part.parameters or "filename" in disposition
+        return [] if is_file and not is_first else [part]
+    if not part.media_type.startswith("multipart/"):
+        return []
+    choices = [
+        _typed_parts(child, prefer_html=prefer_html, is_first=is_first and index == 0)
+        for index, child in enumerate(part.children)
+    ]
+    choices = [choice for choice in choices if choice]
+    if part.media_type == "multipart/alternative":
+        wanted = "text/html" if prefer_html else "text/plain"
+        choices = [choice for choice in choices if choice[0].media_type == wanted] or choices
+    if part.media_type in ("multipart/alternative", "multipart/related", "multipart/report"):
+        choices = choices[:1]
+    return [typed for choice in choices for typed in choice]
+
+
+def _read(parts: list[Part]) -> NewText:
+    """Apple Mail splits one text into several parts wherever a picture stands in it."""
+    whole = Body()
+    for index, part in enumerate(parts):
+        is_costly = index >= MOST_TEXT_PARTS and part.end - part.start > 2000
+        if is_costly or len(whole.lines) >= MOST_LINES or not whole.complete:
+            whole.complete = False
+            break
+        body = _body_of(part, MOST_TAGS // min(len(parts), MOST_TEXT_PARTS))
+        whole.lines += body.lines
+        whole.complete = body.complete
+    return find_new_text(whole)
+
+
+def _body_of(part: Part, most_tags: int) -> Body:
+    content, is_html = part.content(), part.media_type == "text/html"
+    if part.media_type in _TNEF:
+        content, is_html = tnef_text(content)
+    charset = part.parameters.get("charset", "")
+    if is_html and not charset and (meta := _META_CHARSET.search(content, 0, 4000)):
+        charset = meta[1].decode()
+    text = decode_bytes(content, charset)
+    if is_html or _HTML_DOCUMENT.match(text):
+        return html_body(text, most_tags)
+    return plain_body(
+        text,
+        flowed=part.parameters.get("format", "").lower() == "flowed",
+        delete_space=part.parameters.get("delsp", "").lower() == "yes",
+    )

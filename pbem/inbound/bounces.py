@@ -1,0 +1,121 @@
+"""Telling a final failure from other reports, and finding the mail that it is about."""
+
+import re
+
+from pbem.inbound.addresses import addresses_in, message_ids_in
+from pbem.inbound.mime import Part
+
+MOST_IDS = 50
+_MOST_PARTS = 20
+_READ_OF_EACH_PART = 64 * 1024
+
+DAEMON = re.compile(
+    r"daemon|mail(?:er)?[-_. ]?d[ae]{1,2}mon|post[-_.]?master\d*"
+    r"|mail[-_.]?delivery(?:[-_.]?(?:sub)?system)?|mdaemon|microsoftexchange[0-9a-f]{32}"
+    r"|mailer[-_.]?daemon[-_.+].*",
+    re.IGNORECASE,
+)
+FAILURE_SUBJECT = re.compile(
+    r"\W{0,3}(?:undeliver(?:able|ed)|returned (?:e-?)?mail|failure (?:notice|delivery)"
+    r"|failed delivery|mail failed|your (?:message|mail) .{0,100}could ?n[o'’]t be delivered"
+    r"|(?:e?-?mail |message |permanent )?(?:delivery|system) (?:status notification|has failed"
+    r"|fail(?:ed|ure)|error|problem|notification)"
+    r"|(?:mail|message) (?:failure|could not be delivered|not delivered|undeliverable|rejected)"
+    r"|non[- ]?delivery|unzustellbar|non remis|no se puede entregar|non recapitabile"
+    r"|onbestelbaar|não (?:é possível entregar|entregue)|olevererbart|не удается доставить"
+    r"|недоставленное|ваше сообщение не доставлено|配信不能|メール(?:送信)?エラー|退信"
+    r"|メッセージを配信できません)",
+    re.IGNORECASE,
+)
+DELAY_SUBJECT = re.compile(
+    r"\W{0,3}(?:delivery (?:delayed|status notification \((?:delay|success|relay))|delayed mail"
+    r"|(?:mail|message) (?:delivery )?delayed"
+    r"|warning\W{1,4}(?:could not send|message \S+ delayed|delayed)|mail delivery warning"
+    r"|successful mail delivery|mail delivery status report|zustellung verzögert)",
+    re.IGNORECASE,
+)
+FAILURE_TEXT = re.compile(
+    r"this is the (?:mail system at|qmail-send program|\w+ program at)"
+    r"|following (?:address(?:\(es\)|es)?|recipients?(?:\(s\))?) (?:failed|had permanent)"
+    r"|delivery (?:has failed to these|to the following recipients? (?:has )?failed)"
+    r"|your (?:message|mail)\b.{0,80}(?:could ?n[o'’]t be|was ?n[o'’]t|cannot be) delivered"
+    r"|did not reach (?:some or all|the following)|unable to deliver your message",
+    re.IGNORECASE,
+)
+_FAILURE_WORDS = re.compile(
+    r"\b5\d\d[ -]|\b5\.\d\.\d|fail|undeliver|not (?:be )?deliver|unable to deliver|unknown user"
+    r"|user unknown|no such|does ?n[o']t exist|rejected|permanent|quota|mailbox (?:is )?full",
+    re.IGNORECASE,
+)
+_DELAY_WORDS = re.compile(
+    r"warning (?:message )?only|only a (?:temporary failure report|warning)|just a warning"
+    r"|(?:not|n't) (?:need|have) to resend|has been delayed|not yet been delivered"
+    r"|(?:been|be) delivered yet|will (?:be retried|retry|keep trying|continue (?:to try|trying))"
+    r"|attempts will continue|still being retried|successfully delivered",
+    re.IGNORECASE,
+)
+_ACTION = re.compile(r"^Action ?: *(\w+)", re.IGNORECASE | re.MULTILINE)
+_RETURNED_COPY = re.compile(r"^\W{0,4}(?:Received|Message-ID|Return-Path|X-PBeM-\w+):", re.I | re.M)
+_NAMED_ID = re.compile(
+    r"message-id\W{0,12}?(<[^<>]{3,300}>|[\w.=+-]{1,200}@[\w.-]+)", re.IGNORECASE
+)
+_ANY_ID = re.compile(r"<[^<>@]{1,250}@[^<>@]{1,250}>")
+_OTHER_REPORT = re.compile(r"disposition-notification|feedback-report")
+
+
+def bounced_ids(message: Part, subject: str) -> tuple[str, ...]:
+    """The ids named by a robot's mail if it reports a final failure, the returned mail's first."""
+    parts = list(message.walk())[:_MOST_PARTS]
+    texts = [_text_of(part) for part in parts]
+    if not _is_final_failure(parts, texts, subject):
+        return ()
+    own = message.headers
+    named = [part.headers.get("message-id") for part in parts[1:]]
+    named += [found for text in texts for found in _NAMED_ID.findall(text)[:MOST_IDS]]
+    named += [own.get("in-reply-to"), own.get("references"), own.get("x-original-message-id")]
+    named += [found for text in texts for found in _ANY_ID.findall(text)[:MOST_IDS]]
+    ids = dict.fromkeys(found for value in named for found in message_ids_in(value))
+    return tuple(ids)[:MOST_IDS]
+
+
+def _text_of(part: Part) -> str:
+    # Some servers encode the returned message, whose headers then only show when it is decoded.
+    is_split = any(child.headers.fields for child in part.children)
+    if is_split or not part.media_type.startswith(("text/", "message/")):
+        return ""
+    text = part.text(_READ_OF_EACH_PART).replace("\r", "").replace("=\n", "")
+    return text.replace("&lt;", "<").replace("&gt;", ">")
+
+
+def _is_final_failure(parts: list[Part], texts: list[str], subject: str) -> bool:
+    headers = parts[0].headers
+    if _OTHER_REPORT.search(headers.get("content-type").lower()) or any(
+        _OTHER_REPORT.search(child.media_type) for child in parts[0].children
+    ):
+        return False
+    # What a returned copy says is not what the report says.
+    notice = ""
+    for part, text in zip(parts, texts, strict=True):
+        if part.media_type.endswith("delivery-status") and (actions := _ACTION.findall(text)):
+            return _has_failed(actions)
+        if part.media_type in ("message/rfc822", "text/rfc822-headers"):
+            break
+        notice += _RETURNED_COPY.split(text, 1)[0][:8000] + "\n"
+    if actions := _ACTION.findall(notice):
+        return _has_failed(actions)
+    notice = " ".join(notice.split())
+    if DELAY_SUBJECT.match(subject) or _DELAY_WORDS.search(notice):
+        return False
+    if (
+        "x-failed-recipients" in headers
+        or FAILURE_SUBJECT.match(subject)
+        or FAILURE_TEXT.search(notice)
+    ):
+        return True
+    authors = addresses_in(headers.get("from"))
+    is_daemon = not authors or DAEMON.fullmatch(authors[0].rpartition("@")[0][:100])
+    return bool(is_daemon and _FAILURE_WORDS.search(notice))
+
+
+def _has_failed(actions: list[str]) -> bool:
+    return any(action.lower() in ("failed", "failure", "error", "expired") for action in actions)

@@ -1,0 +1,49 @@
+"""Telling what the sender newly wrote from everything else in the body."""
+
+import re
+from dataclasses import dataclass
+
+from pbem.inbound.boilerplate import mark_boilerplate
+from pbem.inbound.lines import Body, Line, Role
+from pbem.inbound.quote_signs import RULE, unglue
+from pbem.inbound.quotes import mark_quotes
+
+_FEW_WORDS = re.compile(r"[^\W\d_][^\s:]{0,60}(?: [^\s:]{1,20})?")
+
+
+@dataclass(frozen=True, slots=True)
+class NewText:
+    lines: tuple[str, ...] = ()
+    unsure_lines: tuple[str, ...] = ()
+
+
+def find_new_text(body: Body) -> NewText:
+    lines = [piece for line in body.lines for piece in unglue(line)]
+    ends_in_quote = mark_quotes(lines)
+    mark_boilerplate(lines)
+    new = _paragraphs(lines)
+    unsure = [line.text for line in lines if line.role is Role.UNSURE and line.text]
+    if not body.complete and not ends_in_quote:
+        # What was left unread may take back what was read.
+        return NewText((), (*filter(None, new), *unsure))
+    if not new and not unsure:
+        # The sender presumably typed something, so it may be where it should not be.
+        unsure = [
+            line.text
+            for line in lines
+            if line.role in (Role.UNMARKED_QUOTE, Role.ADDED_BLOCK)
+            and _FEW_WORDS.fullmatch(line.text)
+        ]
+    return NewText(tuple(new), tuple(unsure))
+
+
+def _paragraphs(lines: list[Line]) -> list[str]:
+    """The new lines, with one blank line wherever there was a gap or a quote between them."""
+    kept: list[str] = []
+    for line in lines:
+        text = line.text if line.role is Role.NEW else ""
+        if text or (kept and kept[-1]):
+            kept.append(text)
+    while kept and (not kept[-1] or RULE.fullmatch(kept[-1])):
+        kept.pop()
+    return kept

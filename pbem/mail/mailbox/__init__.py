@@ -1,5 +1,0 @@
-"""Takes the players' mail from an IMAP mailbox, which may also be somebody's own."""
-
-from pbem.mail.mailbox.route import run_mailbox
-
-__all__ = ["run_mailbox"]

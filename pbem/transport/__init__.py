@@ -1,0 +1,1 @@
+"""Moves mail in and out as bytes: SMTP, LMTP, IMAP, the relay, OAuth and DKIM."""

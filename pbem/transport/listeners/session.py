@@ -1,0 +1,145 @@
+"""One SMTP or LMTP connection: aiosmtpd's, with DATA of our own."""
+
+import asyncio
+import logging
+import re
+import ssl
+from typing import ClassVar, Literal
+
+from aiosmtpd import smtp
+from aiosmtpd.lmtp import LMTP
+
+from pbem.club.addresses import encoded_domain
+from pbem.club.letter import Envelope
+from pbem.config import Config
+from pbem.transport.listeners.receiver import LATER, Reception
+
+log = logging.getLogger(__name__)
+
+_MOST_RECIPIENTS = 100  # RFC 5321, 4.5.3.1.8
+_DOT_ATOM = r"[A-Za-z0-9_+-]+(?:\.[A-Za-z0-9_+-]+)*"
+_SIMPLE_PATH = re.compile(rf"<({_DOT_ATOM}@{_DOT_ATOM})>(?: ([A-Za-z][ -~]*))?")
+
+
+class _Hooks:
+    def __init__(self, reception: Reception) -> None:
+        self._reception = reception
+
+    def __dir__(self) -> list[str]:
+        """aiosmtpd looks at every attribute, twice, for each connection."""
+        return ["handle_EHLO", "handle_RCPT"]
+
+    async def handle_EHLO(
+        self, _: smtp.SMTP, session: smtp.Session, __: smtp.Envelope, name: str, lines: list[str]
+    ) -> list[str]:
+        session.host_name = name
+        offers = [line for line in lines[:-1] if not line.startswith("250-AUTH")]
+        return ["\r\n".join([*offers, "250 PIPELINING"])]
+
+    async def handle_RCPT(
+        self, _: smtp.SMTP, __: smtp.Session, envelope: smtp.Envelope, address: str, ___: list[str]
+    ) -> str:
+        reception, earlier = self._reception, envelope.rcpt_tos
+        if not reception.accepts(address):
+            return "550 5.1.1 No such address here"
+        mixed = earlier and reception.is_for_the_club(earlier[0]) != reception.is_for_the_club(
+            address
+        )
+        if mixed or len(earlier) >= _MOST_RECIPIENTS:
+            return "452 4.5.3 Send to this recipient in a transaction of its own"
+        earlier.append(address)
+        return "250 2.1.5 OK"
+
+    async def handle_exception(self, error: Exception) -> str:
+        log.warning("a connection failed with %s", type(error.__cause__ or error).__name__)
+        return LATER
+
+
+class SmtpSession(smtp.SMTP):
+    route: ClassVar[Literal["smtp", "lmtp"]] = "smtp"
+    greetings: ClassVar[tuple[str, ...]] = ("HELO", "EHLO")
+    line_length_limit = 32 * 1024  # only sizes the read buffer: DATA has no limit on lines
+
+    def __init__(
+        self,
+        config: Config,
+        reception: Reception,
+        open_sessions: set["SmtpSession"],
+        tls: ssl.SSLContext | None,
+    ) -> None:
+        super().__init__(
+            _Hooks(reception),
+            data_size_limit=config.limits.message_bytes,
+            enable_SMTPUTF8=True,
+            hostname=encoded_domain(config.domain),
+            ident=f"{'LMTP' if self.route == 'lmtp' else 'ESMTP'} pbem",
+            tls_context=tls,
+            loop=asyncio.get_running_loop(),
+        )
+        self._reception = reception
+        self._open_sessions = open_sessions
+        open_sessions.add(self)
+        self.last_heard = self.loop.time()
+        self.awaits_verdict = False
+
+    def __dir__(self) -> list[str]:
+        """The commands that aiosmtpd is to find. A short list also halves a connection's cost."""
+        commands = ("STARTTLS", "MAIL", "RCPT", "DATA", "RSET", "NOOP", "VRFY", "HELP", "QUIT")
+        return [f"smtp_{command}" for command in (*self.greetings, *commands)]
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._open_sessions.discard(self)
+        super().connection_lost(error)
+
+    def data_received(self, data: bytes) -> None:
+        self.last_heard = self.loop.time()
+        super().data_received(data)
+
+    def dismiss(self) -> None:
+        self._open_sessions.discard(self)
+        if isinstance(self.transport, asyncio.WriteTransport) and not self.transport.is_closing():
+            self.transport.write(b"421 4.3.2 Closing; please try again later\r\n")
+            self.transport.abort()
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        """aiosmtpd's own parser takes long even over the simplest path."""
+        simple = _SIMPLE_PATH.fullmatch(arg)
+        return (simple[1], simple[2] or "") if simple else super()._getaddr(arg)
+
+    def _timeout_cb(self) -> None:
+        self.dismiss()  # aiosmtpd's close() would wait for ever on a client that does not read
+
+    @smtp.syntax("DATA")
+    async def smtp_DATA(self, arg: str) -> None:
+        given = self.envelope
+        if given is None or not given.rcpt_tos:
+            await self.push("503 5.5.1 No recipient has been accepted")
+            return
+        if arg:
+            await self.push("501 5.5.4 Syntax: DATA")
+            return
+        self.envelope = smtp.Envelope()
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        spool = self._reception.new_spool()
+        try:
+            await spool.fill(self._reader)
+        except BaseException:
+            spool.close()
+            raise
+        sender = "" if given.mail_from == "<>" else _printable(given.mail_from or "")
+        envelope = Envelope(self.route, sender, tuple(map(_printable, given.rcpt_tos)))
+        self.awaits_verdict = True
+        status = await self._reception.take(spool, envelope)
+        self.awaits_verdict = False
+        copies = len(given.rcpt_tos) if self.route == "lmtp" else 1  # RFC 2033, 4.2
+        await self.push("\r\n".join([status] * copies))
+
+
+class LmtpSession(SmtpSession, LMTP):
+    route = "lmtp"
+    greetings = ("LHLO",)
+
+
+def _printable(address: str) -> str:
+    """Without the lone surrogates that stand for bytes which are not UTF-8."""
+    return address.encode(errors="replace").decode()

@@ -1,0 +1,151 @@
+"""Hands each new message of the mailbox to the intake, and keeps our place in the database."""
+
+import asyncio
+import logging
+from typing import Any
+
+import msgspec
+
+from pbem.actions.delivery import warn_operator
+from pbem.actions.office import Office
+from pbem.club.letter import Envelope
+from pbem.config import Mailbox
+from pbem.mail.intake import Intake, Verdict
+from pbem.transport.mailbox.progress import Horizon, Place, Progress
+from pbem.transport.mailbox.session import ConnectionLost, Folder, Session
+from pbem.transport.mailbox.thread import CallThread
+from pbem.store.upkeep import RESTORED_AT
+
+log = logging.getLogger(__name__)
+
+_BATCH = 50  # after this many messages, our place is saved and the other folders get a turn
+_REMEMBERED = 1000  # mail that was there before and is older than these is known by its dates
+
+
+class Reader:
+    """Lives as long as one connection."""
+
+    def __init__(
+        self,
+        office: Office,
+        intake: Intake,
+        settings: Mailbox,
+        thread: CallThread,
+        session: Session,
+    ) -> None:
+        self._office = office
+        self._intake = intake
+        self._settings = settings
+        self._call = thread.call
+        self._session = session
+        self._as_last_read: dict[str, Folder] = {}
+        self._progress_key = f"mailbox {settings.user}".lower()
+        self._before_key = f"{self._progress_key} before"
+        saved = office.store.meta.get(self._progress_key)
+        self._progress = msgspec.convert(saved, Progress, str_keys=True) if saved else None
+        self._there_before = frozenset(office.store.meta.get(self._before_key) or ())
+
+    async def catch_up(self) -> None:
+        """Read until nothing is new or due in any folder."""
+        progress = self._progress or await self._begin()
+        horizon = self._horizon(progress)
+        more = True
+        while more:
+            more = False
+            for name in await self._call(self._session.folder_names):
+                folder = await self._call(self._session.open, name)
+                self._as_last_read[name] = folder
+                more |= await self._read_batch(folder, progress, horizon)
+
+    async def wait(self) -> None:
+        """Return when there may be something to read."""
+        progress = self._progress or await self._begin()
+        now = self._office.clock()
+        places = [
+            progress.places.get(name) for name in await self._call(self._session.folder_names)
+        ]
+        delays = [retry.due - now for place in places if place for retry in place.retries.values()]
+        seconds = max(0, min([self._settings.poll_seconds, *delays]))
+        if not self._session.can_idle:
+            await asyncio.sleep(seconds)
+            return
+        folder = await self._call(self._session.open, self._settings.folders[0])
+        # No search here: its answer could carry the only word of a message that it leaves out.
+        if folder == self._as_last_read.get(folder.name):
+            await self._call(self._session.idle, seconds)
+
+    def _horizon(self, progress: Progress) -> Horizon:
+        restored = self._office.store.meta.get(RESTORED_AT) or 0
+        return Horizon.of(progress, self._there_before, restored, self._office.clock())
+
+    async def _begin(self) -> Progress:
+        """On our first visit, take note of what is there, so that it is never read."""
+        progress = Progress(started=self._office.clock(), newest=0, places={})
+        newest = {}
+        for name in await self._call(self._session.folder_names):
+            folder = await self._call(self._session.open, name)
+            newest[name] = await self._call(self._session.newest, folder, _REMEMBERED)
+            progress.places[name] = Place(folder.validity, max(newest[name], default=0))
+        # Saved first, so that a damaged old message cannot keep us from ever starting.
+        await self._save(self._progress_key, progress)
+        self._progress = progress
+        for name, uids in newest.items():
+            await self._call(self._session.open, name)
+            self._there_before |= set(await self._call(self._session.identities, uids))
+            await self._save(self._before_key, self._there_before)
+        return progress
+
+    async def _read_batch(self, folder: Folder, progress: Progress, horizon: Horizon) -> bool:
+        place = progress.places.get(folder.name)
+        if place is None or not place.fits(folder):
+            log.info("mailbox: the folder %s is new or renumbered", folder.name)
+            top = max(await self._call(self._session.newest, folder, 1), default=0)
+            place = progress.places[folder.name] = Place(folder.validity, rescan_until=top)
+            await self._save(self._progress_key, progress)
+        uids = place.due(self._office.clock())[:_BATCH]
+        uids += (await self._call(self._session.after, place.last_uid, horizon.earliest))[:_BATCH]
+        if not uids:
+            return False
+        try:
+            for uid in uids:
+                await self._read(uid, folder, progress, horizon)
+        except ConnectionLost:
+            await self._save(self._progress_key, progress)
+            raise
+        await self._save(self._progress_key, progress)
+        return True
+
+    async def _read(self, uid: int, folder: Folder, progress: Progress, horizon: Horizon) -> None:
+        place = progress.places[folder.name]
+        # One byte too many is enough for the intake to tell the sender of the limit.
+        most_bytes = self._office.config.limits.message_bytes + 1
+        try:
+            message = await self._call(self._session.fetch, uid, most_bytes)
+        except Exception as error:
+            log.warning("mailbox: cannot fetch UID %d of %s: %s", uid, folder.name, error)
+            await self._postpone(uid, folder, place)
+            if isinstance(error, ConnectionLost):  # some servers hang up on a damaged message
+                raise
+            return
+        if message is None or horizon.hides(message, rescan=uid <= place.rescan_until):
+            place.finish(uid)
+            return
+        verdict = await self._intake.take(message.raw, Envelope("imap"))
+        if verdict in (Verdict.LATER, Verdict.TOO_MANY):
+            await self._postpone(uid, folder, place)
+            return
+        place.finish(uid)
+        progress.newest = max(progress.newest, min(message.arrived or 0, self._office.clock()))
+        if verdict is Verdict.TAKEN:
+            await self._call(self._session.mark_read, uid)
+
+    async def _postpone(self, uid: int, folder: Folder, place: Place) -> None:
+        if not place.postpone(uid, self._office.clock()):
+            problem = (
+                f"Gave up on the message with UID {uid} in the mailbox's folder {folder.name}."
+            )
+            await self._office.submit(lambda work: warn_operator(work, problem))
+
+    async def _save(self, key: str, value: Any) -> None:
+        plain = msgspec.to_builtins(value, str_keys=True)
+        await self._office.submit(lambda work: work.store.meta.set(key, plain))

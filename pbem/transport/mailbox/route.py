@@ -1,0 +1,88 @@
+"""Stays connected to the mailbox, and says so when it cannot."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+from pbem.actions.delivery import warn_operator
+from pbem.actions.office import Office
+from pbem.config import Mailbox
+from pbem.mail.intake import Intake
+from pbem.transport.mailbox.reader import Reader
+from pbem.transport.mailbox.session import LoginRefused, Session
+from pbem.transport.mailbox.thread import CallThread
+from pbem.transport.oauth import TokenRefused, TokenSource
+from pbem.store.errors import StorageUnavailable
+
+log = logging.getLogger(__name__)
+
+_FIRST_DELAY_SECONDS = 0.5
+_LONGEST_DELAY_SECONDS = 300
+_PATIENCE_SECONDS = 3600  # the operator hears of an outage that lasts longer
+
+
+async def run_mailbox(office: Office, intake: Intake) -> None:
+    """Take mail from the configured mailbox until cancelled."""
+    if office.config.mailbox is not None:
+        await _Route(office, intake, office.config.mailbox).run()
+
+
+class _Route:
+    def __init__(self, office: Office, intake: Intake, settings: Mailbox) -> None:
+        self._office = office
+        self._intake = intake
+        self._settings = settings
+        folder = Path(office.config.data)
+        self._tokens = TokenSource(settings.oauth, folder, office.clock) if settings.oauth else None
+        self._thread = CallThread("mailbox")
+        self._delay = _FIRST_DELAY_SECONDS
+        self._failing_since: float | None = None
+        self._operator_told = False
+
+    async def run(self) -> None:
+        try:
+            while True:
+                try:
+                    await self._stay_connected()
+                except Exception as error:  # whatever a server or its parser does, we try again
+                    await self._report(error)
+                await asyncio.sleep(self._delay)
+                self._delay = min(2 * self._delay, _LONGEST_DELAY_SECONDS)
+        finally:
+            self._thread.close()
+
+    async def _stay_connected(self) -> None:
+        """Return if the line drops while we wait: that is routine, and keeps no mail out."""
+        session = await self._thread.call(Session, self._settings, self._tokens)
+        try:
+            reader = Reader(self._office, self._intake, self._settings, self._thread, session)
+            await reader.catch_up()
+            log.info("mailbox: reading %s at %s", self._settings.user, self._settings.endpoint())
+            self._office.health.recover("mailbox")
+            self._failing_since, self._operator_told = None, False
+            while True:
+                try:
+                    await reader.wait()
+                except Exception as error:
+                    log.info("mailbox: connection lost: %s", error)
+                    return
+                self._delay = _FIRST_DELAY_SECONDS
+                await reader.catch_up()
+        finally:
+            session.interrupt()
+            self._thread.call(session.close)
+
+    async def _report(self, error: Exception) -> None:
+        problem = f"Cannot read the mailbox at {self._settings.endpoint()}: {error}"
+        log.warning("%s", problem)
+        self._office.health.fail("mailbox", problem)
+        now = self._office.clock()
+        if self._failing_since is None:  # one refusal may be no more than a stale token
+            self._failing_since = now
+            return
+        refused = isinstance(error, LoginRefused | TokenRefused)
+        if not self._operator_told and (refused or now - self._failing_since > _PATIENCE_SECONDS):
+            with suppress(StorageUnavailable):
+                await self._office.submit(lambda work: warn_operator(work, problem))
+                self._operator_told = True
