@@ -1,6 +1,5 @@
 """The settings, as one frozen value, and the TOML file that they are read from."""
 
-import codecs
 import difflib
 import os
 import re
@@ -12,8 +11,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 import msgspec
+import webencodings
 from msgspec import Meta, Struct, field
 from msgspec.inspect import DictType, StructType, Type, UnionType, type_info
+
+from pbem.addresses import clean_address
 
 Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
@@ -23,7 +25,6 @@ Tls = Literal["implicit", "starttls", "none"]
 _SECRETS = ("password", "client_secret", "refresh_token")
 _PATHS = ("data", "ca_file", "certificate_file", "key_file", "lmtp_socket")
 _PASTED = re.compile("[\\xa0\\u200b\\u202f\\u2018\\u2019\\u201c-\\u201e]")
-_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)*")
 
 
 class ConfigError(ValueError):
@@ -59,7 +60,7 @@ def _require(condition: object, otherwise: str) -> None:
 
 
 def require_address(text: str | None, setting: str) -> None:
-    if text is not None and not _ADDRESS.fullmatch(text):
+    if text is not None and clean_address(text) != text:
         raise ConfigError(f"{setting} must be a bare address like games@example.org, not {text!r}")
 
 
@@ -252,8 +253,9 @@ class Config(Section, frozen=True, kw_only=True):
         require_address(self.address, "address")
         require_address(self.operator, "operator")
         for member in self.members or ():
+            address = f"anyone{member}" if member.startswith("@") else member
             _require(
-                _ADDRESS.fullmatch(f"anyone{member}" if member.startswith("@") else member),
+                clean_address(address) == address,
                 f"members holds {member!r}, which is neither an address nor an @domain",
             )
 
@@ -350,6 +352,4 @@ def _read_secret(setting: str, place: str, folder: Path) -> str:
 
 
 def _read_text(file: Path) -> str:
-    raw = file.read_bytes()
-    is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return raw.decode("utf-16" if is_utf16 else "utf-8-sig")
+    return webencodings.decode(file.read_bytes(), webencodings.UTF8, "strict")[0]

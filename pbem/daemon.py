@@ -32,6 +32,9 @@ from pbem.config import Config, Endpoint, Listen
 from pbem.jobs.computer import run_computer
 from pbem.jobs.timers import run_timers
 from pbem.mail.intake import Intake
+from pbem.store.errors import StorageUnavailable, UnusableStore
+from pbem.store.folder import make_private, note_served
+from pbem.store.store import Store
 from pbem.transport.listeners.servers import CannotListen, Listeners
 from pbem.transport.oauth import TokenSource
 from pbem.transport.sending.attempts import backoff
@@ -39,9 +42,6 @@ from pbem.transport.sending.maildirs import Maildirs
 from pbem.transport.sending.relay import RelayPool
 from pbem.transport.sending.sender import Sender
 from pbem.transport.signing import Signer
-from pbem.store.errors import StorageUnavailable, UnusableStore
-from pbem.store.folder import make_private, note_served
-from pbem.store.store import Store
 from pbem.web.site import listening_on, run_site
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from pbem.inbound.tnef import tnef_text
 
 MOST_TEXT_PARTS = 8
 
-_GLANCE_BYTES = 8192
+_COMPARED_BYTES = 8192
 _WORD = re.compile(r"[^\W_]+")
 _TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
 _HTML_DOCUMENT = re.compile(r"\s{0,100}<(?:!doctype html|html|body|div)[\s>]", re.IGNORECASE)
@@ -25,27 +25,36 @@ _STUB = re.compile(
 
 
 def read_new_text(message: Part) -> NewText:
-    """Plain text is cheaper to read, so its HTML twin is only read when it may know better."""
+    """Reads the plain text, and the HTML version too if the plain text is a stub or differs."""
     plain_parts = _typed_parts(message, prefer_html=False)
     plain = _read(plain_parts)
     rich_parts = _typed_parts(message, prefer_html=True)
     if rich_parts == plain_parts:
         attached = [part for part in message.children or [message] if part.media_type in _TNEF]
         return _read(attached[:1]) if attached and not plain.lines else plain
-    is_stub = 0 < len(plain.lines) <= 5 and bool(_STUB.search(plain.lines[0], 0, 300))
-    if plain.lines and not is_stub and not _may_differ(plain, rich_parts[0]):
+    if _has_real_text(plain) and not _may_differ(plain, rich_parts[0]):
         return plain
-    rich = _read(rich_parts)
+    return _choose_version(plain, _read(rich_parts))
+
+
+def _has_real_text(plain: NewText) -> bool:
+    """Whether it has text, other than a stub such as "Please view this mail as HTML"."""
+    lines = plain.lines
+    return bool(lines) and not (len(lines) <= 5 and _STUB.search(lines[0], 0, 300))
+
+
+def _choose_version(plain: NewText, rich: NewText) -> NewText:
+    """The HTML version if it has text, or both versions if they share no word."""
     if not rich.lines:
         return plain if plain.lines or plain.unsure_lines else rich
-    if plain.lines and not is_stub and _words(plain.lines).isdisjoint(_words(rich.lines)):
+    if _has_real_text(plain) and _words(plain.lines).isdisjoint(_words(rich.lines)):
         return NewText((*plain.lines, "", *rich.lines), plain.unsure_lines + rich.unsure_lines)
     return rich
 
 
-def _may_differ(plain: NewText, twin: Part) -> bool:
-    """Whether the HTML seems to say something else, or knows where a signature begins."""
-    start = twin.content(_GLANCE_BYTES)
+def _may_differ(plain: NewText, html: Part) -> bool:
+    """Whether the HTML seems to say something else, or marks where a signature begins."""
+    start = html.content()[:_COMPARED_BYTES]
     if len(plain.lines) > 2 and b"ignature" in start:
         return True
     words = _WORD.findall(plain.lines[0], 0, 100)
@@ -57,11 +66,11 @@ def _words(lines: tuple[str, ...]) -> set[str]:
 
 
 def _typed_parts(part: Part, *, prefer_html: bool, is_first: bool = True) -> list[Part]:
-    disposition = part.headers.get("content-disposition").lower()
+    disposition = part.header("content-disposition").lower()
     if disposition.startswith("attachment"):
         return []
     if part.media_type in ("text/plain", "text/html"):
-        is_file = "name" in part.parameters or "filename" in disposition
+        is_file = part.parameter("name") or "filename" in disposition
         return [] if is_file and not is_first else [part]
     if not part.media_type.startswith("multipart/"):
         return []
@@ -69,20 +78,27 @@ def _typed_parts(part: Part, *, prefer_html: bool, is_first: bool = True) -> lis
         _typed_parts(child, prefer_html=prefer_html, is_first=is_first and index == 0)
         for index, child in enumerate(part.children)
     ]
-    choices = [choice for choice in choices if choice]
+    chosen = _choose_children(part, list(filter(None, choices)), prefer_html=prefer_html)
+    return [typed for choice in chosen for typed in choice]
+
+
+def _choose_children(
+    part: Part, choices: list[list[Part]], *, prefer_html: bool
+) -> list[list[Part]]:
+    """`choices` has the text parts of each child. Some kinds of multipart show only one child."""
     if part.media_type == "multipart/alternative":
         wanted = "text/html" if prefer_html else "text/plain"
         choices = [choice for choice in choices if choice[0].media_type == wanted] or choices
     if part.media_type in ("multipart/alternative", "multipart/related", "multipart/report"):
-        choices = choices[:1]
-    return [typed for choice in choices for typed in choice]
+        return choices[:1]
+    return choices
 
 
 def _read(parts: list[Part]) -> NewText:
     """Apple Mail splits one text into several parts wherever a picture stands in it."""
     whole = Body()
     for index, part in enumerate(parts):
-        is_costly = index >= MOST_TEXT_PARTS and part.end - part.start > 2000
+        is_costly = index >= MOST_TEXT_PARTS and len(part.content()) > 2000
         if is_costly or len(whole.lines) >= MOST_LINES or not whole.complete:
             whole.complete = False
             break
@@ -93,10 +109,10 @@ def _read(parts: list[Part]) -> NewText:
 
 
 def _body_of(part: Part, most_tags: int) -> Body:
-    content, is_html = part.content(), part.media_type == "text/html"
+    content, charset = part.content(), part.parameter("charset")
+    is_html = part.media_type == "text/html"
     if part.media_type in _TNEF:
-        content, is_html = tnef_text(content)
-    charset = part.parameters.get("charset", "")
+        content, charset, is_html = tnef_text(content)
     if is_html and not charset and (meta := _META_CHARSET.search(content, 0, 4000)):
         charset = meta[1].decode()
     text = decode_bytes(content, charset)
@@ -104,6 +120,6 @@ def _body_of(part: Part, most_tags: int) -> Body:
         return html_body(text, most_tags)
     return plain_body(
         text,
-        flowed=part.parameters.get("format", "").lower() == "flowed",
-        delete_space=part.parameters.get("delsp", "").lower() == "yes",
+        flowed=part.parameter("format").lower() == "flowed",
+        delete_space=part.parameter("delsp").lower() == "yes",
     )

@@ -69,31 +69,27 @@ def bounced_ids(message: Part, subject: str) -> tuple[str, ...]:
     texts = [_text_of(part) for part in parts]
     if not _is_final_failure(parts, texts, subject):
         return ()
-    own = message.headers
-    named = [part.headers.get("message-id") for part in parts[1:]]
+    named = [part.header("message-id") for part in parts[1:]]
     named += [found for text in texts for found in _NAMED_ID.findall(text)[:MOST_IDS]]
-    named += [own.get("in-reply-to"), own.get("references"), own.get("x-original-message-id")]
+    named += map(message.header, ("in-reply-to", "references", "x-original-message-id"))
     named += [found for text in texts for found in _ANY_ID.findall(text)[:MOST_IDS]]
     ids = dict.fromkeys(found for value in named for found in message_ids_in(value))
     return tuple(ids)[:MOST_IDS]
 
 
 def _text_of(part: Part) -> str:
-    # Some servers encode the returned message, whose headers then only show when it is decoded.
-    is_split = any(child.headers.fields for child in part.children)
-    if is_split or not part.media_type.startswith(("text/", "message/")):
+    if part.children or not part.media_type.startswith(("text/", "message/")):
         return ""
-    text = part.text(_READ_OF_EACH_PART).replace("\r", "").replace("=\n", "")
+    text = part.text()[:_READ_OF_EACH_PART].replace("\r", "").replace("=\n", "")
     return text.replace("&lt;", "<").replace("&gt;", ">")
 
 
 def _is_final_failure(parts: list[Part], texts: list[str], subject: str) -> bool:
-    headers = parts[0].headers
-    if _OTHER_REPORT.search(headers.get("content-type").lower()) or any(
-        _OTHER_REPORT.search(child.media_type) for child in parts[0].children
-    ):
+    message = parts[0]
+    types = [message.header("content-type").lower(), *(x.media_type for x in message.children)]
+    if any(map(_OTHER_REPORT.search, types)):
         return False
-    # What a returned copy says is not what the report says.
+    # Only the report's own text counts, not that of the mail which it returns.
     notice = ""
     for part, text in zip(parts, texts, strict=True):
         if part.media_type.endswith("delivery-status") and (actions := _ACTION.findall(text)):
@@ -103,16 +99,20 @@ def _is_final_failure(parts: list[Part], texts: list[str], subject: str) -> bool
         notice += _RETURNED_COPY.split(text, 1)[0][:8000] + "\n"
     if actions := _ACTION.findall(notice):
         return _has_failed(actions)
-    notice = " ".join(notice.split())
+    return _is_worded_as_failure(message, subject, " ".join(notice.split()))
+
+
+def _is_worded_as_failure(message: Part, subject: str, notice: str) -> bool:
+    """For a report that has no Action field (RFC 3464)."""
     if DELAY_SUBJECT.match(subject) or _DELAY_WORDS.search(notice):
         return False
     if (
-        "x-failed-recipients" in headers
+        "x-failed-recipients" in message
         or FAILURE_SUBJECT.match(subject)
         or FAILURE_TEXT.search(notice)
     ):
         return True
-    authors = addresses_in(headers.get("from"))
+    authors = addresses_in(message.header("from"))
     is_daemon = not authors or DAEMON.fullmatch(authors[0].rpartition("@")[0][:100])
     return bool(is_daemon and _FAILURE_WORDS.search(notice))
 

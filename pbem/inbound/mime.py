@@ -1,140 +1,164 @@
-"""The tree of MIME parts, as offsets into the message: nothing is copied or decoded unasked."""
+"""Parses a message with Python's `email` package, within limits on its size and depth."""
 
-import codecs
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from email.feedparser import BytesFeedParser
+from email.message import Message
+from email.parser import BytesHeaderParser
+from email.policy import Compat32
+from itertools import count
+from typing import Any, Literal, cast
 
 from pbem.config import Limits
-from pbem.inbound.decoding import decode_bytes, undo_transfer_encoding, wide_codec
-from pbem.inbound.headers import Headers, split_headers
+from pbem.inbound.decoding import decode_bytes
 
-MESSAGE_HEADER_REACH = 128 * 1024
-PART_HEADER_REACH = 4 * 1024
+MOST_HEADER_BYTES = 256 * 1024
+MOST_HEADER_FIELDS = 1000
+LONGEST_VALUE = 16_384
+# The parser spends time and memory on each line. Base64, at 78 bytes a line, fits well within this.
+_LINES_ALWAYS_ALLOWED, _BYTES_FOR_EACH_LINE = 250_000, 50
+_LONGEST_CONTENT_TYPE = 2000  # splitting its parameters takes quadratic time
+_BLOCK_BYTES = 64 * 1024
 
-_MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
-_PARAMETER = re.compile(r"""[;\s]([\w-]+)(?:\*(\d*)\*?)? ?= ?(?:"([^"]*)"?|([^;\s]*))""")
-_DELIMITER_END = re.compile(rb"(--)|[ \t\r]{0,200}(?:\n|\Z)")
-_FIRST_DELIMITER = re.compile(rb"(?im)^--([!-~][ -~]{0,200}?)[ \t]{0,20}\r?\n(?:content|mime)-")
-_BEFORE_HEADERS = re.compile(rb"\s*(?:>?From [^:\s][^\n]*\n)?")
+_MBOX_PREFIX = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:>?From [^:\s][^\n]*\n)?")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 
 
 class OverLimit(Exception):
+    """The message is too large, has too many parts, or nests them too deeply."""
+
     def __init__(self, limit: Literal["message_bytes", "mime_parts", "mime_depth"]) -> None:
         self.limit = limit
 
 
-@dataclass(slots=True, eq=False)
-class Part:
-    raw: bytes
-    start: int
-    end: int
-    headers: Headers
-    media_type: str
-    parameters: dict[str, str]
-    children: list["Part"] = field(default_factory=list)
+class Part(Message):
+    """A message, or one MIME part of it. Header values are unfolded text."""
 
-    def content(self, most: int | None = None) -> bytes:
-        """The body, or its first `most` bytes, with the transfer encoding undone."""
-        end = self.end if most is None else min(self.end, self.start + most)
-        encoding = self.headers.get("content-transfer-encoding").lower()
-        return undo_transfer_encoding(self.raw[self.start : end], encoding)
+    def header(self, name: str) -> str:
+        """The value of the first field with this name; empty if there is none."""
+        return self.get(name, "")
 
-    def text(self, most: int | None = None) -> str:
-        return decode_bytes(self.content(most), self.parameters.get("charset", ""))
+    def headers(self, name: str) -> list[str]:
+        """The values of all fields with this name, from the top down."""
+        return self.get_all(name, [])
 
-    def walk(self) -> Iterator["Part"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+    def raw_fields(self) -> dict[str, list[bytes]]:
+        """For each lower-case name, its whole fields as they were sent, which DKIM needs."""
+        fields: dict[str, list[bytes]] = {}
+        for name, field in self.raw_items():
+            fields.setdefault(name.lower(), []).append(_as_sent(field))
+        return fields
 
+    def parameter(self, name: str) -> str:
+        """A parameter of Content-Type; empty if there is none."""
+        return str(self.get_param(name, ""))
 
-def open_message(raw: bytes) -> Part:
-    """The outermost part, with its headers read and its body not yet split."""
-    if codec := wide_codec(raw[:40]):
-        raw = raw.decode(codec, "replace").encode()
-    raw = raw.removeprefix(codecs.BOM_UTF8)
-    opening = raw[:2000]
-    if b"\r\r\n" in opening:
-        raw = raw.replace(b"\r\r\n", b"\r\n")
-    elif opening.count(b"\r") > 2 * opening.count(b"\n"):
-        raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    skipped = _BEFORE_HEADERS.match(raw)
-    return _open_part(raw, skipped.end() if skipped else 0, len(raw), MESSAGE_HEADER_REACH)
+    @property
+    def media_type(self) -> str:
+        """In lower case. A multipart with no parts counts as plain text, so that it is read."""
+        declared = super().get_content_type().partition(" ")[0]
+        return "text/plain" if declared.startswith("multipart/") and not self.children else declared
 
+    @property
+    def children(self) -> list["Part"]:
+        return cast(list[Part], self.get_payload()) if self.is_multipart() else []
 
-def split_parts(message: Part, limits: Limits) -> None:
-    """Fill in the children of every part. Raises OverLimit as soon as one is passed."""
-    parts_left = limits.mime_parts
-    waiting = [(message, 0)]
-    while waiting:
-        part, depth = waiting.pop()
-        default = "message/rfc822" if part.media_type == "multipart/digest" else "text/plain"
-        for start, end in _child_spans(part, limits):
-            if depth >= limits.mime_depth:
-                raise OverLimit("mime_depth")
-            if (parts_left := parts_left - 1) < 0:
-                raise OverLimit("mime_parts")
-            child = _open_part(part.raw, start, end, PART_HEADER_REACH, default)
-            part.children.append(child)
-            waiting.append((child, depth + 1))
-        if part.media_type.startswith("multipart/") and not part.children:
-            part.media_type = "text/plain"
+    def content(self) -> bytes:
+        """The body with its transfer encoding undone; empty for a part that has children."""
+        return cast(bytes, self.get_payload(decode=True) or b"")
 
+    def text(self) -> str:
+        return decode_bytes(self.content(), self.parameter("charset"))
 
-def first_boundary(part: Part) -> str | None:
-    """The boundary that the body itself shows, whatever the headers say."""
-    found = _FIRST_DELIMITER.search(part.raw, part.start, min(part.end, part.start + 2000))
-    return found[1].decode() if found else None
+    def get_content_type(self) -> str:
+        """Keeps the parser from splitting a delivery report or an encoded attached message."""
+        declared = super().get_content_type()
+        if not declared.startswith("message/"):
+            return declared
+        encoding = self.header("content-transfer-encoding").lower()
+        can_split = declared == "message/rfc822" and encoding not in ("base64", "quoted-printable")
+        return declared if can_split else "application/octet-stream"
+
+    def get_param(self, param: str, failobj: Any = None, *args: Any, **kwargs: Any) -> Any:
+        """Never raises, and drops the charset of an RFC 2231 value: those that we use are ASCII."""
+        try:
+            value = super().get_param(param, failobj, *args, **kwargs)
+        except TypeError:  # as for `name*=a; name*0=b`
+            return failobj
+        return value[2] if isinstance(value, tuple) else value
 
 
-def _open_part(raw: bytes, start: int, end: int, reach: int, default: str = "text/plain") -> Part:
-    headers, body = split_headers(raw, start, end, reach)
-    content_type = headers.get("content-type")[:2000]
-    media_type = _MEDIA_TYPE.search(content_type.partition(";")[0])
-    parameters: dict[str, str] = {}
-    for name, section, quoted, bare in _PARAMETER.findall(content_type):
-        if section.strip("0"):  # a continuation, RFC 2231 section 3
-            parameters[name.lower()] = parameters.get(name.lower(), "") + (quoted or bare)
-        else:
-            parameters.setdefault(name.lower(), quoted or bare)
-    return Part(
-        raw, body, end, headers, media_type[0].lower() if media_type else default, parameters
-    )
+class _Policy(Compat32):
+    """Stores each header field as it was sent. `policy.default` raises on some real mail."""
+
+    message_factory = Part
+
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        return sourcelines[0].partition(":")[0], "".join(sourcelines)
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        value = value.partition(":")[2]
+        if name.lower() == "content-type":
+            value = value[:_LONGEST_CONTENT_TYPE]
+        elif len(value) > LONGEST_VALUE:  # keep both ends: the newest reference is the last
+            value = value[: LONGEST_VALUE // 2] + " " + value[-LONGEST_VALUE // 2 :]
+        return " ".join(_as_sent(value).decode(errors="replace").split())  # UTF-8, by RFC 6532
 
 
-def _child_spans(part: Part, limits: Limits) -> Iterator[tuple[int, int]]:
-    if part.media_type == "message/rfc822":
-        yield part.start, part.end
-    elif part.media_type.startswith("multipart/"):
-        declared = part.parameters.get("boundary", "").rstrip()
-        found = False
-        for span in _between_delimiters(part, declared, limits):
-            found = True
-            yield span
-        if not found:
-            yield from _between_delimiters(part, first_boundary(part) or "", limits)
+_POLICY = _Policy()
 
 
-def _between_delimiters(part: Part, boundary: str, limits: Limits) -> Iterator[tuple[int, int]]:
-    if not boundary:
-        return
-    raw, delimiter = part.raw, b"\n--" + boundary.encode()
-    position, start = max(part.start - 1, 0), None
-    # A line that only begins with the boundary is mostly an inner part's delimiter. By
-    # RFC 2046 section 5.1.1 it is ours, so a great many of them are too many parts.
-    for _ in range(3 * limits.mime_parts + 3):
-        found = raw.find(delimiter, position, part.end)
-        if found < 0:
-            if start is not None:
-                yield start, part.end
-            return
-        position = found + len(delimiter)
-        if ending := _DELIMITER_END.match(raw, position, part.end):
-            if start is not None:
-                yield start, max(start, found - (raw[found - 1] == 13))
-            if ending[1]:
-                return
-            start = ending.end()
-    raise OverLimit("mime_parts")
+class _LimitedPart(Part):
+    """Stops the parser as soon as a limit is passed."""
+
+    def __init__(self, limits: Limits, earlier_parts: int) -> None:
+        if earlier_parts > limits.mime_parts:
+            raise OverLimit("mime_parts")
+        super().__init__(_POLICY)
+        self._levels_left = limits.mime_depth
+
+    def attach(self, payload: Any) -> None:
+        if not self._levels_left:
+            raise OverLimit("mime_depth")
+        payload._levels_left = self._levels_left - 1
+        super().attach(payload)
+
+    def set_raw(self, name: str, value: str) -> None:
+        if len(self) >= MOST_HEADER_FIELDS:
+            raise OverLimit("message_bytes")
+        super().set_raw(name, value)
+
+
+def parse_message(raw: bytes, limits: Limits) -> Part:
+    """The message with all its parts. Raises OverLimit."""
+    lines = raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n")
+    most_lines = max(_LINES_ALWAYS_ALLOWED, limits.message_bytes // _BYTES_FOR_EACH_LINE)
+    if len(raw) > limits.message_bytes or lines > most_lines:
+        raise OverLimit("message_bytes")
+    numbers = count()
+    parser = BytesFeedParser(lambda: _LimitedPart(limits, next(numbers)), policy=_POLICY)
+    for start in range(_headers_start(raw), len(raw), _BLOCK_BYTES):
+        parser.feed(raw[start : start + _BLOCK_BYTES])
+    return cast(Part, parser.close())
+
+
+def parse_headers(raw: bytes) -> Part:
+    """The message's own headers, as far as they lie within MOST_HEADER_BYTES."""
+    head = split_message(raw[:MOST_HEADER_BYTES])[0]
+    return cast(Part, BytesHeaderParser(policy=_POLICY).parsebytes(head))
+
+
+def split_message(raw: bytes) -> tuple[bytes, bytes]:
+    """The bytes before the first blank line, and the bytes after it."""
+    start = _headers_start(raw)
+    blank = _BLANK_LINE.search(raw, start)
+    return (raw[start : blank.start() + 1], raw[blank.end() :]) if blank else (raw[start:], b"")
+
+
+def _headers_start(raw: bytes) -> int:
+    """Skips what a mailbox file or an editor may put before the first header."""
+    prefix = _MBOX_PREFIX.match(raw)
+    return prefix.end() if prefix else 0
+
+
+def _as_sent(parsed: str) -> bytes:
+    return parsed.encode("ascii", "surrogateescape")

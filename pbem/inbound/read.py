@@ -1,4 +1,4 @@
-"""One mail, read from its bytes."""
+"""Reads a mail's sender, reply keys and new text from its bytes."""
 
 import hashlib
 from calendar import timegm
@@ -10,8 +10,7 @@ from pbem.inbound.addresses import addresses_in, message_ids_in, read_mailbox
 from pbem.inbound.body import read_new_text
 from pbem.inbound.bounces import bounced_ids
 from pbem.inbound.decoding import clean, decode_words
-from pbem.inbound.headers import Headers
-from pbem.inbound.mime import OverLimit, Part, open_message, split_parts
+from pbem.inbound.mime import OverLimit, Part, parse_headers, parse_message
 from pbem.inbound.new_text import NewText
 from pbem.inbound.robots import robot_sign
 from pbem.inbound.subjects import split_subject
@@ -25,18 +24,14 @@ _SAMPLE_BYTES = 4096
 
 def read_letter(raw: bytes, envelope: Envelope, limits: Limits) -> Letter:
     """Read any bytes at all. Past a limit, only the headers are read."""
-    too_big = len(raw) > limits.message_bytes
-    message = open_message(raw[: limits.message_bytes])
-    headers, text, over_limit = message.headers, NewText(), None
     try:
-        if too_big:
-            raise OverLimit("message_bytes")
-        split_parts(message, limits)
-        text = read_new_text(message)
+        message = parse_message(raw, limits)
+        text, over_limit = read_new_text(message), None
     except OverLimit as error:
-        over_limit = error.limit
-    name, sender = read_mailbox(headers.get("from")) if headers.count("from") == 1 else ("", "")
-    whole_subject = decode_words(headers.get("subject"))
+        message, text, over_limit = parse_headers(raw), NewText(), error.limit
+    authors = message.headers("from")
+    name, sender = read_mailbox(authors[0]) if len(authors) == 1 else ("", "")
+    whole_subject = decode_words(message.header("subject"))
     subject, has_reply_prefix = split_subject(whole_subject)
     robot = robot_sign(message, envelope, whole_subject, text.lines)
     bounced = bounced_ids(message, whole_subject) if robot else ()
@@ -45,10 +40,11 @@ def read_letter(raw: bytes, envelope: Envelope, limits: Limits) -> Letter:
         fingerprint=_fingerprint(message, (*text.lines, *text.unsure_lines, *bounced)),
         name=name,
         subject=subject,
-        is_reply=has_reply_prefix or bool(headers.get("in-reply-to") or headers.get("references")),
-        date=_timestamp(headers.get("date")),
-        message_id=next(iter(message_ids_in(headers.get("message-id"))), None),
-        key_places=_key_places(headers, envelope, subject),
+        is_reply=has_reply_prefix
+        or bool(message.header("in-reply-to") or message.header("references")),
+        date=_timestamp(message.header("date")),
+        message_id=next(iter(message_ids_in(message.header("message-id"))), None),
+        key_places=_key_places(message, envelope, subject),
         lines=text.lines,
         unsure_lines=text.unsure_lines,
         robot=robot,
@@ -65,27 +61,28 @@ def _timestamp(date: str) -> float | None:
         return None
 
 
-def _key_places(headers: Headers, envelope: Envelope, subject: str) -> tuple[str, ...]:
+def _key_places(message: Part, envelope: Envelope, subject: str) -> tuple[str, ...]:
     kinds = [[clean(recipient) for recipient in envelope.recipients]]
     for name in _RECIPIENT_FIELDS:
-        kinds.append([found for value in headers.get_all(name) for found in addresses_in(value)])
+        values = message.headers(name)[:10]
+        kinds.append([found for value in values for found in addresses_in(value)])
     for name in ("in-reply-to", "references"):
-        ids = message_ids_in(decode_words(headers.get(name)))
+        ids = message_ids_in(decode_words(message.header(name)))
         kinds.append(ids[::-1] if name == "references" else ids)
     places = [place for kind in kinds for place in kind[:MOST_PLACES_OF_A_KIND]]
     return tuple(dict.fromkeys(filter(None, [*places, subject])))
 
 
 def _fingerprint(message: Part, text: tuple[str, ...]) -> bytes:
-    """The author's headers, the text as read, and the start of every other part.
+    """A hash of the author's headers, the new text, and the start of every other part.
 
-    A route changes none of these, though it may fold, re-encode or change line ends.
+    Mail servers change none of these, though they may fold, re-encode or change line ends.
     """
     digest = hashlib.sha256()
     for name in _AUTHORS_FIELDS:
-        digest.update(message.headers.get(name).replace(" ", "").encode() + b"\n")
+        digest.update(message.header(name).replace(" ", "").encode() + b"\n")
     digest.update("\n".join(text).encode())
     for part in message.walk():
         if not part.children and not (text and part.media_type in ("text/plain", "text/html")):
-            digest.update(b"\0" + b"".join(part.content(_SAMPLE_BYTES).split())[:512])
+            digest.update(b"\0" + b"".join(part.content()[:_SAMPLE_BYTES].split())[:512])
     return digest.digest()[:16]

@@ -3,9 +3,9 @@
 import re
 
 from pbem.club.letter import Envelope
-from pbem.inbound.addresses import addresses_in, without_remarks
+from pbem.inbound.addresses import addresses_in
 from pbem.inbound.bounces import DAEMON, DELAY_SUBJECT, FAILURE_SUBJECT, FAILURE_TEXT
-from pbem.inbound.headers import Headers
+from pbem.inbound.comments import without_comments
 from pbem.inbound.mime import Part
 from pbem.inbound.subjects import GATEWAY_TAG
 
@@ -92,21 +92,21 @@ def robot_sign(
 ) -> str | None:
     """The first sign found, in a few words for the log. `subject` still has its prefixes."""
     return (
-        _sign_in_senders(message.headers, envelope)
-        or _sign_in_headers(message.headers)
+        _sign_in_senders(message, envelope)
+        or _sign_in_headers(message)
         or _sign_in_structure(message)
         or _sign_in_words(subject, lines)
         or _sign_in_diagnosis(lines)
     )
 
 
-def _sign_in_senders(headers: Headers, envelope: Envelope) -> str | None:
-    return_paths = headers.get_all("return-path", 1)
+def _sign_in_senders(message: Part, envelope: Envelope) -> str | None:
+    return_paths = message.headers("return-path")[:1]
     if envelope.sender is not None:
         return_paths.append(envelope.sender)
     if any(not path.strip("<> ") for path in return_paths):
         return "null sender"
-    authors = addresses_in(headers.get("from"))
+    authors = addresses_in(message.header("from"))
     if not authors:
         return "no From address"
     # Forwarders put words like `bounce` in the envelope of a person's mail, so only From counts.
@@ -118,22 +118,22 @@ def _sign_in_senders(headers: Headers, envelope: Envelope) -> str | None:
     return None
 
 
-def _sign_in_headers(headers: Headers) -> str | None:
-    for name in headers.fields:
+def _sign_in_headers(message: Part) -> str | None:
+    for name in dict.fromkeys(map(str.lower, message.keys())):
         if name.startswith("list-"):
             return "list header"
-        if name in _ROBOT_HEADERS and headers.get(name).lower() not in ("no", "false"):
+        if name in _ROBOT_HEADERS and message.header(name).lower() not in ("no", "false"):
             return name
         if (pattern := _ROBOT_VALUES.get(name)) and any(
-            pattern.search(without_remarks(value[:500]).strip().lower())
-            for value in headers.get_all(name)
+            pattern.search(without_comments(value[:500]).strip().lower())
+            for value in message.headers(name)[:10]
         ):
             return name
     return None
 
 
 def _sign_in_structure(message: Part) -> str | None:
-    types = [message.headers.get("content-type").lower(), *(x.media_type for x in message.children)]
+    types = [message.header("content-type").lower(), *(x.media_type for x in message.children)]
     return "report" if any(_REPORT_TYPES.match(media_type) for media_type in types) else None
 
 

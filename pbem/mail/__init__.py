@@ -1,1 +1,1 @@
-"""Mail coming in and going out."""
+"""Takes in a message, whatever route brought it."""

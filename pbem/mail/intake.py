@@ -21,13 +21,13 @@ from pbem.club.letter import Envelope, Letter
 from pbem.commands.conversation import Conversation
 from pbem.commands.incoming import Incoming, guesses, is_settled_by_key, understand
 from pbem.commands.rations import TooMuchMail
-from pbem.transport.quarantine import count_crash
-from pbem.mail.passwords import Passwords
-from pbem.transport.proof import Prover
 from pbem.inbound.read import read_letter
+from pbem.mail.passwords import Passwords
 from pbem.mail.turnstile import Turnstile
 from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
+from pbem.transport.proof import Prover
+from pbem.transport.quarantine import count_crash
 
 REMEMBERED_FOR = 60 * DAY
 """How long a second delivery of a message is known for one."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from random import Random
 
+from pbem.addresses import encoded_domain
 from pbem.club.keys import Key, Keyring, Purpose
 from pbem.club.outgoing import Outgoing
 from pbem.club.player import Player
@@ -134,7 +135,7 @@ class Composer:
         return f"{site}/board/{board.number}{token}{fragment}"
 
     def _identity(self, notice: Notice, key: str, parent: str | None) -> dict[str, str]:
-        domain = self._config.domain.encode("idna").decode()
+        domain = encoded_domain(self._config.domain)
         message_id = self._keyring.message_id(key, self._rng.randbytes(5), domain)
         root = None
         if notice.board and notice.to.player:

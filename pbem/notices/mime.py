@@ -1,15 +1,32 @@
-"""A mail as bytes. The email package would take longer over this than a move takes in all."""
+"""Builds a mail's bytes from its headers, text, HTML, pictures and attachments."""
 
-import binascii
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from email.charset import QP, Charset
+from email.mime.application import MIMEApplication
+from email.mime.base import MIMEBase
+from email.mime.image import MIMEImage
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
+from email.policy import Compat32
 
 from pbem.notices.events import Attachment
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
 _LONGEST_LINE = 998
-_BASE64_LINE = 76
+
+
+class _Policy(Compat32):
+    """Writes headers in UTF-8 (RFC 6532). Encoded words would break an address or a long id."""
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        value = _UNSAFE.sub(" ", value)
+        if name == "References":
+            value = value.replace("> <", ">\r\n <")
+        return f"{name}: {value}\r\n".encode()
+
+
+_POLICY = _Policy(linesep="\r\n", mangle_from_=False)
 
 
 def assemble(
@@ -22,62 +39,35 @@ def assemble(
     unique: str,
 ) -> bytes:
     """`pictures` are PNGs by content id. `unique` must be unguessable: it makes the boundaries."""
-    body = _text_part("plain", text)
+    mail = _text_part("plain", text)
     if html is not None:
         rich = _text_part("html", html)
         if pictures:
-            images = (_picture_part(name, png) for name, png in pictures.items())
-            rich = _multipart('related; type="text/html"', f"r{unique}", rich, *images)
-        body = _multipart("alternative", f"a{unique}", body, rich)
+            images = [_picture_part(content_id, png) for content_id, png in pictures.items()]
+            rich = MIMEMultipart("related", f"=_r{unique}", [rich, *images], type="text/html")
+        mail = MIMEMultipart("alternative", f"=_a{unique}", [mail, rich])
     if attachments:
-        body = _multipart("mixed", f"m{unique}", body, *map(_attachment_part, attachments))
-    lines = "".join(f"{name}:{_folded(name, value)}\r\n" for name, value in headers.items())
-    return b"%bMIME-Version: 1.0\r\n%b" % (lines.encode(), body)
+        mail = MIMEMultipart("mixed", f"=_m{unique}", [mail, *map(_attachment_part, attachments)])
+    for name, value in headers.items():
+        mail[name] = value
+    return mail.as_bytes(policy=_POLICY)
 
 
-def _folded(name: str, value: str) -> str:
-    value = " " + _UNSAFE.sub(" ", value)
-    return value.replace("> <", ">\r\n <") if name == "References" else value
+def _text_part(subtype: str, text: str) -> MIMEBase:
+    is_7bit = text.isascii() and max(map(len, text.split("\n"))) <= _LONGEST_LINE
+    charset = Charset("utf-8")
+    charset.body_encoding = None if is_7bit else QP  # type: ignore[assignment]
+    return MIMEText(text.encode(errors="replace").decode(), subtype, charset)  # type: ignore[arg-type]
 
 
-def _multipart(kind: str, boundary: str, *parts: bytes) -> bytes:
-    head = f'Content-Type: multipart/{kind};\r\n boundary="=_{boundary}"\r\n'.encode()
-    delimiter = f"\r\n--=_{boundary}".encode()
-    return (delimiter + b"\r\n").join((head, *parts)) + delimiter + b"--\r\n"
+def _picture_part(content_id: str, png: bytes) -> MIMEBase:
+    part = MIMEImage(png, "png")
+    part["Content-ID"] = f"<{content_id}>"
+    part.add_header("Content-Disposition", "inline", filename=f"{content_id.partition('.')[0]}.png")
+    return part
 
 
-def _text_part(subtype: str, text: str) -> bytes:
-    content, encoding = text.encode(errors="replace"), "7bit"
-    if not text.isascii() or max(map(len, text.split("\n"))) > _LONGEST_LINE:
-        content, encoding = binascii.b2a_qp(content), "quoted-printable"
-    head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: {encoding}"
-    return b"%b\r\n\r\n%b" % (head.encode(), content.replace(b"\n", b"\r\n"))
-
-
-def _picture_part(content_id: str, png: bytes) -> bytes:
-    name = content_id.partition(".")[0]
-    return _binary_part(
-        f"Content-Type: image/png\r\nContent-ID: <{content_id}>\r\n"
-        f'Content-Disposition: inline; filename="{name}.png"',
-        png,
-    )
-
-
-def _attachment_part(attachment: Attachment) -> bytes:
-    return _binary_part(
-        "Content-Type: application/x-go-sgf\r\n"
-        f'Content-Disposition: attachment; filename="{attachment.name}"',
-        attachment.content,
-    )
-
-
-def _binary_part(head: str, content: bytes) -> bytes:
-    encoding = b"Content-Transfer-Encoding: base64"
-    return b"%b\r\n%b\r\n\r\n%b" % (head.encode(), encoding, _base64_lines(content))
-
-
-@lru_cache(maxsize=1)  # the next mail mostly has the same picture
-def _base64_lines(content: bytes) -> bytes:
-    encoded = binascii.b2a_base64(content, newline=False)
-    lines = [encoded[at : at + _BASE64_LINE] for at in range(0, len(encoded), _BASE64_LINE)]
-    return b"\r\n".join((*lines, b""))
+def _attachment_part(attachment: Attachment) -> MIMEBase:
+    part = MIMEApplication(attachment.content, "x-go-sgf")
+    part.add_header("Content-Disposition", "attachment", filename=attachment.name)
+    return part

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from PIL._imaging import ImagingCore
 
 _SUPERSAMPLING = 4
-# Two shades between a shape and its ground look smooth; more would only swell the file.
+_STRIP_HEIGHT = 64
+# Two shades between a shape and its ground look smooth; more would only make the file larger.
 _COVERAGE_STEPS = [round(coverage / 85) * 85 for coverage in range(256)]
 
 # Which colours meet at an edge, and in how many steps one fades into the other.
@@ -74,13 +75,20 @@ def _paint(figure: Figure, bounds: Bounds, backdrop: Colour) -> tuple[Image.Imag
     image = Image.new("RGB", (right - left, bottom - top), SHADES[backdrop])
     cover = Image.new("L", image.size)
     for shape in figure.shapes:
-        area = _bounds(shape)
-        stencil, corner = _stencil(shape, area), (area[0] - left, area[1] - top)
-        image.paste(SHADES[shape.colour], corner, stencil)
-        cover.paste(255, corner, stencil)
+        for area in _strips(_bounds(shape)):
+            stencil, corner = _stencil(shape, area), (area[0] - left, area[1] - top)
+            image.paste(SHADES[shape.colour], corner, stencil)
+            cover.paste(255, corner, stencil)
     swatch = Image.new("P", (1, 1))
     swatch.putpalette(palette())
     return image.quantize(palette=swatch, dither=Image.Dither.NONE), cover
+
+
+def _strips(area: Bounds) -> list[Bounds]:
+    """A whole board, supersampled, would take 20 MB, so large shapes are painted in strips."""
+    left, top, right, bottom = area
+    tops = range(top, bottom, _STRIP_HEIGHT)
+    return [(left, y, right, min(y + _STRIP_HEIGHT, bottom)) for y in tops]
 
 
 def _bounds(shape: Shape) -> Bounds:

@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 
 from pbem.config import Config, Endpoint
-from pbem.transport.sending.maildirs import Maildir
 from pbem.store.store import FILE_NAME, Store
+from pbem.transport.sending.maildirs import Maildir
 
 DEFAULT_SMTP = "127.0.0.1:8025"
 _ANSWER_SECONDS = 5

@@ -9,8 +9,8 @@ import click
 from jinja2 import Environment, PackageLoader
 
 from pbem.config import Config, ConfigError, load_config, require_address
-from pbem.transport.signing import Signer, new_key_pem
 from pbem.tools.checks.dns import zone_line
+from pbem.transport.signing import Signer, new_key_pem
 
 
 @click.command("init")

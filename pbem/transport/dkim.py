@@ -7,7 +7,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable
 
-from pbem.inbound.headers import Headers
+Fields = dict[str, list[bytes]]
+"""For each lower-case name, its header fields as they were sent, from the top down."""
 
 
 def read_tags(text: str) -> dict[str, str]:
@@ -28,20 +29,20 @@ def body_hash(body: bytes, *, relaxed: bool) -> bytes:
 
 
 def signed_bytes(
-    headers: Headers, names: Iterable[str], signature: bytes, *, relaxed: bool
+    headers: Fields, names: Iterable[str], signature: bytes, *, relaxed: bool
 ) -> bytes:
     """What is signed: the named fields, bottom up, then the signature's own field (section 3.7)."""
     taken: Counter[str] = Counter()
     fields = []
     for name in names:
         taken[name] += 1
-        if taken[name] <= headers.count(name):
-            fields.append(headers.fields[name][-taken[name]])
+        if taken[name] <= len(headers.get(name, ())):
+            fields.append(headers[name][-taken[name]])
     return b"\r\n".join(canonical_field(field, relaxed=relaxed) for field in [*fields, signature])
 
 
 def canonical_field(field: bytes, *, relaxed: bool) -> bytes:
-    field = field.removesuffix(b"\r").replace(b"\r\n", b"\n")
+    field = field.replace(b"\r\n", b"\n").removesuffix(b"\n")
     if not relaxed:
         return field.replace(b"\n", b"\r\n")
     name, _, value = _squeeze(field.replace(b"\n", b"")).partition(b":")

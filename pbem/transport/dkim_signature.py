@@ -9,8 +9,7 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519, padding, rsa
 
-from pbem.transport.dkim import body_hash, read_tags, signed_bytes
-from pbem.inbound.headers import Headers
+from pbem.transport.dkim import Fields, body_hash, read_tags, signed_bytes
 
 _RSA_BITS = range(1024, 8193)
 _CANONICAL_FORMS = re.compile(r"(simple|relaxed)(?:/(simple|relaxed))?")
@@ -20,6 +19,8 @@ _DNS_NAME = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63})*", re.ASCII)
 
 @dataclass(frozen=True)
 class Signature:
+    """One DKIM-Signature field, as it was sent and as tags."""
+
     field: bytes
     tags: dict[str, str]
 
@@ -39,7 +40,7 @@ class Signature:
     def key_name(self) -> str:
         return f"{self.tags.get('s', '')}._domainkey.{self.domain}"
 
-    def is_sound(self, now: float) -> bool:
+    def is_acceptable(self, now: float) -> bool:
         """Whether it is well formed, unexpired, strong, and covers the whole body."""
         expiry = self.tags.get("x")
         return (
@@ -60,7 +61,7 @@ class Signature:
         except ValueError:
             return False
 
-    def matches_headers(self, headers: Headers, key_record: str) -> bool:
+    def matches_headers(self, headers: Fields, key_record: str) -> bool:
         key = read_tags(key_record)
         if not self._may_use(key):
             return False
@@ -78,7 +79,7 @@ class Signature:
         return self.tags.get("i", self.domain).rpartition("@")[2].lower()
 
     def _may_use(self, key: dict[str, str]) -> bool:
-        """Section 3.6.1. A key that is only being tested (`t=y`) vouches for nothing."""
+        """Section 3.6.1. A key that is only being tested (`t=y`) proves nothing."""
         flags = key.get("t", "").split(":")
         return (
             bool(key.get("p"))

@@ -7,6 +7,8 @@ import dns.name
 import dns.rdata
 import dns.resolver
 
+from pbem.config import Endpoint
+
 TIMEOUT_SECONDS = 3.0
 CACHED_ANSWERS = 256
 # Names that the public DNS never holds (RFC 6761, 6762, 7686).
@@ -23,7 +25,7 @@ def is_reserved(name: str) -> bool:
 
 
 class Resolver:
-    """Asks `nameserver` (`IP`, `IP:PORT` or `[IPv6]:PORT`), or else the system's. Blocks."""
+    """Asks `nameserver` (`IP:PORT` or `[IPv6]:PORT`), or else the system's. Blocks."""
 
     def __init__(self, nameserver: str | None = None, timeout: float = TIMEOUT_SECONDS) -> None:
         self._nameserver = nameserver
@@ -58,17 +60,10 @@ class Resolver:
     def _client(self) -> dns.resolver.Resolver:
         client = dns.resolver.Resolver(configure=self._nameserver is None)
         if self._nameserver is not None:
-            host, client.port = _host_and_port(self._nameserver)
+            host, client.port = Endpoint.parse(self._nameserver)
             client.nameservers = [host]
         client.lifetime = self._timeout
         client.timeout = self._timeout / 2
         client.cache = dns.resolver.LRUCache(CACHED_ANSWERS)
         client.use_edns(0, payload=1232)  # so that a 4096-bit key fits in one datagram
         return client
-
-
-def _host_and_port(nameserver: str) -> tuple[str, int]:
-    if nameserver.count(":") == 1 or "]:" in nameserver:
-        host, _, port = nameserver.rpartition(":")
-        return host.strip("[]"), int(port)
-    return nameserver.strip("[]"), 53

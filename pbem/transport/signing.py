@@ -7,10 +7,10 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
-from pbem.club.addresses import ascii_domain
+from pbem.addresses import ascii_domain
 from pbem.config import Config
+from pbem.inbound.mime import parse_headers, split_message
 from pbem.transport.dkim import body_hash, signed_bytes
-from pbem.inbound.mime import open_message
 
 KEY_BITS = 2048
 # Naming a field once more than it occurs keeps anyone from adding another.
@@ -41,15 +41,15 @@ class Signer:
 
     def sign(self, content: bytes) -> bytes:
         """The finished mail, whose lines end in CRLF, with a signature on top."""
-        message = open_message(content)
-        names = [name for name in _SIGNED if name in message.headers] + list(_OVERSIGNED)
-        digest = b64encode(body_hash(content[message.start :], relaxed=False)).decode()
+        fields = parse_headers(content).raw_fields()
+        names = [name for name in _SIGNED if name in fields] + list(_OVERSIGNED)
+        digest = b64encode(body_hash(split_message(content)[1], relaxed=False)).decode()
         listed = ":\r\n ".join(":".join(names[i : i + 4]) for i in range(0, len(names), 4))
         field = (
             "DKIM-Signature: v=1; a=rsa-sha256; c=relaxed/simple;\r\n"
             f" d={self._domain}; s={self._selector};\r\n h={listed};\r\n bh={digest};\r\n b="
         ).encode()
-        signed = signed_bytes(message.headers, names, field, relaxed=True)
+        signed = signed_bytes(fields, names, field, relaxed=True)
         value = b64encode(self._key.sign(signed, padding.PKCS1v15(), hashes.SHA256()))
         folded = b"\r\n ".join(value[i : i + 72] for i in range(0, len(value), 72))
         return field + folded + b"\r\n" + content

@@ -7,9 +7,10 @@ and gives up the whole file at one broken game.
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import webencodings
 
 from pbem.rules.records.record import BadRecord
 
@@ -25,7 +26,7 @@ _TREE = re.compile(r"\(\s*+;")
 # Only a game's first node holds FF or GM, so this finds the next game after a broken one.
 _ROOT = re.compile(r"\(\s*+;\s*+(?:[A-Z]{2}\[[^\]]{0,200}+\]\s*+){0,4}?(?:FF|GM)\[\d")
 _CHARSET = re.compile(rb"CA\[([-\w]{1,20})\]")
-_STRAY_BYTES = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+_AS_LATIN_1 = "pbem.latin-1"
 
 
 class Entry(NamedTuple):
@@ -59,21 +60,20 @@ def main_lines(data: bytes) -> Iterator[MainLine | BadRecord]:
 
 
 def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if 0 in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    with suppress(UnicodeError):
-        return data.decode()
-    # In Shift JIS, GBK and Big5 a name's bytes can pass for a backslash or a bracket.
-    if declared := _CHARSET.search(data):
-        with suppress(LookupError, UnicodeError):
-            if declared[0].decode(charset := declared[1].decode()) == declared[0].decode():
-                return data.decode(charset)
-    # Byte by byte, as Little Golem puts UTF-8 names and Latin-1 coordinates in one file.
-    return data.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)
+    """By the byte-order mark, or else the CA property, or else as UTF-8."""
+    declared = _CHARSET.search(data)
+    encoding = webencodings.lookup(declared[1].decode()) if declared else None
+    return webencodings.decode(data, encoding or webencodings.UTF8, _AS_LATIN_1)[0]
+
+
+def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
+    """Little Golem writes names in UTF-8, but coordinates past `~` as single Latin-1 bytes."""
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    return error.object[error.start : error.end].decode("latin-1"), error.end
+
+
+codecs.register_error(_AS_LATIN_1, _as_latin_1)
 
 
 def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:

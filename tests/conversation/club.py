@@ -16,10 +16,10 @@ from pbem.actions.office import Office
 from pbem.actions.timekeeping import heartbeat, sweep
 from pbem.config import Config, Endpoint, Listen, Proof
 from pbem.mail.intake import Intake
+from pbem.store.store import Store
 from pbem.transport.listeners.servers import Listeners
 from pbem.transport.sending.results import Fate, Result
 from pbem.transport.sending.sender import Sender
-from pbem.store.store import Store
 from tests.live import ADDRESS, Received
 
 HOUR, DAY = 3600, 86_400

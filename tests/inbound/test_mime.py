@@ -17,24 +17,21 @@ from tests.inbound.letters import (
 )
 
 PICTURE = part(b"\x89PNG", "image/png")
+CHALLENGE = "twixt challenge guest -size=20"
 
 
 @pytest.mark.parametrize(
     ("text", "real", "label"),
     [
-        ("Grüße", "utf-8", "iso-8859-1"),
-        ("Grüße", "latin-1", "utf-8"),
-        ("Grüße", "latin-1", "us-ascii"),
-        ("Grüße", "utf-8", "utf-16"),
+        ("Grüße", "utf-8", "utf-8"),
+        ("Grüße", "latin-1", "iso-8859-1"),
+        ("Grüße", "utf-8", ""),
         ("Grüße", "utf-8", "unknown-8bit"),
-        ("Grüße", "latin-1", "idna"),
-        ("Grüße", "latin-1", "zlib"),
-        ("Grüße", "utf-8-sig", "utf-8"),
+        ("Grüße", "utf-8", "idna"),
+        ("Grüße", "utf-8", "zlib"),
+        ("Grüße", "utf-8-sig", "iso-8859-1"),
         ("Grüße", "utf-16", "utf-8"),
-        ("Grüße", "utf-16-be", "utf-16"),
-        ("Grüße", "utf-16-le", ""),
-        ("Grüße", "utf-32", "utf-32"),
-        ("Grüße", "utf-7", "utf-7"),
+        ("Grüße", "utf-16-be", "utf-16be"),
         ("“well”", "cp1252", "ISO-8859-1"),
         ("удачи", "koi8-r", '"KOI8-R"'),
         ("удачи", "cp1251", "windows-1251"),
@@ -59,23 +56,28 @@ def test_charsets(text, real, label, encoding):
 @pytest.mark.parametrize(
     ("label", "body", "line"),
     [
-        ("base64", "f6\n", "f6"),
-        ("base64", f"swap\n\n{QUOTE}", "swap"),
-        ("base64", "L12", "L12"),
-        ("base64", "twixt show 101", "twixt show 101"),
+        ("base64", "ZjY", "f6"),
         ("base64", "ZjY=\n-- \nadded by a gateway", "f6"),
-        ("7bit", "ZjYNCg==\n", "f6"),
-        ("7bit", "f6=C2=A0=0D=0A", "f6"),
-        ("7bit", f"f6\n> {'quoted ' * 10}and=\nresign\n", "f6"),
-        ("7bit", "twixt challenge guest -size=20", "twixt challenge guest -size=20"),
-        ("quoted-printable", "twixt challenge guest -size=12", "twixt challenge guest -size=12"),
-        ("quoted-printable", "twixt -size=3D12 -pp=20\n", "twixt -size=12 -pp"),
-        ("quoted-printable", "L1= \n2", "L12"),
+        ("7bit", "ZjYNCg==\n", "ZjYNCg=="),
+        ("7bit", "f6=C2=A0=0D=0A", "f6=C2=A0=0D=0A"),
+        ("7bit", f"{CHALLENGE}\n-- \n{'x' * 74}=\nHost\n", CHALLENGE),
+        ("Quoted-Printable ", "twixt -size=3D12 -pp=20\n", "twixt -size=12 -pp"),
+        ("quoted-printable", "L1=\n2", "L12"),
         ("x-unknown", "f6", "f6"),
     ],
 )
-def test_wrong_or_sloppy_transfer_encodings(label, body, line):
+def test_the_label_alone_decides_the_transfer_encoding(label, body, line):
     assert read(part(body, headers=f"Content-Transfer-Encoding: {label}\n")).lines == (line,)
+
+
+def test_quoted_printable_that_looks_like_an_option():
+    encoding = "Content-Transfer-Encoding: quoted-printable\n"
+    content = part("good move -it=92s a caf=E9", "text/plain; charset=windows-1252", encoding)
+    assert read(content).lines == ("good move -it\u2019s a café",)
+
+
+def test_bytes_that_do_not_fit_their_label_are_marked():
+    assert read(part(b"f6\r\ncaf\xe9")).lines == ("f6", "caf\ufffd")
 
 
 def test_invisible_characters_go_and_letters_stay():
@@ -91,17 +93,17 @@ REPLY = mail(multipart("alternative", part(f"f6\n\n{WROTE}{QUOTE}"), part("f6", 
     [
         REPLY.replace(b"\r\n", b"\n"),
         REPLY.replace(b"\r\n", b"\r"),
-        REPLY.replace(b"\r\n", b"\r\r\n"),
         b"From host@example.org Mon Jan  4 10:00:00 2027\n" + REPLY,
         b"\xef\xbb\xbf" + REPLY,
-        REPLY.decode().encode("utf-16"),
-        REPLY.replace(b'boundary="=_alternative"', b"boundary=other"),
         REPLY.replace(b'boundary="=_alternative"', b'boundary*0="=_alt"; boundary*1=ernative'),
         REPLY.replace(b"--=_alternative--", b""),
         REPLY.replace(b"\n--=_alternative\r", b"\n--=_alternative \t\r"),
-        b"X-Junk: a\r\n" * 100_000 + REPLY,
+        b"X-Junk: a\r\n" * 900 + REPLY,
         mail(part("f6", "multipart/mixed")),
         mail(part("f6", "text/plain; name*")),
+        mail(part("f6", "text/plain; name*=a; name*0=b")),
+        mail(part("f6", "multipart/mixed; boundary*=idna''x")),
+        mail("f6", f"{HEADERS}Cc: {'(' * 5000}\n"),
         mail(part("<html><body>f6</body></html>")),
         HEADERS.encode() + b"f6\n",
     ],
@@ -151,6 +153,7 @@ def tnef(name, value):
         multipart(
             "mixed", part(""), tnef(0x69003, struct.pack("<IHHII", 1, 258, 0x1013, 1, 5) + b"<p>f6")
         ),
+        tnef(0x69003, struct.pack("<IHHII", 1, 31, 0x1000, 1, 6) + "f6\0".encode("utf-16-le")),
         multipart("mixed", part("f6"), tnef(0x2800C, b"e5")),
     ],
 )
@@ -175,8 +178,11 @@ def nested(levels):
             multipart("mixed", part("f6"), *[PICTURE] * 200),
         ),
         ("message_bytes", "f6" + " " * 10_000_000, "f6" + " " * 10_500_000),
+        ("message_bytes", "f6" + "\n" * 249_000, "f6" + "\n" * 251_000),
+        ("message_bytes", b"X: y\r\n" * 900 + part("f6"), b"X: y\r\n" * 1000 + part("f6")),
+        ("mime_depth", nested(1), nested(1500)),
     ],
-    ids=["depth", "parts", "bytes"],
+    ids=["depth", "parts", "bytes", "lines", "fields", "deeper than the stack"],
 )
 def test_limits(limit, at, past):
     assert read(at).lines == ("f6",)

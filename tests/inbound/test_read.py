@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from pbem.club.addresses import clean_address
+from pbem.addresses import clean_address
 from pbem.club.letter import Envelope
 from tests.inbound.letters import (
     HEADERS,
@@ -22,10 +22,10 @@ from tests.inbound.letters import (
     [
         ("Host@Example.ORG", "", "Host@Example.ORG"),
         ('"Person, \\"Host\\"" <host@example.org>', 'Person, "Host"', "host@example.org"),
-        ("Person, Host <host@example.org>", "Person, Host", "host@example.org"),
+        ("Person, Host <host@example.org>", "Host", "host@example.org"),
         ("host@example.org (Host)", "Host", "host@example.org"),
         ("host@example.org <host@example.org>", "", "host@example.org"),
-        ("Host @ home <host@example.org>", "Host @ home", "host@example.org"),
+        ("Host @ home <host@example.org>", "", "host@example.org"),
         ('"guest@example.org" <host@example.org>', "guest@example.org", "host@example.org"),
         ("=?utf-8?q?J=C3=B6rg=0D=0A?=\n <host@example.org>", "Jörg", "host@example.org"),
         ("Jörg <jörg@bücher.example>", "Jörg", "jörg@bücher.example"),
@@ -84,6 +84,8 @@ def test_unsafe_addresses(address):
         ("=?koi8-r?b?79TXxdQ6?= help", "help", True),
         ("=?utf-8?q?he?= =?utf-8?b?bHA?=", "help", False),
         ("=?utf-8?q?a=0Ab=E2=80=A8c?=", "a b c", False),
+        ("=?utf-8?q?caf=C3?= =?utf-8?q?=A9?= Åse", "café Åse", False),
+        ("=?utf-8?b?x?= help", "=?utf-8?b?x?= help", False),
         ("resign: no", "resign: no", False),
         ("help\nIn-Reply-To: <a@example.org>", "help", True),
     ],

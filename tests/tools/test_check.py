@@ -8,8 +8,8 @@ from aiosmtpd.smtp import AuthResult
 from click.testing import CliRunner
 
 from pbem.config import load_config
-from pbem.transport.signing import Signer, new_key_pem
 from pbem.tools.check import command
+from pbem.transport.signing import Signer, new_key_pem
 from tests.hosting.servers import Dovecot
 from tests.live import Daemon, Sink, free_port
 from tests.transport.dns_server import DnsServer

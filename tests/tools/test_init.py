@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.config import load_config
-from pbem.transport.signing import Signer
 from pbem.tools.init import command
+from pbem.transport.signing import Signer
 
 
 def init(file, *flags):

@@ -12,8 +12,8 @@ from dkim.canonicalization import Relaxed
 from pbem.club.letter import Envelope
 from pbem.config import Config, Proof
 from pbem.transport.proof import Prover
-from tests.transport.dns_server import DnsServer
 from tests.inbound.letters import mail, multipart, part, read_raw
+from tests.transport.dns_server import DnsServer
 
 NOW = 1_800_000_000
 DAY = 86_400
@@ -117,6 +117,12 @@ UNPROVEN = {
     "from the future": signed(message(age=-2 * DAY)),
     "two authors": signed(b"From: guest@example.net\r\n" + message()),
     "added In-Reply-To": b"In-Reply-To: <key@example.org>\r\n" + signed(),
+    **{
+        f"text slipped in above the blank line: {line!r}": signed().replace(
+            b"\r\n\r\n", b"\r\n%b\r\n\r\n" % line
+        )
+        for line in (b"resign", b"X: y\r\rresign", b"From me")
+    },
     "hidden second Subject": b"X: y\r\n" * 30_000
     + b"Subject: stop\r\n"
     + b"X: y\r\n" * 30_000

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from publicsuffixlist import PublicSuffixList
 
+from pbem.addresses import ascii_domain
 from pbem.config import Config
+from pbem.tools.checks.finding import Finding, failed, note, ok
 from pbem.transport.dkim import read_tags
-from pbem.inbound.addresses import ascii_domain
 from pbem.transport.resolver import DnsFailure, Resolver, is_reserved
 from pbem.transport.signing import Signer
-from pbem.tools.checks.finding import Finding, failed, note, ok
 
 _TXT_STRING = 255
 

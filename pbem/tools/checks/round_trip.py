@@ -12,11 +12,11 @@ from pathlib import Path
 from pbem.actions.probe import SUBJECT, await_probes, awaited_probes
 from pbem.config import Config, Mailbox
 from pbem.daemon import CannotStart, claim
-from pbem.transport.signing import Signer
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
 from pbem.tools.checks.finding import Finding, failed, note, ok
 from pbem.tools.checks.servers import MAILBOX_ERRORS, RELAY_ERRORS, open_mailbox, send_through_relay
+from pbem.transport.signing import Signer
 
 TOPIC = "round trip"
 _PAUSE_SECONDS = 0.5

@@ -11,10 +11,10 @@ from aiosmtplib import SMTPAuthenticationError, SMTPException
 from imapclient.exceptions import IMAPClientError
 
 from pbem.config import Account, Config, Mailbox
+from pbem.tools.checks.finding import Finding, failed, note, ok
 from pbem.transport.mailbox.session import LoginRefused, NoSuchFolder, Session
 from pbem.transport.oauth import OAuthError, TokenRefused, TokenSource
 from pbem.transport.sending.relay import connect
-from pbem.tools.checks.finding import Finding, failed, note, ok
 
 RELAY_ERRORS = (SMTPException, OAuthError, OSError)
 MAILBOX_ERRORS = (IMAPClientError, LoginRefused, NoSuchFolder, OAuthError, OSError)

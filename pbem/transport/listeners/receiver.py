@@ -11,9 +11,9 @@ from pbem.actions.office import Office
 from pbem.club.addresses import counted
 from pbem.club.letter import Envelope
 from pbem.mail.intake import Intake, Verdict
+from pbem.store.errors import StorageUnavailable
 from pbem.transport.listeners.spool import Spool
 from pbem.transport.sending.maildirs import Maildir
-from pbem.store.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 

@@ -2,14 +2,13 @@
 
 import asyncio
 import logging
-import re
 import ssl
 from typing import ClassVar, Literal
 
 from aiosmtpd import smtp
 from aiosmtpd.lmtp import LMTP
 
-from pbem.club.addresses import encoded_domain
+from pbem.addresses import encoded_domain
 from pbem.club.letter import Envelope
 from pbem.config import Config
 from pbem.transport.listeners.receiver import LATER, Reception
@@ -17,17 +16,11 @@ from pbem.transport.listeners.receiver import LATER, Reception
 log = logging.getLogger(__name__)
 
 _MOST_RECIPIENTS = 100  # RFC 5321, 4.5.3.1.8
-_DOT_ATOM = r"[A-Za-z0-9_+-]+(?:\.[A-Za-z0-9_+-]+)*"
-_SIMPLE_PATH = re.compile(rf"<({_DOT_ATOM}@{_DOT_ATOM})>(?: ([A-Za-z][ -~]*))?")
 
 
 class _Hooks:
     def __init__(self, reception: Reception) -> None:
         self._reception = reception
-
-    def __dir__(self) -> list[str]:
-        """aiosmtpd looks at every attribute, twice, for each connection."""
-        return ["handle_EHLO", "handle_RCPT"]
 
     async def handle_EHLO(
         self, _: smtp.SMTP, session: smtp.Session, __: smtp.Envelope, name: str, lines: list[str]
@@ -57,7 +50,6 @@ class _Hooks:
 
 class SmtpSession(smtp.SMTP):
     route: ClassVar[Literal["smtp", "lmtp"]] = "smtp"
-    greetings: ClassVar[tuple[str, ...]] = ("HELO", "EHLO")
     line_length_limit = 32 * 1024  # only sizes the read buffer: DATA has no limit on lines
 
     def __init__(
@@ -74,6 +66,7 @@ class SmtpSession(smtp.SMTP):
             hostname=encoded_domain(config.domain),
             ident=f"{'LMTP' if self.route == 'lmtp' else 'ESMTP'} pbem",
             tls_context=tls,
+            auth_exclude_mechanism=("LOGIN", "PLAIN"),  # nobody logs in here
             loop=asyncio.get_running_loop(),
         )
         self._reception = reception
@@ -81,11 +74,6 @@ class SmtpSession(smtp.SMTP):
         open_sessions.add(self)
         self.last_heard = self.loop.time()
         self.awaits_verdict = False
-
-    def __dir__(self) -> list[str]:
-        """The commands that aiosmtpd is to find. A short list also halves a connection's cost."""
-        commands = ("STARTTLS", "MAIL", "RCPT", "DATA", "RSET", "NOOP", "VRFY", "HELP", "QUIT")
-        return [f"smtp_{command}" for command in (*self.greetings, *commands)]
 
     def connection_lost(self, error: Exception | None) -> None:
         self._open_sessions.discard(self)
@@ -100,11 +88,6 @@ class SmtpSession(smtp.SMTP):
         if isinstance(self.transport, asyncio.WriteTransport) and not self.transport.is_closing():
             self.transport.write(b"421 4.3.2 Closing; please try again later\r\n")
             self.transport.abort()
-
-    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
-        """aiosmtpd's own parser takes long even over the simplest path."""
-        simple = _SIMPLE_PATH.fullmatch(arg)
-        return (simple[1], simple[2] or "") if simple else super()._getaddr(arg)
 
     def _timeout_cb(self) -> None:
         self.dismiss()  # aiosmtpd's close() would wait for ever on a client that does not read
@@ -137,7 +120,6 @@ class SmtpSession(smtp.SMTP):
 
 class LmtpSession(SmtpSession, LMTP):
     route = "lmtp"
-    greetings = ("LHLO",)
 
 
 def _printable(address: str) -> str:

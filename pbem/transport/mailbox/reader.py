@@ -11,10 +11,10 @@ from pbem.actions.office import Office
 from pbem.club.letter import Envelope
 from pbem.config import Mailbox
 from pbem.mail.intake import Intake, Verdict
+from pbem.store.upkeep import RESTORED_AT
 from pbem.transport.mailbox.progress import Horizon, Place, Progress
 from pbem.transport.mailbox.session import ConnectionLost, Folder, Session
 from pbem.transport.mailbox.thread import CallThread
-from pbem.store.upkeep import RESTORED_AT
 
 log = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ from pbem.actions.delivery import warn_operator
 from pbem.actions.office import Office
 from pbem.config import Mailbox
 from pbem.mail.intake import Intake
+from pbem.store.errors import StorageUnavailable
 from pbem.transport.mailbox.reader import Reader
 from pbem.transport.mailbox.session import LoginRefused, Session
 from pbem.transport.mailbox.thread import CallThread
 from pbem.transport.oauth import TokenRefused, TokenSource
-from pbem.store.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 

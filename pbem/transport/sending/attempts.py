@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pbem.actions import delivery
 from pbem.actions.work import Work
 from pbem.club.clock import DAY
-from pbem.transport.sending.results import Fate, Result
 from pbem.store.outbox import Queued
+from pbem.transport.sending.results import Fate, Result
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPServerDisconnected
 
-from pbem.club.addresses import encoded_domain
+from pbem.addresses import encoded_domain
 from pbem.config import Config, ConfigError, Relay, is_loopback
 from pbem.transport.oauth import OAuthError, TokenSource
 from pbem.transport.sending.results import Fate, Result, Stage, judge

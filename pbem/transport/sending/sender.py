@@ -9,11 +9,11 @@ from functools import partial
 
 from pbem.actions.office import Office
 from pbem.actions.work import Work
+from pbem.store.errors import StorageUnavailable
+from pbem.store.outbox import Queued
 from pbem.transport.sending import quota
 from pbem.transport.sending.attempts import Attempt, backoff, record
 from pbem.transport.sending.results import Destination, Fate, Result
-from pbem.store.errors import StorageUnavailable
-from pbem.store.outbox import Queued
 
 log = logging.getLogger(__name__)
 

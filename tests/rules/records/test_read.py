@@ -155,8 +155,8 @@ def test_little_golem_plays_paper_and_pencil_and_names_the_opener_first():
 @pytest.mark.parametrize(
     "data",
     [
-        *(LARGE.encode(name) for name in ("latin-1", "utf-8", "utf-8-sig", "utf-32")),
-        *(LARGE.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be")),
+        *(LARGE.encode(name) for name in ("latin-1", "utf-8", "utf-8-sig", "utf-16")),
+        ("\ufeff" + LARGE).encode("utf-16-be"),
         LARGE.encode("latin-1").decode("cp1252").encode(),
         LARGE.encode("latin-1").replace(b"\xeb", "ë".encode()),
         *(LARGE.replace(";b", end + ";b").encode() for end in ("\n", "\r\n", "\r")),
@@ -177,7 +177,7 @@ def test_the_declared_charset_is_used(charset, name):
     assert (record.players[0], record.setup["size"]) == (name, 5)
 
 
-@pytest.mark.parametrize("charset", ["UTF-8", "UTF-16", "cp037", "zlib", "nonesuch"])
+@pytest.mark.parametrize("charset", ["UTF-8", "cp037", "zlib", "nonesuch"])
 def test_a_wrong_charset_is_ignored(charset):
     data = f"(;GM[11]CA[{charset}]PB[Zoë];B[a1])".encode("latin-1")
     assert only(data).record.players[0] == "Zoë"

@@ -15,10 +15,10 @@ from aiosmtpd.smtp import AuthResult
 from pbem.actions.office import Office
 from pbem.club.outgoing import Outgoing
 from pbem.config import Config, OAuth, Relay
+from pbem.store.store import Store
 from pbem.transport.oauth import TokenSource
 from pbem.transport.sending.relay import RelayPool
 from pbem.transport.sending.sender import Sender
-from pbem.store.store import Store
 from tests.live import Sink
 
 DAY = 24 * 3600
