@@ -32,6 +32,8 @@ class ConfigError(ValueError):
 
 
 class Endpoint(NamedTuple):
+    """A host and a port."""
+
     host: str
     port: int
 
@@ -69,6 +71,8 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 class Limits(Section, frozen=True, kw_only=True):
+    """Limits on the size of a mail, and on how much mail anyone may cause."""
+
     message_bytes: Positive = 10 * 1024 * 1024
     mime_parts: Positive = 200
     mime_depth: Positive = 20
@@ -88,6 +92,8 @@ class Limits(Section, frozen=True, kw_only=True):
 
 
 class Listen(Section, frozen=True, kw_only=True):
+    """Where mail comes in over SMTP and LMTP."""
+
     smtp: str | None = None
     lmtp: str | None = None
     lmtp_socket: str | None = None
@@ -105,6 +111,8 @@ class Listen(Section, frozen=True, kw_only=True):
 
 
 class OAuth(Section, frozen=True, kw_only=True):
+    """How to get access tokens from a provider."""
+
     token_url: str
     client_id: str
     refresh_token: str
@@ -130,11 +138,13 @@ class Account(Section, frozen=True, kw_only=True):
 
 
 class Relay(Account, frozen=True, kw_only=True):
+    """The SMTP server that sends our mail. With no `url`, mail goes to local Maildirs."""
+
     url: str | None = None
     daily_quota: Positive | None = None
     connections: Annotated[int, Meta(ge=1, le=32)] = 3
     sender: str | None = None
-    """The envelope sender, if `Config.bounce_address` chooses badly."""
+    """The envelope sender, in place of the one that `Config.bounce_address` would choose."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -186,6 +196,8 @@ class Mailbox(Account, frozen=True, kw_only=True):
 
 
 class Proof(Section, frozen=True, kw_only=True):
+    """How a sender's From address is verified."""
+
     dkim: bool = True
     trusted_authserv_id: str | None = None
     nameserver: str | None = None
@@ -197,12 +209,16 @@ class Proof(Section, frozen=True, kw_only=True):
 
 
 class Signing(Section, frozen=True, kw_only=True):
+    """The DKIM key that signs our mail."""
+
     key_file: str
     selector: str = "pbem"
     domain: str | None = None
 
 
 class Web(Section, frozen=True, kw_only=True):
+    """Where the site listens, and the URL under which visitors reach it."""
+
     listen: str | None = None
     url: str | None = None
 
@@ -225,6 +241,8 @@ class Engine(Section, frozen=True, kw_only=True):
 
 
 class Computer(Section, frozen=True, kw_only=True):
+    """The built-in computer player, and any outside engines."""
+
     enabled: bool = True
     seconds: Seconds = 3
     """Thinking time for a move at the top level."""
@@ -232,6 +250,8 @@ class Computer(Section, frozen=True, kw_only=True):
 
 
 class Config(Section, frozen=True, kw_only=True):
+    """All the settings. Its own fields are the top level of the file."""
+
     address: str = "games@localhost"
     name: str = "PBeM server"
     data: str = "pbem-data"
@@ -302,7 +322,7 @@ def load_config(path: Path, *, secrets: bool = True) -> Config:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    """Text pasted from a web page has faults that nobody can see, so those are named."""
+    """Parse TOML. An error names any no-break space or curly quote in the faulty line."""
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -314,7 +334,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _resolve(table: Any, shape: Type, prefix: str, folder: Path, secrets: bool) -> list[str]:
-    """Fill in secrets and whole paths, and return a complaint for each unknown key."""
+    """Fill in secrets and whole paths, and return an error message for each unknown key."""
     if isinstance(shape, UnionType):
         shape = shape.types[0]
     if not isinstance(table, dict) or not isinstance(shape, StructType | DictType):

@@ -1,1 +1,1 @@
-"""From the bytes of a mail to a `Letter`. The way in is `read.read_letter`."""
+"""Turns a mail's bytes into its sender, keys and text. Start at `read.read_letter`."""

@@ -4,7 +4,7 @@ import re
 from itertools import groupby, takewhile
 
 from pbem.inbound import boilerplate_signs as signs
-from pbem.inbound.lines import Line, Role
+from pbem.inbound.lines import BodyLine, Role
 from pbem.inbound.quote_signs import LONGEST_SIGN, RULE
 from pbem.inbound.subjects import GATEWAY_TAG
 
@@ -15,7 +15,7 @@ _AFTERTHOUGHT = re.compile(r"(?:p\.?s|if)\b", re.IGNORECASE)
 _NAME = re.compile(r"(?:-- ?)?[^\W\d_][^\d]{0,40}")
 
 
-def mark_boilerplate(lines: list[Line]) -> None:
+def mark_boilerplate(lines: list[BodyLine]) -> None:
     for end, line in enumerate(lines[:40]):
         if line.role is Role.NEW and signs.BANNER_END in line.text:
             _drop(lines[: end + 1])
@@ -23,37 +23,37 @@ def mark_boilerplate(lines: list[Line]) -> None:
     # A signature reaches no further than the next quote.
     for is_quote, group in groupby(lines, lambda line: line.role in _QUOTED):
         if not is_quote:
-            stretch = [line for line in group if line.role in (Role.NEW, Role.UNSURE)]
-            has_text = _mark_stretch(stretch, has_text)
-            _doubt_name_cards(stretch)
+            section = [line for line in group if line.role in (Role.NEW, Role.UNSURE)]
+            has_text = _mark_section(section, has_text)
+            _mark_contact_blocks_unsure(section)
 
 
-def _mark_stretch(lines: list[Line], has_text: bool) -> bool:
-    """Above the sender's text, boilerplate is a banner. Below it, it casts doubt on the rest."""
-    after_notice = doubting = False
+def _mark_section(lines: list[BodyLine], has_text: bool) -> bool:
+    """Marks boilerplate. If some stands below the sender's text, all after it is unsure."""
+    after_notice = rest_is_unsure = False
     for index, line in enumerate(lines):
         if not line.text or line.role is Role.BOILERPLATE:
             continue
         if signs.SIGNATURE_MARK.fullmatch(line.text):
             _drop(lines[index:])
             break
-        if doubting:
+        if rest_is_unsure:
             line.role = Role.UNSURE
         if RULE.fullmatch(line.text):
             # Some quotes are only what follows HTML's rule, or Outlook's underscores.
-            doubting |= line.text.startswith("_" * 8) and not after_notice
-            if doubting or not has_text:
+            rest_is_unsure |= line.text.startswith("_" * 8) and not after_notice
+            if rest_is_unsure or not has_text:
                 line.role = Role.BOILERPLATE
             continue
         _trim(line)
         after_notice = _mark_notice(lines, index)
         ends_text = after_notice or _cut_phone_signature(line)
         has_text |= line.role is not Role.BOILERPLATE and bool(line.text)
-        doubting |= ends_text and has_text
+        rest_is_unsure |= ends_text and has_text
     return has_text
 
 
-def _trim(line: Line) -> None:
+def _trim(line: BodyLine) -> None:
     if "[" in line.text or "<" in line.text:
         line.text = signs.PICTURE.sub("", line.text).strip()
     tag = GATEWAY_TAG.match(line.text)
@@ -63,7 +63,7 @@ def _trim(line: Line) -> None:
         line.role = Role.BOILERPLATE
 
 
-def _mark_notice(lines: list[Line], index: int) -> bool:
+def _mark_notice(lines: list[BodyLine], index: int) -> bool:
     """Mark a banner or a legal footer that begins here, with the lines that it wraps onto."""
     text = lines[index].text[:LONGEST_SIGN]
     if len(text) >= _WRAPPED_LENGTH and index + 1 < len(lines):
@@ -84,7 +84,7 @@ def _continues_notice(previous: str, text: str) -> bool:
     return is_wrapped or bool(signs.NOTICE_WORDS.search(text, 0, LONGEST_SIGN))
 
 
-def _cut_phone_signature(line: Line) -> bool:
+def _cut_phone_signature(line: BodyLine) -> bool:
     if not 8 <= len(line.text) <= 2000:
         return False
     text = signs.LINK.sub("", line.text) if "://" in line.text else line.text
@@ -105,9 +105,9 @@ def _cut_phone_signature(line: Line) -> bool:
     return True
 
 
-def _doubt_name_cards(stretch: list[Line]) -> None:
+def _mark_contact_blocks_unsure(section: list[BodyLine]) -> None:
     """Below a name come titles and addresses, where `B12` is a room and no move."""
-    lines = [line for line in stretch if line.role is Role.NEW]
+    lines = [line for line in section if line.role is Role.NEW]
     filled = [index for index, line in enumerate(lines) if line.text]
     for place, index in enumerate(filled):
         text, above = lines[index].text, lines[filled[place - 1]].text if place else ""
@@ -116,16 +116,16 @@ def _doubt_name_cards(stretch: list[Line]) -> None:
         opens_with_thanks = place == 1 and "thank" in above.lower()
         is_set_off = text.istitle() and (text.startswith("-") or RULE.fullmatch(above))
         if is_set_off or (signs.SIGN_OFF.fullmatch(above) and not opens_with_thanks):
-            card = _card(lines[index + 1 : index + 30], after_sign_off=True)
+            block = _contact_block(lines[index + 1 : index + 30], after_sign_off=True)
         elif " " in text and text.istitle():
-            card = _card(lines[index + 1 : index + 12], after_sign_off=False)
+            block = _contact_block(lines[index + 1 : index + 12], after_sign_off=False)
         else:
             continue
-        for line in takewhile(lambda line: not _AFTERTHOUGHT.match(line.text), card):
+        for line in takewhile(lambda line: not _AFTERTHOUGHT.match(line.text), block):
             line.role = Role.UNSURE
 
 
-def _card(below_name: list[Line], *, after_sign_off: bool) -> list[Line]:
+def _contact_block(below_name: list[BodyLine], *, after_sign_off: bool) -> list[BodyLine]:
     """The rest of the name's paragraph, and after a sign-off all down to a telephone number."""
     paragraph = list(takewhile(lambda line: line.text, below_name))
     searched = below_name if after_sign_off else paragraph
@@ -137,6 +137,6 @@ def _card(below_name: list[Line], *, after_sign_off: bool) -> list[Line]:
     return [*searched[: details[-1]], *takewhile(lambda line: line.text, searched[details[-1] :])]
 
 
-def _drop(lines: list[Line]) -> None:
+def _drop(lines: list[BodyLine]) -> None:
     for line in lines:
         line.role = Role.BOILERPLATE

@@ -1,4 +1,4 @@
-"""Telling a final failure from other reports, and finding the mail that it is about."""
+"""Recognises a report of final failure, and finds the mail that it is about."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""HTML as lines, with the quotes and signatures that its markup names."""
+"""Turns HTML into lines, and marks the quotes and signatures that its markup shows."""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from pbem.inbound.lines import MOST_CHARACTERS, MOST_LINES, Body, Line, Role, make_line
+from pbem.inbound.lines import MOST_CHARACTERS, MOST_LINES, Body, BodyLine, Role, make_line
 
 # The parser compares each stray end tag with every open element.
 MOST_TAGS = 24_000
@@ -68,24 +68,9 @@ class _Element:
         self.struck: bool = parent.struck if parent else False
         self.first_line: int | None = None
 
-
-class _Collector:
-    """A target for lxml's parser, whose tree mode loses deeply nested text."""
-
-    def __init__(self) -> None:
-        self.lines: list[Line] = []
-        self._open = [_Element()]
-        self._pieces: list[str] = []
-        self._characters = 0
-        self._last_blockquote = -1
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        parent = self._open[-1]
-        if parent.hidden or parent.role is Role.QUOTE:
-            self._open.append(parent)
-            return
-        element = _Element(parent)
-        names = f"{attributes.get('class', '')} {attributes.get('id', '')}"[:500].lower()
+    def child(self, tag: str, attributes: Mapping[str, str], names: str) -> "_Element":
+        """`names` holds the child's class and id, in lower case."""
+        element = _Element(self)
         style = attributes.get("style", "")[:2000].lower()
         element.hidden = (
             tag in _UNSEEN or "hidden" in attributes or bool(_HIDDEN_STYLE.search(style))
@@ -96,18 +81,38 @@ class _Collector:
             element.role = Role.QUOTE
         elif _ADDED_NAME.search(names) and tag not in ("body", "br"):
             element.role = Role.ADDED_BLOCK
+        return element
+
+
+class _Collector:
+    """Collects lines from lxml's parser events. Its tree mode would lose deeply nested text."""
+
+    def __init__(self) -> None:
+        self.lines: list[BodyLine] = []
+        self._open = [_Element()]
+        self._pieces: list[str] = []
+        self._characters = 0
+        self._last_blockquote = -1
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        parent = self._open[-1]
+        if parent.hidden or parent.role is Role.QUOTE:
+            self._open.append(parent)
+            return
+        names = f"{attributes.get('class', '')} {attributes.get('id', '')}"[:500].lower()
+        element = parent.child(tag, attributes, names)
         if tag in _BLOCKS or tag == "br" or element.role is not parent.role:
             self._end_line(even_if_empty=tag == "br")
         if element.role is Role.QUOTE:
             if tag == "blockquote":
                 self._last_blockquote = len(self.lines)
-            self._add(Line(">", Role.QUOTE))
+            self._add(BodyLine(">", Role.QUOTE))
         elif _QUOTE_START_NAME.search(names):
-            self._add(Line(RULE, Role.QUOTE_START))
+            self._add(BodyLine(RULE, Role.QUOTE_START))
         elif "gmail_quote" in names:
             element.first_line = len(self.lines)
         elif tag == "hr":
-            self._add(Line(RULE, element.role))
+            self._add(BodyLine(RULE, element.role))
         elif tag in ("td", "th"):
             self._pieces.append(" ")
         self._open.append(element)
@@ -121,7 +126,7 @@ class _Collector:
         self._open.pop()
         # Gmail keeps inline answers between the blockquotes of its quote's container.
         if element.first_line is not None and self._last_blockquote < element.first_line:
-            self.lines[element.first_line :] = [Line(">", Role.QUOTE)]
+            self.lines[element.first_line :] = [BodyLine(">", Role.QUOTE)]
 
     def data(self, text: str) -> None:
         element = self._open[-1]
@@ -154,7 +159,7 @@ class _Collector:
             if line.text or (self.lines and self.lines[-1].text):
                 self._add(line)
 
-    def _add(self, line: Line) -> None:
+    def _add(self, line: BodyLine) -> None:
         if len(self.lines) >= MOST_LINES:
             raise _TooLong
         self.lines.append(line)

@@ -1,4 +1,4 @@
-"""A body as a bounded list of lines, each with the role that it is thought to have."""
+"""A mail's body as a limited list of lines, each with its role."""
 
 import re
 from dataclasses import dataclass, field
@@ -19,38 +19,44 @@ _NEW_SENTENCE = re.compile(r"[A-Z][a-z]|I ")
 
 
 class Role(Enum):
+    """What a line is thought to be: new text, a quote, or something that a program added."""
+
     NEW = auto()
     UNSURE = auto()
     QUOTE = auto()
     """Marked as a quote, so that what follows it is new again."""
     QUOTE_START = auto()
-    """HTML's word that everything from here on is an older mail."""
+    """The HTML marks everything from here on as an older mail."""
     UNMARKED_QUOTE = auto()
     ADDED_BLOCK = auto()
-    """HTML's word for a signature or an attribution. People do type into it by mistake."""
+    """The HTML marks it as a signature or attribution. People may type there by mistake."""
     BOILERPLATE = auto()
 
 
 @dataclass(slots=True)
-class Line:
+class BodyLine:
+    """One cleaned line of a mail's body."""
+
     text: str
     role: Role = Role.NEW
 
 
 @dataclass(slots=True)
 class Body:
-    lines: list[Line] = field(default_factory=list)
+    """The lines of a mail's body, as far as they were read."""
+
+    lines: list[BodyLine] = field(default_factory=list)
     complete: bool = True
     """False if some text was left unread."""
 
 
-def make_line(text: str, role: Role = Role.NEW) -> Line:
+def make_line(text: str, role: Role = Role.NEW) -> BodyLine:
     if len(text) > LONGEST_LINE:
-        # The ellipsis keeps the start of a line from passing for the whole of it.
+        # The ellipsis keeps a cut line from being read as a complete command.
         cut = _NOT_SPACE.search(text, LONGEST_LINE)
         text = text[:LONGEST_LINE].rstrip() + ("…" if cut else "")
     text = clean(text)
-    return Line(text, Role.QUOTE if role is Role.NEW and _QUOTED.match(text) else role)
+    return BodyLine(text, Role.QUOTE if role is Role.NEW and _QUOTED.match(text) else role)
 
 
 def plain_body(text: str, *, flowed: bool = False, delete_space: bool = False) -> Body:

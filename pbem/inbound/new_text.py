@@ -1,11 +1,11 @@
-"""Telling what the sender newly wrote from everything else in the body."""
+"""Separates what the sender newly wrote from the rest of the body."""
 
 import re
 from dataclasses import dataclass
 
 from pbem.inbound.boilerplate import mark_boilerplate
-from pbem.inbound.lines import Body, Line, Role
-from pbem.inbound.quote_signs import RULE, unglue
+from pbem.inbound.lines import Body, BodyLine, Role
+from pbem.inbound.quote_signs import RULE, split_joined_line
 from pbem.inbound.quotes import mark_quotes
 
 _FEW_WORDS = re.compile(r"[^\W\d_][^\s:]{0,60}(?: [^\s:]{1,20})?")
@@ -13,21 +13,23 @@ _FEW_WORDS = re.compile(r"[^\W\d_][^\s:]{0,60}(?: [^\s:]{1,20})?")
 
 @dataclass(frozen=True, slots=True)
 class NewText:
+    """The lines that the sender wrote, and those that may instead be quoted or automatic."""
+
     lines: tuple[str, ...] = ()
     unsure_lines: tuple[str, ...] = ()
 
 
 def find_new_text(body: Body) -> NewText:
-    lines = [piece for line in body.lines for piece in unglue(line)]
+    lines = [piece for line in body.lines for piece in split_joined_line(line)]
     ends_in_quote = mark_quotes(lines)
     mark_boilerplate(lines)
     new = _paragraphs(lines)
     unsure = [line.text for line in lines if line.role is Role.UNSURE and line.text]
     if not body.complete and not ends_in_quote:
-        # What was left unread may take back what was read.
+        # The unread rest might contradict these lines, so none of them is certain.
         return NewText((), (*filter(None, new), *unsure))
     if not new and not unsure:
-        # The sender presumably typed something, so it may be where it should not be.
+        # The sender presumably typed something, perhaps inside the quote or the signature.
         unsure = [
             line.text
             for line in lines
@@ -37,7 +39,7 @@ def find_new_text(body: Body) -> NewText:
     return NewText(tuple(new), tuple(unsure))
 
 
-def _paragraphs(lines: list[Line]) -> list[str]:
+def _paragraphs(lines: list[BodyLine]) -> list[str]:
     """The new lines, with one blank line wherever there was a gap or a quote between them."""
     kept: list[str] = []
     for line in lines:

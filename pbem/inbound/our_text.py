@@ -1,4 +1,4 @@
-"""Knowing our own mail where it is quoted with no mark, and perhaps wrapped anew."""
+"""Recognises our own mail where it is quoted without marks, and perhaps rewrapped."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
-from pbem.inbound.lines import Line
+from pbem.inbound.lines import BodyLine
 from pbem.rules.catalog import all_games
 
 _BOARD = r"[\w* ]{1,30} board \d+"
@@ -20,12 +20,12 @@ _WORD = re.compile(r"(?<![^\s*])[A-Za-z]+(?=[,.:;?]?(?:[\s*]|$))")
 _LONGEST_LINE = 400
 
 
-def opens_at(lines: list[Line], index: int) -> bool:
+def opens_at(lines: list[BodyLine], index: int) -> bool:
     """Whether the sentence that says how a board stands begins on this line."""
     return bool(_OPENING.match(" ".join(line.text[:100] for line in lines[index : index + 3])))
 
 
-def ends_at(lines: list[Line], index: int) -> bool:
+def ends_at(lines: list[BodyLine], index: int) -> bool:
     if not lines[index].text.endswith("server."):
         return False
     ending = "".join(line.text[-50:] for line in lines[max(0, index - 2) : index + 1])
@@ -39,7 +39,7 @@ def may_be_ours(text: str) -> bool:
 
 
 def our_words_in(text: str, fewest: int = 6) -> int:
-    """How many of its words stand in our templates too, in runs of three; none unless most do."""
+    """Counts the words in three-word phrases from our templates; 0 unless over half are."""
     words = _WORD.findall(text, 0, _LONGEST_LINE)
     if len(words) < fewest:
         return 0

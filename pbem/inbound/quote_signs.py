@@ -2,7 +2,7 @@
 
 import re
 
-from pbem.inbound.lines import Line, Role
+from pbem.inbound.lines import BodyLine, Role
 
 LONGEST_SIGN = 400
 
@@ -90,7 +90,7 @@ _GLUED = re.compile(
 _ATTRIBUTION_THEN_QUOTE = re.compile(rf"@[^@]{{1,100}}?(?:{_WROTE}) ?:(?=.)")
 
 
-def unglue(line: Line) -> list[Line]:
+def split_joined_line(line: BodyLine) -> list[BodyLine]:
     """Split a line in which a phone has run new text, attribution and quote together."""
     text = line.text
     if line.role is not Role.NEW or len(text) < 20:
@@ -103,4 +103,4 @@ def unglue(line: Line) -> list[Line]:
     ending = _ATTRIBUTION_THEN_QUOTE.search(text, cuts[-1], cuts[-1] + LONGEST_SIGN)
     if ending and DATE.search(text, cuts[-1], ending.start()):
         cuts.append(ending.end())
-    return [Line(text[a:b].strip()) for a, b in zip(cuts, [*cuts[1:], len(text)], strict=True)]
+    return [BodyLine(text[a:b].strip()) for a, b in zip(cuts, [*cuts[1:], len(text)], strict=True)]

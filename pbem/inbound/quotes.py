@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from pbem.inbound import our_text
 from pbem.inbound import quote_signs as signs
-from pbem.inbound.lines import Line, Role
+from pbem.inbound.lines import BodyLine, Role
 
 _NARROWEST_WRAP = 55
 _UNFINISHED = re.compile(r"(?:[^\W\d]{2}|[a-zA-Z]\d+|\d\.)[,;]?$")
@@ -16,9 +16,9 @@ _BRACKETED_ADDRESS = re.compile(r"<[^\s<>@]+@[^\s<>]+>")
 _CELL_FIRST = re.compile(r"[a-zA-Z]{1,2}\d{1,2}\b")
 
 
-def mark_quotes(lines: list[Line]) -> bool:
+def mark_quotes(lines: list[BodyLine]) -> bool:
     """Give quoted lines their role. Returns whether an unmarked quote runs to the end."""
-    _doubt_wrapped_tails(lines)
+    _mark_wrapped_tails_unsure(lines)
     our_words = 0
     for index, line in enumerate(lines):
         if line.role is Role.QUOTE and not signs.GROUPWISE.match(line.text):
@@ -26,7 +26,9 @@ def mark_quotes(lines: list[Line]) -> bool:
         elif line.text and line.role is not Role.UNSURE:
             our_words += our_text.our_words_in(line.text)
             start = _unmarked_quote_start(lines, index)
-            if start is None and (our_words >= _OUR_WORDS_AS_PROOF or _is_our_edge(lines, index)):
+            if start is None and (
+                our_words >= _OUR_WORDS_AS_PROOF or _starts_or_ends_our_text(lines, index)
+            ):
                 start = _start_of_our_text(lines, index)
             if start is not None:
                 _mark_unmarked_quote(lines, _with_lead_in(lines, start))
@@ -34,7 +36,7 @@ def mark_quotes(lines: list[Line]) -> bool:
     return False
 
 
-def _unmarked_quote_start(lines: list[Line], index: int) -> int | None:
+def _unmarked_quote_start(lines: list[BodyLine], index: int) -> int | None:
     line = lines[index]
     text = line.text[: signs.LONGEST_SIGN]
     if line.role in (Role.QUOTE_START, Role.QUOTE):
@@ -43,33 +45,33 @@ def _unmarked_quote_start(lines: list[Line], index: int) -> int | None:
         return None if _leads_to_marked_quote(lines, index) else index
     if _starts_header_block(lines, index):
         return index
-    if not _is_marked_quote(lines, _next_filled(lines, index)):
+    if not _is_marked_quote(lines, _next_nonblank(lines, index)):
         return _attribution_start(lines, index, before_quote=False)
     return None
 
 
-def _mark_unmarked_quote(lines: list[Line], start: int) -> None:
+def _mark_unmarked_quote(lines: list[BodyLine], start: int) -> None:
     """It runs to the end. What follows our last footer or a marked quote may be new, though."""
-    doubtful_from = len(lines)
+    unsure_from = len(lines)
     for index in range(start, len(lines)):
         line = lines[index]
         if our_text.ends_at(lines, index) or (line.role is Role.QUOTE and index > start):
-            doubtful_from = index + 1
+            unsure_from = index + 1
         elif our_text.opens_at(lines, index) or _starts_header_block(lines, index):
-            doubtful_from = len(lines)
+            unsure_from = len(lines)
     for index in range(start, len(lines)):
-        if index < doubtful_from:
+        if index < unsure_from:
             lines[index].role = Role.UNMARKED_QUOTE
         elif lines[index].role is Role.NEW:
             lines[index].role = Role.UNSURE
 
 
-def _is_our_edge(lines: list[Line], index: int) -> bool:
+def _starts_or_ends_our_text(lines: list[BodyLine], index: int) -> bool:
     return our_text.opens_at(lines, index) or our_text.ends_at(lines, index)
 
 
-def _start_of_our_text(lines: list[Line], ours: int) -> int:
-    """Given one line of ours that no known heading announced."""
+def _start_of_our_text(lines: list[BodyLine], ours: int) -> int:
+    """Where our quoted mail begins, given one of its lines and no known quote heading."""
     top = ours
     # We set a bar before each line of a player's message.
     while top and (lines[top - 1].role is not Role.QUOTE or lines[top - 1].text[0] == "|"):
@@ -82,11 +84,11 @@ def _start_of_our_text(lines: list[Line], ours: int) -> int:
             return index
     start = _loose_heading_start(lines, first)
     if start == first and not our_text.opens_at(lines, first):
-        _doubt_sentences(lines[top:first])
+        _mark_sentences_unsure(lines[top:first])
     return start
 
 
-def _doubt_sentences(lines: list[Line]) -> None:
+def _mark_sentences_unsure(lines: list[BodyLine]) -> None:
     """Above the first line known as ours there may be more, such as the cause of a refusal."""
     top = next((line for line in lines if line.text), None)
     in_sentence = True
@@ -97,7 +99,7 @@ def _doubt_sentences(lines: list[Line]) -> None:
             line.role = Role.UNSURE
 
 
-def _doubt_wrapped_tails(lines: list[Line]) -> None:
+def _mark_wrapped_tails_unsure(lines: list[BodyLine]) -> None:
     """Some programs wrap a quoted line and leave its last words without a mark."""
     quoted = [index for index, line in enumerate(lines) if line.role is Role.QUOTE]
     width = max([_NARROWEST_WRAP, *(len(lines[index].text) - 4 for index in quoted)])
@@ -114,20 +116,20 @@ def _doubt_wrapped_tails(lines: list[Line]) -> None:
             tail.role = Role.UNSURE
 
 
-def _mark_attribution(lines: list[Line], quote: int) -> None:
-    end = _previous_filled(lines, quote)
+def _mark_attribution(lines: list[BodyLine], quote: int) -> None:
+    end = _previous_nonblank(lines, quote)
     if end < 0 or lines[end].role is not Role.NEW:
         return
     start = _attribution_start(lines, end, before_quote=True)
     if start is not None and (cell := _CELL_FIRST.match(lines[start].text)):
-        lines[start] = Line(cell[0], Role.UNSURE)  # a move, perhaps, glued to the attribution
+        lines[start] = BodyLine(cell[0], Role.UNSURE)  # a move, perhaps, glued to the attribution
         start += 1
     for line in lines[_with_lead_in(lines, end + 1 if start is None else start) : end + 1]:
         line.role = Role.BOILERPLATE
 
 
-def _attribution_start(lines: list[Line], end: int, *, before_quote: bool) -> int | None:
-    """Where an attribution that ends on this line begins. It takes less proof before a quote."""
+def _attribution_start(lines: list[BodyLine], end: int, *, before_quote: bool) -> int | None:
+    """Where an attribution that ends on this line begins. A quote below is a sign of one."""
     last = lines[end].text
     if len(last) > signs.LONGEST_SIGN:
         return None
@@ -139,15 +141,15 @@ def _attribution_start(lines: list[Line], end: int, *, before_quote: bool) -> in
     has_address, has_date = bool(signs.ADDRESS.search(text)), bool(signs.DATE.search(text))
     if has_address and has_date:
         return start
-    if not has_ending:
-        return None
     has_verb = bool(signs.WROTE.search(text))
     if before_quote:
-        return start if has_verb or has_date or (has_address and ">" in text) else None
-    return start if has_verb and (has_address or has_date) else None
+        has_enough_signs = has_verb or has_date or (has_address and ">" in text)
+    else:
+        has_enough_signs = has_verb and (has_address or has_date)
+    return start if has_ending and has_enough_signs else None
 
 
-def _wrapped_from(lines: list[Line], end: int) -> int:
+def _wrapped_from(lines: list[BodyLine], end: int) -> int:
     """An attribution wraps over up to four lines; one that has its date needs none before it."""
     last = lines[end].text
     is_whole = signs.OPENER.match(last) and signs.DATE.search(last) and not _TIME_FIRST.match(last)
@@ -180,14 +182,14 @@ def _wraps_onto(text: str, below: str) -> bool:
     return "@" in text and "<" in text and "@" not in below and bool(lacks_name)
 
 
-def _is_author_of(text: str, rest: list[Line]) -> bool:
+def _is_author_of(text: str, rest: list[BodyLine]) -> bool:
     """Many languages name the author first, and then the line may break anywhere in the date."""
     words = " ".join(line.text for line in rest)
     is_full = len(text) + len(words.partition(" ")[0]) >= _NARROWEST_WRAP - 10
     return is_full and "@" not in words and bool(_BRACKETED_ADDRESS.search(text))
 
 
-def _starts_header_block(lines: list[Line], index: int) -> bool:
+def _starts_header_block(lines: list[BodyLine], index: int) -> bool:
     """A From field, two known fields under a rule, or any three with an address and a date."""
     first = signs.FIELD.match(lines[index].text)
     if not first:
@@ -199,12 +201,16 @@ def _starts_header_block(lines: list[Line], index: int) -> bool:
         if "@" in block[0] and "<" in block[0]:
             return True
     else:
-        # Less sure of its start, we must not take a sender's `Note: ...` for part of the block.
-        above = lines[_previous_filled(lines, index)].text[: signs.LONGEST_SIGN]
+        # With no From field first, take care not to include a sender's own `Note: ...` line.
+        above = lines[_previous_nonblank(lines, index)].text[: signs.LONGEST_SIGN]
         is_titled = bool(signs.TITLED_RULE.match(above) or signs.RULE.fullmatch(above))
         if not (label in signs.OTHER_LABELS or "@" in block[0] or is_titled):
             return False
         block = list(takewhile(signs.FIELD.match, filter(None, block) if is_titled else block))
+    return _has_header_fields(block, is_titled=is_titled)
+
+
+def _has_header_fields(block: list[str], *, is_titled: bool) -> bool:
     fields = [field for text in block if (field := signs.FIELD.match(text))]
     labels = {field[1].lower() for field in fields}
     has_author = is_titled or not labels.isdisjoint(signs.FROM_LABELS)
@@ -214,18 +220,18 @@ def _starts_header_block(lines: list[Line], index: int) -> bool:
     return len(labels) >= 3 and bool(signs.ADDRESS.search(text) and signs.DATE.search(text))
 
 
-def _loose_heading_start(lines: list[Line], opening: int) -> int:
+def _loose_heading_start(lines: list[BodyLine], opening: int) -> int:
     """Lotus Notes sets the sender, the date and bare labels above the quoted text."""
     for index in range(opening - 1, max(opening - 25, 0), -1):
-        above = lines[_previous_filled(lines, index)]
+        above = lines[_previous_nonblank(lines, index)]
         if signs.DATE.search(lines[index].text, 0, 40) and "@" in above.text:
-            return _previous_filled(lines, index) if above.role is Role.NEW else opening
+            return _previous_nonblank(lines, index) if above.role is Role.NEW else opening
     return opening
 
 
-def _with_lead_in(lines: list[Line], start: int) -> int:
-    """Take in the rules and titles that stand just above a quote."""
-    while (above := _previous_filled(lines, start)) >= 0 and lines[above].role is Role.NEW:
+def _with_lead_in(lines: list[BodyLine], start: int) -> int:
+    """Include the rules and titles that stand just above a quote."""
+    while (above := _previous_nonblank(lines, start)) >= 0 and lines[above].role is Role.NEW:
         text = lines[above].text[: signs.LONGEST_SIGN]
         if not (
             signs.RULE.fullmatch(text)
@@ -237,28 +243,28 @@ def _with_lead_in(lines: list[Line], start: int) -> int:
     return start
 
 
-def _leads_to_marked_quote(lines: list[Line], separator: int) -> bool:
+def _leads_to_marked_quote(lines: list[BodyLine], separator: int) -> bool:
     """Whether at most an attribution stands between a separator and a marked quote."""
-    first = _next_filled(lines, separator)
+    first = _next_nonblank(lines, separator)
     for index in range(first, min(first + 6, len(lines))):
         if lines[index].role is Role.QUOTE:
-            end = _previous_filled(lines, index)
+            end = _previous_nonblank(lines, index)
             return index == first or _attribution_start(lines, end, before_quote=True) == first
     return False
 
 
-def _is_marked_quote(lines: list[Line], index: int) -> bool:
+def _is_marked_quote(lines: list[BodyLine], index: int) -> bool:
     return index < len(lines) and lines[index].role is Role.QUOTE
 
 
-def _next_filled(lines: list[Line], index: int) -> int:
+def _next_nonblank(lines: list[BodyLine], index: int) -> int:
     index += 1
     while index < len(lines) and not lines[index].text:
         index += 1
     return index
 
 
-def _previous_filled(lines: list[Line], index: int) -> int:
+def _previous_nonblank(lines: list[BodyLine], index: int) -> int:
     index -= 1
     while index >= 0 and not lines[index].text:
         index -= 1

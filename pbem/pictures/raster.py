@@ -1,4 +1,4 @@
-"""Paints figures with soft edges, in the few colours of one fixed palette. Slow: cache it."""
+"""Paints anti-aliased figures in one fixed palette. This is slow, so callers cache the result."""
 
 from functools import cache, lru_cache
 from math import ceil, floor
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _SUPERSAMPLING = 4
 _STRIP_HEIGHT = 64
-# Two shades between a shape and its ground look smooth; more would only make the file larger.
+# Two shades between a shape and its background look smooth; more would only make the file larger.
 _COVERAGE_STEPS = [round(coverage / 85) * 85 for coverage in range(256)]
 
 # Which colours meet at an edge, and in how many steps one fades into the other.
@@ -43,7 +43,7 @@ class Sprite(NamedTuple):
     bounds: Bounds
 
 
-def paint_ground(figure: Figure, bounds: Bounds) -> Image.Image:
+def paint_background(figure: Figure, bounds: Bounds) -> Image.Image:
     image, _ = _paint(figure, bounds, Colour.PAPER)
     return image
 
@@ -52,7 +52,7 @@ def paint_sprite(figure: Figure) -> Sprite:
     lefts, tops, rights, bottoms = zip(*map(_bounds, figure.shapes), strict=True)
     bounds = min(lefts), min(tops), max(rights), max(bottoms)
     image, cover = _paint(figure, bounds, figure.backdrop)
-    # A palette image takes a pixel whole or not at all.
+    # A palette image cannot blend, so the mask is all or nothing.
     return Sprite(image.im, cover.point([0] + [255] * 255, "1").im, bounds)
 
 
@@ -76,12 +76,12 @@ def _paint(figure: Figure, bounds: Bounds, backdrop: Colour) -> tuple[Image.Imag
     cover = Image.new("L", image.size)
     for shape in figure.shapes:
         for area in _strips(_bounds(shape)):
-            stencil, corner = _stencil(shape, area), (area[0] - left, area[1] - top)
-            image.paste(SHADES[shape.colour], corner, stencil)
-            cover.paste(255, corner, stencil)
-    swatch = Image.new("P", (1, 1))
-    swatch.putpalette(palette())
-    return image.quantize(palette=swatch, dither=Image.Dither.NONE), cover
+            mask, corner = _mask(shape, area), (area[0] - left, area[1] - top)
+            image.paste(SHADES[shape.colour], corner, mask)
+            cover.paste(255, corner, mask)
+    palette_image = Image.new("P", (1, 1))
+    palette_image.putpalette(palette())
+    return image.quantize(palette=palette_image, dither=Image.Dither.NONE), cover
 
 
 def _strips(area: Bounds) -> list[Bounds]:
@@ -111,33 +111,33 @@ def _bounds(shape: Shape) -> Bounds:
     )
 
 
-def _stencil(shape: Shape, area: Bounds) -> Image.Image:
-    """How much of each pixel in the area the shape covers. Pillow's own edges are hard."""
+def _mask(shape: Shape, area: Bounds) -> Image.Image:
+    """How much of each pixel in the area the shape covers. Pillow does not anti-alias."""
     left, top, right, bottom = area
     scale = _SUPERSAMPLING
-    stencil = Image.new("L", ((right - left) * scale, (bottom - top) * scale))
-    pen = ImageDraw.Draw(stencil)
+    mask = Image.new("L", ((right - left) * scale, (bottom - top) * scale))
+    draw = ImageDraw.Draw(mask)
 
     def enlarged(point: Point) -> Point:
         return round((point[0] - left) * scale), round((point[1] - top) * scale)
 
     def dot(centre: Point, radius: float) -> None:
         (x, y), reach = enlarged(centre), round(radius * scale)
-        pen.ellipse((x - reach, y - reach, x + reach - 1, y + reach - 1), fill=255)
+        draw.ellipse((x - reach, y - reach, x + reach - 1, y + reach - 1), fill=255)
 
     match shape:
         case Disc():
             dot(shape.centre, shape.radius)
         case Line():
-            pen.line(list(map(enlarged, shape.points)), 255, round(shape.width * scale))
+            draw.line(list(map(enlarged, shape.points)), 255, round(shape.width * scale))
             for point in shape.points:
                 dot(point, shape.width / 2)
         case Polygon():
-            pen.polygon(list(map(enlarged, shape.points)), fill=255)
+            draw.polygon(list(map(enlarged, shape.points)), fill=255)
         case Label():
             font = _font(shape.size * scale)
-            pen.text(enlarged(shape.centre), shape.text, 255, font, "mm", stroke_width=1)
-    return stencil.reduce(scale).point(_COVERAGE_STEPS)
+            draw.text(enlarged(shape.centre), shape.text, 255, font, "mm", stroke_width=1)
+    return mask.reduce(scale).point(_COVERAGE_STEPS)
 
 
 @lru_cache(maxsize=8)

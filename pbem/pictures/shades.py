@@ -1,6 +1,6 @@
 """The shade of each colour.
 
-A picture brings its own paper, so it reads the same on a light page and a dark one. The four
+A picture has its own background, so it looks the same on light and dark pages. The four
 colours of pieces differ in lightness as well as hue, for the colour-blind.
 """
 

@@ -21,7 +21,7 @@ from pbem.rules.scene import (
 
 
 def render_svg(scene: Scene, *, targets: bool = False) -> str:
-    """With `targets`, unseen shapes lie on top, in a group of class `targets`.
+    """With `targets`, invisible shapes lie on top, in a group of class `targets`.
 
     Each has `data-move`, or else `data-link` and `data-side`. The SVG has no ids, so one page
     may hold several.
@@ -33,7 +33,7 @@ def render_svg(scene: Scene, *, targets: bool = False) -> str:
         f'width="{width}" height="{height}" font-family="sans-serif" text-anchor="middle" '
         'stroke-linecap="round" stroke-linejoin="round">',
         f'<rect width="{width}" height="{height}" fill="{SHADES[Colour.PAPER]}"/>',
-        _ground(scene.ground),
+        _background(scene.ground),
         *(
             f'<g transform="translate({x} {y})">{drawn[figure]}</g>'
             for figure, x, y in scene.stamps
@@ -46,7 +46,7 @@ def render_svg(scene: Scene, *, targets: bool = False) -> str:
 
 
 @lru_cache(maxsize=8)
-def _ground(ground: Figure) -> str:
+def _background(ground: Figure) -> str:
     return _figure(ground)
 
 

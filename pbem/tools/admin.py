@@ -1,4 +1,4 @@
-"""`pbem admin`: boards and players, by the operator's hand."""
+"""`pbem admin`: the operator's commands for boards and players."""
 
 import asyncio
 import time
@@ -144,7 +144,7 @@ def erase(config: Config, player: str) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def retry(config: Config, file: Path) -> None:
     """Try again a message that was kept aside. `pbem queue` lists them."""
-    # As if from our own port: no header of it is believed that was not believed then.
+    # Treat it as SMTP mail, so that its Authentication-Results are not trusted.
     with open_office(config) as office, closing(Intake(office)) as intake:
         try:
             _, account = asyncio.run(intake.take_or_raise(file.read_bytes(), Envelope("smtp")))

@@ -1,4 +1,4 @@
-"""`pbem backup`: the whole club in one file."""
+"""`pbem backup`: copies the database to one file."""
 
 import os
 import time
@@ -19,7 +19,7 @@ LABEL = "backup"
 
 
 class Label(Struct):
-    """Kept in the backup, for a restore on another machine."""
+    """Facts that are stored in the backup, for a restore on another machine."""
 
     made_at: float
     address: str

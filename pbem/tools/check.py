@@ -31,8 +31,8 @@ def command(config: Config, wait: float) -> None:
     failures = 0
     for finding in _findings(config, wait):
         click.echo(f"{finding.status:<7}{finding.topic}: {finding.text}")
-        if finding.cure:
-            click.echo(f"{'':<7}{finding.cure}")
+        if finding.remedy:
+            click.echo(f"{'':<7}{finding.remedy}")
         failures += finding.status == "FAILED"
     if failures:
         raise click.ClickException(f"{failures} of the checks failed")

@@ -20,6 +20,8 @@ _POLICY = policy.SMTPUTF8.clone(max_line_length=998)  # folding would encode a l
 
 
 class Client:
+    """Sends a mail to the local server, and collects the mail that it causes."""
+
     def __init__(self, config: Config, smtp: str) -> None:
         self._address = config.address
         self._data = Path(config.data)

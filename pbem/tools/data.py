@@ -19,7 +19,7 @@ from pbem.store.store import FILE_NAME, Store
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """End the command with a line of text where the fault is not in our code."""
+    """Turn an expected error into a one-line message, with no traceback."""
     try:
         yield
     except BrokenPipeError:  # click ends quietly, as after `| head`
@@ -37,7 +37,7 @@ def database_of(config: Config) -> Path:
 
 @contextmanager
 def open_office(config: Config) -> Iterator[Office]:
-    """Safe beside a running daemon, which will send the mail."""
+    """Opens the database for changes. A running daemon will send any mail that they cause."""
     with plain_errors(), closing(Store.open(database_of(config).parent)) as store:
         yield Office(config, store, time.time, SystemRandom())
 

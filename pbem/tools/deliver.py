@@ -25,22 +25,26 @@ _MBOX_LINE = re.compile(rb"From (?!\s*:)(\S*)[^\n]*\n")
 _LONGEST_MBOX_LINE = 1000
 
 
-class _Later(click.ClickException):
+class _TempFail(click.ClickException):
+    """Tells the mail server to try again later."""
+
     exit_code = os.EX_TEMPFAIL
 
 
 class _TooLarge(click.ClickException):
+    """Tells the mail server to return the message."""
+
     exit_code = os.EX_DATAERR
 
 
-class _NeverBounces(click.Command):
-    """Any other status would return the move to its sender for a fault that is not theirs."""
+class _TempfailOnError(click.Command):
+    """Exits with EX_TEMPFAIL on our own errors. Any other status would bounce the move."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            raise _Later(error.format_message()) from None
+            raise _TempFail(error.format_message()) from None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -48,10 +52,10 @@ class _NeverBounces(click.Command):
         except _TooLarge:
             raise
         except Exception as error:
-            raise _Later(str(error) or type(error).__name__) from None
+            raise _TempFail(str(error) or type(error).__name__) from None
 
 
-@click.command("deliver", cls=_NeverBounces)
+@click.command("deliver", cls=_TempfailOnError)
 @with_config()
 @click.option("--sender", metavar="ADDRESS", help="The envelope sender; empty for a bounce.")
 @click.option("--recipient", metavar="ADDRESS", help="The envelope recipient, with its +key.")
@@ -72,7 +76,7 @@ def command(config: Config, sender: str | None, recipient: str | None) -> None:
         sender = ""
     envelope = Envelope("pipe", sender, (recipient,) if recipient else ())
     if asyncio.run(_take(config, raw, envelope)) is not Verdict.TAKEN:
-        raise _Later("the message cannot be taken just now")
+        raise _TempFail("the message cannot be taken just now")
 
 
 async def _take(config: Config, raw: bytes, envelope: Envelope) -> Verdict:

@@ -36,7 +36,7 @@ def command(words: tuple[str, ...]) -> None:
 
 
 def _script(game: Game) -> Script:
-    """Who writes what."""
+    """The demo's mails in order: each one's sender and text."""
     options = {name: value for name, value in _OPTIONS.items() if name in game.option_names}
     start, rng = new_game(game.name, **options), Random(1)
     moves = min(filter(None, (_random_win(start, rng) for _ in range(_TRIALS))), key=len)

@@ -1,4 +1,4 @@
-"""`pbem replay`: referees the games in a record file."""
+"""`pbem replay`: checks the games in a record file against the rules."""
 
 import json
 import sys
@@ -19,7 +19,7 @@ _PERSONS = {0: "first", 1: "second", None: "none"}
 
 
 def replay(path: Path, as_json: bool) -> int:
-    """Print each sound game, and name each fault on standard error. Return the exit status."""
+    """Print each valid game, and name each fault on standard error. Return the exit status."""
     status = 0
     try:
         with path.open("rb") as file:
@@ -76,7 +76,7 @@ def _as_text(number: int, game: Replay) -> str:
 
 
 def _printable(name: str) -> str:
-    """A name that cannot steer the terminal, in characters that the terminal has."""
+    """The name without control characters, and in the terminal's encoding."""
     encoding = sys.stdout.encoding or "utf-8"
     plain = "".join(char if char.isprintable() else " " for char in name).strip()
     return plain.encode(encoding, "replace").decode(encoding)

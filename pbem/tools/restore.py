@@ -1,4 +1,4 @@
-"""`pbem restore`: go back to a backup. All is prepared on a copy, which then takes over."""
+"""`pbem restore`: prepares a copy of a backup, and then replaces the database with it."""
 
 import os
 import shutil
@@ -61,7 +61,7 @@ def _copy_backup(backup: Path, draft: Path) -> None:
 
 
 def _label(store: Store, backup: Path, config: Config) -> Label:
-    """A plain copy of the database has none."""
+    """The backup's label. A plain copy of the database has none."""
     if saved := store.meta.get(LABEL):
         return msgspec.convert(saved, Label)
     return Label(store.meta.uptime().seen_at or backup.stat().st_mtime, config.address)
@@ -94,7 +94,7 @@ def _prepare(config: Config, store: Store, label: Label, replaced: Replaced | No
 
 
 def _set_aside(folder: Path) -> None:
-    """The database is copied, not moved: with none there, the server would begin a new club."""
+    """Copies the old database. If it were moved, a starting server would create an empty one."""
     if files := list(folder.glob(f"{FILE_NAME}*")):
         aside = mkdtemp(prefix=f"replaced-{timestamp(time.time())}-", dir=folder)
         for file in files:

@@ -1,4 +1,4 @@
-"""`pbem serve`: the daemon's flags, its log and its first words."""
+"""`pbem serve`: the daemon's flags, its log and its start-up message."""
 
 import logging
 import shlex

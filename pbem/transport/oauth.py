@@ -1,4 +1,4 @@
-"""OAuth2 access tokens for the mailbox and the relay, got with a refresh token (RFC 6749, 6)."""
+"""Gets OAuth2 access tokens for the mailbox and the relay (RFC 6749, section 6)."""
 
 import hashlib
 import logging
@@ -48,7 +48,7 @@ class _Refusal(msgspec.Struct):
 
 
 class TokenSource:
-    """Safe to use from any thread, and beside other processes with the same data folder.
+    """Fetches and caches access tokens. Several threads and processes may share them.
 
     Some providers replace the refresh token each time it is used. The newest is kept in a file
     named after the one in the settings, so that a new one there takes over.

@@ -1,4 +1,4 @@
-"""Whether a mail is really from its From address, and was meant for us, lately."""
+"""Checks that a mail is from its From address, is addressed to us, and is recent."""
 
 import hashlib
 import re
@@ -65,7 +65,7 @@ class Prover:
         return has_signature or bool(self._trusted_results(message, envelope))
 
     def prove(self, raw: bytes, letter: Letter, envelope: Envelope, now: float) -> bytes | None:
-        """Sixteen bytes that every replay of this mail shares, or None if it is unproven.
+        """A hash that is the same for every replay of this mail, or None if it is unproven.
 
         Blocks on DNS; when that fails, the mail is unproven.
         """
@@ -105,7 +105,7 @@ class Prover:
     def _covers_command(
         self, signed: Collection[str], mail: _RawMail, letter: Letter, envelope: Envelope
     ) -> bool:
-        """Whether the signed fields name us, and leave no way to make the mail say otherwise."""
+        """Whether the signed fields name us, and no unsigned field changes the text."""
         headers = mail.message
         if any(name in headers and name not in signed for name in _ALWAYS_SIGNED):
             return False

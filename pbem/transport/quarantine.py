@@ -1,4 +1,4 @@
-"""Messages that we keep crashing on."""
+"""Saves a message that has crashed the server several times, for the operator to look at."""
 
 import os
 from pathlib import Path
@@ -14,7 +14,7 @@ _CRASHES_COUNT_FOR = 7 * DAY
 
 
 def count_crash(work: Work, name: str, raw: bytes, envelope: Envelope) -> bool:
-    """Whether the message is now with the operator, and so may be taken."""
+    """Count one crash. Return True if the message is now saved, so that we may accept it."""
     work.store.tallies.add("crash", name, work.now + _CRASHES_COUNT_FOR)
     if work.store.tallies.count("crash", name, work.now) < CRASHES:
         return False

@@ -20,25 +20,25 @@ from pbem.rules.scenes.pieces import side_colours
 from pbem.store.store import Store
 from pbem.web import link_drafts
 from pbem.web.layout import BadQuery, Layout, number_in, span, text_response
-from pbem.web.trial import MOST_CHARACTERS, Trial
+from pbem.web.variation import MOST_CHARACTERS, Variation
 
 
 @dataclass(frozen=True)
-class Place:
-    """Where in a game the visitor is, and the links from there."""
+class PagePosition:
+    """The move and variation that a page shows, from which its links are made."""
 
     board: Board
     token: str | None
     at: int
     """How many of the game's moves are shown, a swap among them."""
-    trial: Trial
+    variation: Variation
 
     @property
     def is_latest(self) -> bool:
         return self.at == len(self.board.moves)
 
     def link(self, at: int | None = None, words: list[str] | None = None, suffix: str = "") -> str:
-        """To the latest position, whichever that will be, unless told otherwise."""
+        """A URL for this board. With no `at`, it always shows the latest position."""
         if at == len(self.board.moves) and not words:
             at = None
         query = {"t": self.token, "at": at, "try": " ".join(words) if words else None}
@@ -46,10 +46,12 @@ class Place:
         return f"{self.board.number}{suffix}{'?' * bool(text)}{text}"
 
     def here(self, suffix: str = "") -> str:
-        return self.link(self.at, self.trial.words, suffix)
+        return self.link(self.at, self.variation.words, suffix)
 
 
 class BoardPages:
+    """Serves a board as a page, and as text, PNG, SVG or SGF."""
+
     def __init__(self, config: Config, store: Store, layout: Layout) -> None:
         self._store, self._layout = store, layout
         self._keyring = store.meta.keyring()
@@ -65,14 +67,14 @@ class BoardPages:
             None if left is None or board.stage != "open" else span(left)
             for left in map(view.time_left, (0, 1))
         ]
-        # A page that follows the game asks again and again, which must cost next to nothing.
+        # An open page polls for changes, so an unchanged board is answered without rendering.
         state = (board.revision, board.stage, clocks, [player.handle for player in view.players])
         stamp = sha256(repr(state).encode()).hexdigest()[:16]
         if request.query.get("unless") == stamp:
             return web.Response(status=204)
         place = _place(request, board)
-        trial, position = place.trial, place.trial.position
-        mistyped = trial.problem and "tap" not in request.query
+        variation, position = place.variation, place.variation.position
+        mistyped = variation.problem and "tap" not in request.query
         tournament = self._store.tournaments.find(board.tournament or 0)
         return self._layout.page(
             request,
@@ -80,17 +82,17 @@ class BoardPages:
             view=view,
             board=board,
             place=place,
-            trial=trial,
+            variation=variation,
             stamp=stamp,
             clocks=clocks,
             ratings=[self._store.ratings.find(board.game, player) for player in board.players],
             colours=side_colours(view.game.sides),
-            picture=Markup(render_svg(trial.shown.scene(), targets=position.outcome is None)),
-            moves_without_a_cell=trial.moves_without_a_cell(),
-            typed=request.query.get("try", "") if mistyped else " ".join(trial.words),
+            picture=Markup(render_svg(variation.shown.scene(), targets=position.outcome is None)),
+            moves_without_a_cell=variation.moves_without_a_cell(),
+            typed=request.query.get("try", "") if mistyped else " ".join(variation.words),
             most_characters=MOST_CHARACTERS,
-            link_sides=trial.sides_whose_links_can_change(),
-            links_on_offer=[link_drafts.holes_of(link) for link in trial.links_on_offer()],
+            link_sides=variation.sides_whose_links_can_change(),
+            links_on_offer=[link_drafts.holes_of(link) for link in variation.links_on_offer()],
             tournament=tournament if tournament and tournament.is_visible_to(None) else None,
             longest_key_in_address=self._longest_key_in_address,
         )
@@ -102,9 +104,9 @@ class BoardPages:
             headers = {"Content-Disposition": f'attachment; filename="{name}"'}
             return web.Response(body=content, content_type="application/x-go-sgf", headers=headers)
         place = _place(request, view.board)
-        if place.trial.problem:
-            raise BadQuery(f"That line cannot be played: {place.trial.problem}.")
-        position = place.trial.shown
+        if place.variation.problem:
+            raise BadQuery(f"That line cannot be played: {place.variation.problem}.")
+        position = place.variation.shown
         if kind == "png":
             return web.Response(body=render_png(position.scene()), content_type="image/png")
         if kind == "svg":
@@ -113,7 +115,7 @@ class BoardPages:
 
     def _view(self, request: web.Request) -> BoardView:
         number = int(request.match_info["number"])
-        # The drawing comes after: a long read would keep the daemon from emptying its journal.
+        # Draw after the read ends: a long read would block the daemon's WAL checkpoint.
         with self._store.reading():
             board = self._store.boards.find(number)
             invited = self._keyring.lets_view(request.query.get("t", ""), number)
@@ -122,24 +124,24 @@ class BoardPages:
             return BoardView(self._store, board, None, time.time(), all_moves=True)
 
 
-def _place(request: web.Request, board: Board) -> Place:
+def _place(request: web.Request, board: Board) -> PagePosition:
     query, at = request.query, number_in(request, "at")
     line, tap = query.get("try", ""), query.get("tap")
     if at is not None and at > len(board.moves):  # Those moves may have been taken back.
         at, line, tap = None, "", None
     at = len(board.moves) if at is None else at
-    trial = Trial.read(board.position_after(at), line)
-    if tap and not trial.problem:
-        trial = trial.tapped(tap, instead="instead" in query)
-    return Place(board, None if board.is_visible_to(None) else query["t"], at, trial)
+    variation = Variation.read(board.position_after(at), line)
+    if tap and not variation.problem:
+        variation = variation.tapped(tap, instead="instead" in query)
+    return PagePosition(board, None if board.is_visible_to(None) else query["t"], at, variation)
 
 
-def _as_text(view: BoardView, place: Place) -> str:
+def _as_text(view: BoardView, place: PagePosition) -> str:
     first, second = (player.handle for player in view.players)
     parts = [
         f"{view.game.title} Board {view.board.number}: {first} vs {second}",
-        place.trial.shown.diagram(),
+        place.variation.shown.diagram(),
         fill(" ".join(view.numbered_moves[: place.at]), break_on_hyphens=False),
-        f"Then, not played: {' '.join(place.trial.words)}" if place.trial.words else "",
+        f"Then, not played: {' '.join(place.variation.words)}" if place.variation.words else "",
     ]
     return "\n\n".join(part for part in parts if part) + "\n"

@@ -34,6 +34,8 @@ class Listing(NamedTuple):
 
 
 class ClubPages:
+    """Serves the front page, and the pages of games, boards, players and tournaments."""
+
     def __init__(self, config: Config, store: Store, layout: Layout) -> None:
         self._store, self._layout = store, layout
         self._shared: dict[str, Any] = {
@@ -47,7 +49,7 @@ class ClubPages:
         return self._page(request, "front", running=self._glimpse(over=False))
 
     def boards(self, request: web.Request) -> web.Response:
-        """They go by number, so that a page far back costs no more than the first."""
+        """Paged by board number, so that a late page costs no more than the first."""
         query, before = request.query, number_in(request, "before")
         game = _game(query["game"]) if "game" in query else None
         player = self._player(query["player"]) if "player" in query else None

@@ -1,7 +1,7 @@
-"""The two things that the site cannot do without the daemon, and the line between the two.
+"""The socket between the site's process and the daemon, for health checks and unsubscribing.
 
-A question is one line, `health` or `unsubscribe KEY`. Its answer is one line too: the parts
-that are in trouble, if any. The daemon rests after each, which bounds what the site costs it.
+A request is one line, `health` or `unsubscribe KEY`. Its answer is one line that names the
+failing parts, if any. The daemon pauses after each, which limits the load from the site.
 """
 
 import asyncio
@@ -15,33 +15,33 @@ from pbem.actions.work import Work
 from pbem.club.keys import UNSUBSCRIBING
 from pbem.store.errors import StorageUnavailable
 
-_REST_SECONDS = 0.05
+_PAUSE_SECONDS = 0.05
 _WRITE_TEST_SECONDS = 2
 _OVERDUE_SECONDS = 15 * 60
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 
 
-async def run_errands(office: Office, line: socket.socket) -> None:
-    """The daemon's side. Returns when the site has hung up."""
+async def serve_site_requests(office: Office, link: socket.socket) -> None:
+    """The daemon's side. Returns when the site has disconnected."""
     loop = asyncio.get_running_loop()
-    reader, writer = await asyncio.open_connection(sock=line)
+    reader, writer = await asyncio.open_connection(sock=link)
     next_write_test = loop.time()
     with closing(writer), suppress(ConnectionError):
         while words := (await reader.readline()).decode().split():
             try:
                 if words[0] == "unsubscribe":
                     await _unsubscribe(office, words[1])
-                    troubles = set()
+                    failing = set()
                 else:
                     if loop.time() >= next_write_test:
-                        with suppress(StorageUnavailable):  # which the office has noted
+                        with suppress(StorageUnavailable):  # already recorded in `health`
                             await office.submit(_write_something)
                         next_write_test = loop.time() + _WRITE_TEST_SECONDS
-                    troubles = _troubles(office)
+                    failing = _failing_parts(office)
             except StorageUnavailable:
-                troubles = {"store"}
-            writer.write(" ".join(sorted(troubles)).encode() + b"\n")
-            await asyncio.sleep(_REST_SECONDS)
+                failing = {"store"}
+            writer.write(" ".join(sorted(failing)).encode() + b"\n")
+            await asyncio.sleep(_PAUSE_SECONDS)
 
 
 async def _unsubscribe(office: Office, text: str) -> None:
@@ -55,17 +55,17 @@ def _write_something(work: Work) -> None:
     work.store.meta.set("health_checked_at", work.now)
 
 
-def _troubles(office: Office) -> set[str]:
-    troubles: set[str] = set(office.health.problems())
+def _failing_parts(office: Office) -> set[str]:
+    failing: set[str] = set(office.health.problems())
     long_ago = office.clock() - _OVERDUE_SECONDS
     with office.store.reading():
         if office.store.outbox.due_lines(long_ago, urgent=True, limit=1):
-            troubles.add("relay")  # A sender that is stuck reports nothing.
-    return troubles
+            failing.add("relay")  # A sender that is stuck reports nothing.
+    return failing
 
 
-class DaemonLine:
-    """The site's side. Each question returns what is in trouble: `daemon` if no answer came."""
+class DaemonClient:
+    """The site's side. Each request returns the failing parts: `daemon` if no answer came."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
@@ -84,10 +84,10 @@ class DaemonLine:
                 self._asked.pop(next(iter(self._asked))).set_result(answer.decode().split())
 
     async def _ask(self, question: str) -> list[str]:
-        if question not in self._asked:  # All who want the same at once share one answer.
+        if question not in self._asked:  # Identical requests share one answer.
             self._asked[question] = asyncio.get_running_loop().create_future()
             self._writer.write(question.encode() + b"\n")
         try:
-            return await asyncio.wait_for(asyncio.shield(self._asked[question]), _PATIENCE_SECONDS)
+            return await asyncio.wait_for(asyncio.shield(self._asked[question]), _TIMEOUT_SECONDS)
         except TimeoutError:
             return ["daemon"]

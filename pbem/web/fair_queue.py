@@ -14,10 +14,12 @@ _RETRY = {"Retry-After": "5"}
 
 
 class FairQueue:
+    """Lets one request run at a time, taking each visitor's requests in turn."""
+
     def __init__(self) -> None:
         self._waiting: Counter[str] = Counter()
-        self._own_lines: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._common_line = asyncio.Lock()
+        self._visitor_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._page_lock = asyncio.Lock()
 
     @asynccontextmanager
     async def turn(self, visitor: str) -> AsyncIterator[None]:
@@ -28,13 +30,13 @@ class FairQueue:
             raise web.HTTPServiceUnavailable(text="The site is busy.\n", headers=_RETRY)
         self._waiting[visitor] += 1
         try:
-            async with self._own_lines[visitor], self._common_line:
-                await asyncio.sleep(0)  # so that new requests are read, and join the line
+            async with self._visitor_locks[visitor], self._page_lock:
+                await asyncio.sleep(0)  # so that new requests are read, and join the queue
                 yield
         finally:
             self._waiting[visitor] -= 1
             if not self._waiting[visitor]:
-                del self._waiting[visitor], self._own_lines[visitor]
+                del self._waiting[visitor], self._visitor_locks[visitor]
 
 
 def visitor_of(request: web.Request) -> str:

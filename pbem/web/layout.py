@@ -15,10 +15,12 @@ from pbem.rules.catalog import all_games, game_named
 
 
 class BadQuery(Exception):
-    """The text tells the visitor what is wrong with the address."""
+    """The URL's query is wrong. The text tells the visitor how."""
 
 
 class Layout:
+    """Renders a page from its template in `pages/`."""
+
     def __init__(self, config: Config) -> None:
         self._environment = Environment(
             loader=PackageLoader("pbem.web", "pages"),
@@ -61,12 +63,12 @@ def number_in(request: web.Request, name: str) -> int | None:
 
 
 def has_page(player: Player) -> bool:
-    """Whoever was only invited has not agreed to be seen here."""
+    """Someone who was only invited has no page, as they have not agreed to be shown."""
     return player.kind in ("member", "computer") and not player.banned
 
 
 def span(seconds: float) -> str:
-    """Rounded up, so that a fresh clock of ten days reads so."""
+    """Rounded up, so that a ten-day clock that has just started shows ten days."""
     if seconds > DAY:
         days, hours = divmod(int(-(-seconds // HOUR)), 24)
         return f"{days} d {hours} h" if hours else f"{days} day{'s' * (days != 1)}"

@@ -1,6 +1,6 @@
-"""Writing TwixT's long move tap by tap. The referee still judges whatever is written here.
+"""Builds a TwixT move that adds or removes links, tap by tap. The rules still check the move.
 
-For a position of any other game, nothing is a link and nothing is lifted.
+In any other game there are no links, so these functions find nothing.
 """
 
 from __future__ import annotations
@@ -18,13 +18,15 @@ _REMOVALS = re.compile(f"-{CELL}{CELL}(,{CELL}{CELL})*")
 
 
 class Draft(NamedTuple):
+    """A move being built: its peg, and the links that it removes and adds."""
+
     peg: str = ""
     removed: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, move: str) -> Draft:
-        """From a move as the referee spells it."""
+        """From a move as the rules spell it."""
         rest, _, added = move.partition("+")
         peg, _, removed = rest.partition("-")
         return cls(peg, *(tuple(filter(None, links.split(","))) for links in (removed, added)))
@@ -56,7 +58,7 @@ def is_last_movers(position: Position, link: str) -> bool:
 
 
 def toggled(before: Position, draft: Draft, link: str) -> Draft:
-    """The draft with the opposite wish for this link."""
+    """The draft with this link switched on or off."""
     if link in (*draft.removed, *draft.added):
         removed, added = (tuple(x for x in links if x != link) for links in draft[1:])
         return Draft(draft.peg, removed, added)
@@ -79,7 +81,7 @@ def lifting(position: Position, text: str) -> Draft | None:
     """Read the first half of a long move, as in `-d5e7`. May raise IllegalMove."""
     if not (isinstance(position, TwixtPosition) and _REMOVALS.fullmatch(text)):
         return None
-    # The referee takes only whole moves, so it is shown one with some peg.
+    # The rules check only whole moves, so the links are tried with some peg added.
     peg = next(iter(position.legal_moves()), "a1")
     removed = Draft.read(position.play(peg + text).last_move).removed
     own = tuple(link for link in removed if peg not in holes_of(link))
@@ -87,7 +89,7 @@ def lifting(position: Position, text: str) -> Draft | None:
 
 
 def without(position: Position, lifted: Draft) -> Position:
-    """For the picture only."""
+    """The position without the draft's removed links. It is only fit for drawing."""
     if not isinstance(position, TwixtPosition):
         return position
     gone = sum(1 << position.board.link_index[link] for link in lifted.removed)

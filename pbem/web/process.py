@@ -1,4 +1,4 @@
-"""The life of the site's own process, which `site.run_site` starts."""
+"""The entry point of the site's own process, which `site.run_site` starts."""
 
 import os
 import pickle
@@ -10,7 +10,7 @@ _NICENESS = 10
 
 
 def main() -> None:
-    line, *listeners = (socket.socket(fileno=int(handle)) for handle in sys.argv[1:])
+    link, *listeners = (socket.socket(fileno=int(handle)) for handle in sys.argv[1:])
     packed = pickle.load(sys.stdin.buffer)
     # Before the slow imports: if the daemon is killed now, the next one will want the port.
     threading.Thread(target=_end_with_the_daemon, daemon=True).start()
@@ -18,7 +18,7 @@ def main() -> None:
 
     config, games = pickle.loads(packed)
     os.nice(_NICENESS)
-    serve(config, games, line, listeners)
+    serve(config, games, link, listeners)
 
 
 def _end_with_the_daemon() -> None:

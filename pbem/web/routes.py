@@ -1,4 +1,4 @@
-"""Every route, and what holds for all answers."""
+"""The site's routes, and the headers and error pages that all of them share."""
 
 import logging
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
 from pbem.web.board_pages import BoardPages
 from pbem.web.club_pages import ClubPages
-from pbem.web.daemon_link import DaemonLine
+from pbem.web.daemon_link import DaemonClient
 from pbem.web.fair_queue import FairQueue, visitor_of
 from pbem.web.layout import BadQuery, Layout
 
@@ -34,7 +34,7 @@ _HEADERS = {
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _ROBOTS = "User-agent: *\nDisallow: /*?\nDisallow: /unsubscribe/\nCrawl-delay: 5\n"
 _NUMBER = "{number:[1-9][0-9]{0,8}}"
-_TROUBLES = {
+_FAILURES = {
     "listener": "mail cannot come in",
     "mailbox": "mail cannot be fetched",
     "store": "mail cannot be stored",
@@ -43,7 +43,7 @@ _TROUBLES = {
 }
 
 
-def make_application(config: Config, store: Store, daemon: DaemonLine) -> web.Application:
+def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.Application:
     layout, queue, keyring = Layout(config), FairQueue(), store.meta.keyring()
     club, boards = ClubPages(config, store, layout), BoardPages(config, store, layout)
 
@@ -56,7 +56,7 @@ def make_application(config: Config, store: Store, daemon: DaemonLine) -> web.Ap
 
     async def health(_: web.Request) -> web.Response:
         # Only the part is named: the reason may hold an address, and is in the log.
-        lines = [f"{part}: {_TROUBLES.get(part, 'failing')}\n" for part in await daemon.health()]
+        lines = [f"{part}: {_FAILURES.get(part, 'failing')}\n" for part in await daemon.health()]
         return web.Response(text="".join(lines) or "ok\n", status=503 if lines else 200)
 
     async def unsubscribe(request: web.Request) -> web.Response:

@@ -17,11 +17,13 @@ _FEWEST_SAMPLE_MOVES = 36
 
 
 class Rulebook:
+    """Gives the pages each game's rules and a sample position."""
+
     def __init__(self, config: Config) -> None:
         self._wording = Wording(config)
 
     def passages(self, game: Game) -> list[Block]:
-        """None for a game without a help page."""
+        """Empty for a game without a help page."""
         page = _EXAMPLE_ADDRESS.sub("ADDRESS", self._wording.game_text(game.name, "page"))
         return [block for block in blocks_of(page) if block.text != game.title]
 
@@ -44,7 +46,7 @@ def _sample(game: Game) -> Markup:
 
 
 def _small_board(game: Game, rng: Random) -> Position:
-    """The smallest that looks like the game; of the usual size if the game has no other."""
+    """The smallest board with enough moves for a sample, or else the default board."""
     for size in range(4, 12):
         try:
             position = game.start(game.resolve({"size": size}, rng))

@@ -13,7 +13,7 @@ from pbem.config import Config
 from pbem.rules.catalog import all_games, register, unregister
 from pbem.rules.game import Game
 from pbem.store.store import Store
-from pbem.web.daemon_link import DaemonLine
+from pbem.web.daemon_link import DaemonClient
 from pbem.web.routes import make_application
 from pbem.web.site import BACKLOG
 
@@ -21,9 +21,9 @@ _IDLE_SECONDS = 30
 
 
 def serve(
-    config: Config, games: Sequence[Game], line: socket.socket, listeners: Sequence[socket.socket]
+    config: Config, games: Sequence[Game], link: socket.socket, listeners: Sequence[socket.socket]
 ) -> None:
-    """Until the daemon hangs up the line. `games` is its catalog."""
+    """Serve until the daemon closes `link`. `games` are the daemon's games."""
     for game in all_games():
         unregister(game.name)
     for game in games:
@@ -31,11 +31,11 @@ def serve(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     # aiohttp quotes a malformed request in its log, keys and all.
     logging.getLogger("aiohttp").setLevel(logging.CRITICAL + 1)
-    asyncio.run(_serve(config, line, listeners))
+    asyncio.run(_serve(config, link, listeners))
 
 
-async def _serve(config: Config, line: socket.socket, listeners: Sequence[socket.socket]) -> None:
-    daemon = DaemonLine(*await asyncio.open_connection(sock=line))
+async def _serve(config: Config, link: socket.socket, listeners: Sequence[socket.socket]) -> None:
+    daemon = DaemonClient(*await asyncio.open_connection(sock=link))
     with closing(Store.open(Path(config.data), read_only=True, patience=1)) as store:
         runner = web.AppRunner(
             make_application(config, store, daemon),

@@ -1,7 +1,7 @@
 """The daemon's end of the site: it holds the port, and keeps a process serving it.
 
 No request reaches the daemon's own process, so no crawler can take its time, its interpreter
-lock or its file descriptors. The site may only ask the questions of `errands`.
+lock or its file descriptors. The site may only make the requests in `daemon_link`.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pbem.actions.office import Office
 from pbem.config import Endpoint
 from pbem.rules.catalog import all_games
-from pbem.web.daemon_link import run_errands
+from pbem.web.daemon_link import serve_site_requests
 
 BACKLOG = 512
 
@@ -26,7 +26,7 @@ class SiteEnded(Exception):
 
 @contextmanager
 def listening_on(where: Endpoint) -> Iterator[list[socket.socket]]:
-    """A socket for each address of the host. Callers wait in it until the site is up."""
+    """A socket for each address of the host. Connections queue there until the site is up."""
     found = socket.getaddrinfo(*where, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
     port, sockets = where.port, []
     with ExitStack() as stack:
@@ -61,7 +61,7 @@ async def run_site(office: Office, listeners: Sequence[socket.socket]) -> None:
         try:
             if process.stdin:  # It stays open, for the process to notice our death.
                 process.stdin.write(pickle.dumps(pickle.dumps((office.config, all_games()))))
-            await run_errands(office, ours)
+            await serve_site_requests(office, ours)
         finally:
             with suppress(ProcessLookupError):
                 process.kill()

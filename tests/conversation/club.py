@@ -18,7 +18,7 @@ from pbem.config import Config, Endpoint, Listen, Proof
 from pbem.mail.intake import Intake
 from pbem.store.store import Store
 from pbem.transport.listeners.servers import Listeners
-from pbem.transport.sending.results import Fate, Result
+from pbem.transport.sending.results import Result, SendStatus
 from pbem.transport.sending.sender import Sender
 from tests.live import ADDRESS, Received
 
@@ -43,7 +43,7 @@ class Mail(Received):
 
 
 class Club:
-    lanes = 8
+    concurrency = 8
 
     def __init__(self, folder, **settings):
         self.now = START
@@ -56,7 +56,7 @@ class Club:
         )
         self.sent = []
         self.inboxes = defaultdict(list)
-        self.fates = {}
+        self.statuses = {}
         """What the relay does with mail for an address, if not take it."""
         self._folder, self._rng, self._written = folder, Random(0), 0
         self._runner = asyncio.Runner()
@@ -107,12 +107,12 @@ class Club:
 
     async def send(self, recipient, content):
         """As the sender's destination."""
-        if fate := self.fates.get(recipient):
-            return Result(fate, "the test says so")
+        if status := self.statuses.get(recipient):
+            return Result(status, "the test says so")
         mail = Mail("", recipient, content, [], None, self.now)
         self.sent.append(mail)
         self.inboxes[recipient.lower()].append(mail)
-        return Result(Fate.SENT)
+        return Result(SendStatus.SENT)
 
     async def close(self):
         """As the sender's destination, which holds no connections."""

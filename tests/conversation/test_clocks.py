@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.actions.operator import add_time
-from pbem.transport.sending.results import Fate
+from pbem.transport.sending.results import SendStatus
 from tests.conversation.club import DAY, play
 
 
@@ -127,10 +127,10 @@ def test_a_turn_that_begins_in_a_vacation_waits_for_its_end(club, players):
 
 def test_a_clock_starts_when_the_relay_takes_the_mail(club, players):
     host, guest = players
-    club.fates[guest.address] = Fate.DELAYED
+    club.statuses[guest.address] = SendStatus.RETRY_RELAY
     host.reply("d4")
     club.wait(20)
-    del club.fates[guest.address]
+    del club.statuses[guest.address]
     club.wait(0.25)
     guest.expect("board", "Your move")
     assert days_until_the_end(club) == 12

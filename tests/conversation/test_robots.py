@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.transport.sending.results import Fate
+from pbem.transport.sending.results import SendStatus
 from tests.conversation.club import play
 
 
@@ -70,7 +70,7 @@ def test_a_forged_bounce_suspends_nobody(club):
 
 
 def test_a_challenger_is_told_of_an_address_that_does_not_exist(club):
-    club.fates["guest@example.org"] = Fate.REFUSED
+    club.statuses["guest@example.org"] = SendStatus.BAD_RECIPIENT
     host = club.member("host")
     host.write("hex challenge guest@example.org").read("info")
     host.expect("result", "could not be delivered")

@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.transport.mailbox.progress import Horizon, Place, Progress
+from pbem.transport.mailbox.progress import FolderCursor, OldMailFilter, Progress
 from pbem.transport.mailbox.session import Folder, Message
 
 DAY = 86_400
@@ -10,7 +10,9 @@ def hidden(arrived, *, now, newest, restored=0, seen=False):
     """All times are in days; the club began on day 10."""
     progress = Progress(started=10 * DAY, newest=newest * DAY, places={})
     message = Message(b"", "identity", arrived * DAY, written=0, seen=seen)
-    return Horizon.of(progress, frozenset(), restored * DAY, now * DAY).hides(message, rescan=False)
+    return OldMailFilter.of(progress, frozenset(), restored * DAY, now * DAY).hides(
+        message, rescan=False
+    )
 
 
 @pytest.mark.parametrize(
@@ -35,7 +37,7 @@ def test_after_a_restore_only_mail_that_was_never_read_is_new():
 
 
 def test_a_message_is_retried_ever_more_slowly_for_about_five_days():
-    place, now, delays = Place("v"), 0, []
+    place, now, delays = FolderCursor("v"), 0, []
     while place.postpone(7, now):
         assert place.due(now) == []
         delays.append(place.retries[7].due - now)
@@ -43,11 +45,11 @@ def test_a_message_is_retried_ever_more_slowly_for_about_five_days():
         assert place.due(now) == [7]
     assert delays[:3] == [2, 4, 8]
     assert round(now / DAY) == 5
-    assert place == Place("v", last_uid=7)
+    assert place == FolderCursor("v", last_uid=7)
 
 
 def test_uids_that_went_back_count_as_renumbered():
-    place = Place("v", last_uid=7)
+    place = FolderCursor("v", last_uid=7)
     assert place.fits(Folder("INBOX", "v", 3, next_uid=8))
     assert not place.fits(Folder("INBOX", "v", 3, next_uid=5))
     assert not place.fits(Folder("INBOX", "w", 3, next_uid=8))

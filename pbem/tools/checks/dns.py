@@ -1,4 +1,4 @@
-"""The DNS records by which other mail servers find us and believe us."""
+"""Checks the MX, SPF, DKIM and DMARC records of our domain."""
 
 from collections.abc import Iterator
 
@@ -16,16 +16,16 @@ _TXT_STRING = 255
 
 def check_dns(config: Config) -> Iterator[Finding]:
     if is_reserved(config.domain):
-        cure = "Set address to one that players can write to."
-        yield note("DNS", f"{config.domain} is not a public domain, so nothing was asked", cure)
+        remedy = "Set address to one that players can write to."
+        yield note("DNS", f"{config.domain} is not a public domain, so nothing was asked", remedy)
         return
     resolver = Resolver(config.proof.nameserver)
     for topic, check in (("MX", _mx), ("SPF", _spf), ("DKIM", _dkim), ("DMARC", _dmarc)):
         try:
             yield check(config, resolver)
         except DnsFailure as error:
-            cure = "Try again, or name a resolver that works in proof.nameserver."
-            yield failed(topic, f"DNS gave no answer: {error}", cure)
+            remedy = "Try again, or name a resolver that works in proof.nameserver."
+            yield failed(topic, f"DNS gave no answer: {error}", remedy)
 
 
 def zone_line(name: str, value: str) -> str:
@@ -35,67 +35,67 @@ def zone_line(name: str, value: str) -> str:
 
 def _mx(config: Config, resolver: Resolver) -> Finding:
     domain = _domain_of(config.address)
-    cure = f"Publish the name of the host that takes our mail: {domain}. IN MX 10 HOST."
+    remedy = f"Publish the name of the host that takes our mail: {domain}. IN MX 10 HOST."
     hosts = [record.split()[-1] for record in resolver.records(domain, "MX")]
     if hosts == ["."]:  # RFC 7505
-        return failed("MX", f"{domain} declares that it takes no mail", cure)
+        return failed("MX", f"{domain} declares that it takes no mail", remedy)
     if hosts:
         return ok("MX", f"mail for {domain} goes to {' '.join(sorted(hosts))}")
     if resolver.records(domain, "A") or resolver.records(domain, "AAAA"):
-        return note("MX", f"{domain} has none, so mail goes to the host of that name", cure)
-    return failed("MX", f"{domain} has none, so no mail can reach us", cure)
+        return note("MX", f"{domain} has none, so mail goes to the host of that name", remedy)
+    return failed("MX", f"{domain} has none, so no mail can reach us", remedy)
 
 
 def _spf(config: Config, resolver: Resolver) -> Finding:
     domain = _domain_of(config.bounce_address)
     records = [text for text in resolver.txt(domain) if text.lower().split()[:1] == ["v=spf1"]]
-    cure = (
+    remedy = (
         "Publish one record that names the relay, as its provider describes."
         f" For your own mail server: {zone_line(domain, 'v=spf1 mx -all')}"
     )
     if len(records) != 1:  # RFC 7208, 4.5
-        return failed("SPF", f"{domain} has {len(records) or 'no'} SPF records", cure)
+        return failed("SPF", f"{domain} has {len(records) or 'no'} SPF records", remedy)
     terms = records[0].lower().split()[1:]
     if "all" in terms or "+all" in terms:
         return failed("SPF", f"{records[0]} lets anyone send as {domain}", "End it with -all.")
     if all(term.startswith(("-", "~", "?")) for term in terms):
-        return failed("SPF", f"{records[0]} lets nobody send as {domain}", cure)
+        return failed("SPF", f"{records[0]} lets nobody send as {domain}", remedy)
     return ok("SPF", f"{records[0]} (whether this covers the relay cannot be seen from here)")
 
 
 def _dkim(config: Config, resolver: Resolver) -> Finding:
     if config.signing is None:
-        cure = "Unless the relay signs for this domain, set signing.key_file (pbem init --dkim)."
-        return note("DKIM", "we do not sign our mail", cure)
+        remedy = "Unless the relay signs for this domain, set signing.key_file (pbem init --dkim)."
+        return note("DKIM", "we do not sign our mail", remedy)
     try:
         name, value = Signer(config).dns_record()
     except ValueError as error:
         return failed("DKIM", str(error), "Set signing.key_file to an RSA key in PEM form.")
-    cure = f"Publish: {zone_line(name, value)}"
+    remedy = f"Publish: {zone_line(name, value)}"
     published = [read_tags(record).get("p") for record in resolver.txt(name)]
     if not published:
-        return failed("DKIM", f"{name} is not published", cure)
+        return failed("DKIM", f"{name} is not published", remedy)
     if published != [read_tags(value)["p"]]:
-        return failed("DKIM", f"{name} holds another key than ours", cure)
+        return failed("DKIM", f"{name} holds another key than ours", remedy)
     if _organisation(name) != _organisation(_domain_of(config.address)):
-        cure = f"Remove signing.domain, and publish the key under {config.domain}."
-        return failed("DKIM", f"a key at {name} does not vouch for {config.address}", cure)
+        remedy = f"Remove signing.domain, and publish the key under {config.domain}."
+        return failed("DKIM", f"a key at {name} does not vouch for {config.address}", remedy)
     return ok("DKIM", f"{name} holds our key")
 
 
 def _dmarc(config: Config, resolver: Resolver) -> Finding:
     domain = _domain_of(config.address)
-    cure = f"Publish one record, such as: {zone_line(f'_dmarc.{domain}', 'v=DMARC1; p=none')}"
+    remedy = f"Publish one record, such as: {zone_line(f'_dmarc.{domain}', 'v=DMARC1; p=none')}"
     for place in dict.fromkeys((domain, _organisation(domain))):  # RFC 7489, 6.6.3
         texts = resolver.txt(f"_dmarc.{place}")
         records = [text for text in texts if "".join(text.split()).startswith("v=DMARC1")]
         if len(records) > 1:
-            return failed("DMARC", f"_dmarc.{place} has {len(records)} records", cure)
+            return failed("DMARC", f"_dmarc.{place} has {len(records)} records", remedy)
         if records and read_tags(records[0].lower()).get("p") in ("none", "quarantine", "reject"):
             return ok("DMARC", records[0])
         if records:
-            return failed("DMARC", f"{records[0]} names no policy", cure)
-    return failed("DMARC", f"{domain} has no record, so its mail is often taken for spam", cure)
+            return failed("DMARC", f"{records[0]} names no policy", remedy)
+    return failed("DMARC", f"{domain} has no record, so its mail is often taken for spam", remedy)
 
 
 def _domain_of(address: str) -> str:

@@ -23,23 +23,23 @@ def check_local(config: Config) -> Iterator[Finding]:
         yield _certificate(config.listen.certificate_file, config.listen)
     for name, engine in config.computer.engines.items():
         if shutil.which(engine.command[0]) is None:
-            cure = f"Give the program's whole path in computer.engines.{name}.command."
-            yield failed("engine", f"{engine.command[0]} cannot be run", cure)
+            remedy = f"Give the program's whole path in computer.engines.{name}.command."
+            yield failed("engine", f"{engine.command[0]} cannot be run", remedy)
 
 
 def _data(folder: Path) -> Finding:
     nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        cure = "Set data to a folder that the server's user owns, and run this as that user."
-        return failed("data", f"cannot write in {nearest}", cure)
+        remedy = "Set data to a folder that the server's user owns, and run this as that user."
+        return failed("data", f"cannot write in {nearest}", remedy)
     if not (folder / FILE_NAME).exists():
         return ok("data", f"a new club will begin in {folder}")
     try:
         with closing(Store.open(folder, read_only=True)) as store:
             verify(store)
     except (StorageUnavailable, UnusableStore) as error:
-        cure = "Look at the file's owner and the disk. If it is damaged, run pbem restore."
-        return failed("data", f"{folder / FILE_NAME}: {error}", cure)
+        remedy = "Look at the file's owner and the disk. If it is damaged, run pbem restore."
+        return failed("data", f"{folder / FILE_NAME}: {error}", remedy)
     return ok("data", f"{folder / FILE_NAME} is sound")
 
 
@@ -47,6 +47,6 @@ def _certificate(file: str, listen: Listen) -> Finding:
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(file, listen.key_file, password="")
     except OSError as error:
-        cure = "Set listen.certificate_file and listen.key_file to a matching pair of PEM files."
-        return failed("STARTTLS", f"cannot use {file}: {error}", cure)
+        remedy = "Set listen.certificate_file and listen.key_file to a matching pair of PEM files."
+        return failed("STARTTLS", f"cannot use {file}: {error}", remedy)
     return ok("STARTTLS", f"{file} and its key match")

@@ -52,11 +52,11 @@ def _send(config: Config, mails: list[tuple[str, bytes]]) -> Finding | None:
     try:
         send_through_relay(config, mails)
     except RELAY_ERRORS as error:
-        cure = (
+        remedy = (
             f"It must take mail from {config.bounce_address} (see relay.sender)"
             f" to {' and '.join(to for to, _ in mails)} (see plus_addresses)."
         )
-        return failed(TOPIC, f"the relay refused the test mail: {error}", cure)
+        return failed(TOPIC, f"the relay refused the test mail: {error}", remedy)
     return None
 
 
@@ -68,10 +68,12 @@ def _await(config: Config, probes: dict[str, str], missing: Missing, seconds: fl
         return ok(TOPIC, f"mail to {' and '.join(probes.values())} came back")
     if config.address in lost:
         way_in = "the mailbox's folders" if config.mailbox else "the server's listener"
-        cure = f"See that this address leads to {way_in}. Greylisting may need a longer --wait."
+        remedy = f"See that this address leads to {way_in}. Greylisting may need a longer --wait."
     else:
-        cure = "Set plus_addresses = false, or have the mail server deliver NAME+anything to NAME."
-    return failed(TOPIC, f"mail to {lost[0]} did not come back in {seconds:g} s", cure)
+        remedy = (
+            "Set plus_addresses = false, or have the mail server deliver NAME+anything to NAME."
+        )
+    return failed(TOPIC, f"mail to {lost[0]} did not come back in {seconds:g} s", remedy)
 
 
 def _probe(config: Config, subject: str, recipient: str, signer: Signer | None) -> bytes:

@@ -27,7 +27,9 @@ def check_relay(config: Config) -> Finding:
         send_through_relay(config, [])
     except RELAY_ERRORS as error:
         hint = "Check relay.url: smtps:// goes with port 465, and smtp:// with 587 or 25."
-        return failed("relay", f"{config.relay.endpoint()}: {error}", _cure(error, "relay") or hint)
+        return failed(
+            "relay", f"{config.relay.endpoint()}: {error}", _remedy(error, "relay") or hint
+        )
     login = f"takes the login as {config.relay.user}" if config.relay.user else "answers"
     return ok("relay", f"{config.relay.endpoint()} {login}")
 
@@ -38,7 +40,9 @@ def check_mailbox(config: Config, mailbox: Mailbox) -> Finding:
             folders = [session.open(name).name for name in session.folder_names()]
     except MAILBOX_ERRORS as error:
         hint = 'Check mailbox.host and port: tls = "implicit" goes with 993, "starttls" with 143.'
-        return failed("mailbox", f"{mailbox.endpoint()}: {error}", _cure(error, "mailbox") or hint)
+        return failed(
+            "mailbox", f"{mailbox.endpoint()}: {error}", _remedy(error, "mailbox") or hint
+        )
     how = "IDLE" if session.can_idle else f"polled every {mailbox.poll_seconds:g} s"
     return ok("mailbox", f"{mailbox.endpoint()} has {', '.join(folders)} ({how})")
 
@@ -63,7 +67,7 @@ def _tokens(config: Config, account: Account) -> TokenSource | None:
     return TokenSource(account.oauth, Path(config.data), time.time) if account.oauth else None
 
 
-def _cure(error: BaseException, table: str) -> str | None:
+def _remedy(error: BaseException, table: str) -> str | None:
     if isinstance(error, TokenRefused):
         return f"Grant access again, and put the new refresh token in {table}.oauth."
     if isinstance(error, OAuthError):
@@ -74,4 +78,4 @@ def _cure(error: BaseException, table: str) -> str | None:
         return "Spell mailbox.folders as the server does."
     if isinstance(error, ssl.SSLCertVerificationError | FileNotFoundError):
         return f"Use the host name on the certificate. Name a private CA in {table}.ca_file."
-    return _cure(error.__cause__, table) if error.__cause__ else None
+    return _remedy(error.__cause__, table) if error.__cause__ else None

@@ -27,7 +27,9 @@ _POSTMASTER_MAILS = 100
 _POSTMASTER_BYTES = 256 * 1024
 
 
-class Reception:
+class Receiver:
+    """Accepts or refuses recipients, and passes each received message to the intake."""
+
     def __init__(self, office: Office, intake: Intake) -> None:
         config = office.config
         self._office = office
@@ -35,8 +37,8 @@ class Reception:
         self._ours = {counted(config.address), counted(config.bounce_address)}
         self._postmasters = {counted("postmaster"), counted(f"postmaster@{config.domain}")}
         self._postmaster_box = Maildir(Path(config.data, "postmaster"))
-        self._large_mail_turn = asyncio.Lock()
-        self.in_hand: set[asyncio.Task[str]] = set()
+        self._large_mail_lock = asyncio.Lock()
+        self.in_progress: set[asyncio.Task[str]] = set()
 
     def accepts(self, recipient: str) -> bool:
         """Postmaster (RFC 5321, 4.5.1) exists only if there is an operator to read the mail."""
@@ -44,7 +46,7 @@ class Reception:
         has_postmaster = self._office.config.operator is not None
         return mailbox in self._ours or (has_postmaster and mailbox in self._postmasters)
 
-    def is_for_the_club(self, recipient: str) -> bool:
+    def is_game_address(self, recipient: str) -> bool:
         return counted(recipient) in self._ours
 
     def new_spool(self) -> Spool:
@@ -52,10 +54,10 @@ class Reception:
         return Spool(Path(config.data), config.limits.message_bytes)
 
     async def take(self, spool: Spool, envelope: Envelope) -> str:
-        """Handle and close the spool, to the end even if the client hangs up meanwhile."""
+        """Handle the message and return its SMTP status. Goes on if the client disconnects."""
         task = asyncio.create_task(self._take(spool, envelope))
-        self.in_hand.add(task)
-        task.add_done_callback(self.in_hand.discard)
+        self.in_progress.add(task)
+        task.add_done_callback(self.in_progress.discard)
         return await asyncio.shield(task)
 
     async def _take(self, spool: Spool, envelope: Envelope) -> str:
@@ -68,14 +70,14 @@ class Reception:
                 log.error("no room on the disk for a large message")
                 return LATER
             try:
-                async with self._large_mail_turn if spool.on_disk else nullcontext():
-                    return await self._hand_over(spool.content(), envelope)
+                async with self._large_mail_lock if spool.on_disk else nullcontext():
+                    return await self._deliver(spool.content(), envelope)
             except Exception:
                 log.exception("could not take a message")
                 return LATER
 
-    async def _hand_over(self, raw: bytes, envelope: Envelope) -> str:
-        if self.is_for_the_club(envelope.recipients[0]):
+    async def _deliver(self, raw: bytes, envelope: Envelope) -> str:
+        if self.is_game_address(envelope.recipients[0]):
             return _STATUSES.get(await self._intake.take(raw, envelope), LATER)
         waiting = len(self._postmaster_box.files())
         if waiting >= _POSTMASTER_MAILS:

@@ -1,4 +1,4 @@
-"""The listening sockets, and the bound on their connections."""
+"""The listening sockets, and the limit on their connections."""
 
 import asyncio
 import logging
@@ -10,17 +10,19 @@ from pathlib import Path
 from pbem.actions.office import Office
 from pbem.config import ConfigError, Endpoint, Listen
 from pbem.mail.intake import Intake
-from pbem.transport.listeners.receiver import Reception
+from pbem.transport.listeners.receiver import Receiver
 from pbem.transport.listeners.session import LmtpSession, SmtpSession
 
 log = logging.getLogger(__name__)
 
 _BACKLOG = 512
 _QUIET_SECONDS = 10
-"""When every place is taken, a client that has been silent for this long loses its own."""
+"""At the connection limit, a client that has been silent for this long is disconnected."""
 
 
 class CannotListen(Exception):
+    """A port or socket could not be opened. The text says which, and why."""
+
     def __init__(self, what: str, where: object, error: OSError) -> None:
         # asyncio wraps the reason in words of its own, which differ between releases.
         reason = re.split(r": |\] ", error.strerror or str(error))[-1].lower()
@@ -28,6 +30,8 @@ class CannotListen(Exception):
 
 
 class _Busy(asyncio.Protocol):
+    """Answers a connection with 421 and closes it."""
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         if isinstance(transport, asyncio.WriteTransport):
             transport.write(b"421 4.3.2 Too many connections; please try again later\r\n")
@@ -63,10 +67,12 @@ class _Certificate:
 
 
 class Listeners:
+    """Opens and closes the SMTP and LMTP servers that the settings name."""
+
     def __init__(self, office: Office, intake: Intake) -> None:
         self._office = office
         self._settings: Listen = office.config.listen
-        self._reception = Reception(office, intake)
+        self._receiver = Receiver(office, intake)
         self._sessions: set[SmtpSession] = set()
         self._servers: list[asyncio.Server] = []
         file = self._settings.certificate_file
@@ -82,18 +88,18 @@ class Listeners:
         return Listen(smtp=smtp, lmtp=lmtp, lmtp_socket=settings.lmtp_socket)
 
     async def close(self, patience: float) -> None:
-        """Take no more mail, but finish and answer the messages in hand."""
+        """Take no more mail, but finish and answer the messages already received."""
         for server in self._servers:
             server.close()
         for session in list(self._sessions):
-            if not session.awaits_verdict:
-                session.dismiss()
-        if self._reception.in_hand:
-            await asyncio.wait(self._reception.in_hand, timeout=patience)
-            await asyncio.sleep(0.05)  # for the sessions to pass the verdicts on
+            if not session.awaits_status:
+                session.disconnect()
+        if self._receiver.in_progress:
+            await asyncio.wait(self._receiver.in_progress, timeout=patience)
+            await asyncio.sleep(0.05)  # for the sessions to send their statuses
         for session in list(self._sessions):
-            session.dismiss()
-        for task in self._reception.in_hand:
+            session.disconnect()
+        for task in self._receiver.in_progress:
             task.cancel()
 
     async def _open_port(self, kind: type[SmtpSession], where: str) -> str:
@@ -120,18 +126,18 @@ class Listeners:
         if not self._make_room():
             return _Busy()
         tls = self._certificate.context() if self._certificate and kind is SmtpSession else None
-        return kind(self._office.config, self._reception, self._sessions, tls)
+        return kind(self._office.config, self._receiver, self._sessions, tls)
 
     def _make_room(self) -> bool:
         most = self._settings.connections
         if len(self._sessions) >= most:
             quiet_since = asyncio.get_running_loop().time() - _QUIET_SECONDS
-            quietest = min(self._sessions, key=lambda s: (s.awaits_verdict, s.last_heard))
-            if not quietest.awaits_verdict and quietest.last_heard < quiet_since:
-                quietest.dismiss()
-        if max(len(self._sessions), len(self._reception.in_hand)) < most:
+            quietest = min(self._sessions, key=lambda s: (s.awaits_status, s.last_heard))
+            if not quietest.awaits_status and quietest.last_heard < quiet_since:
+                quietest.disconnect()
+        if max(len(self._sessions), len(self._receiver.in_progress)) < most:
             return True
-        # A passing fault: it is over at once, but nobody is to lose on time by it.
+        # Record a brief outage, so that no player loses on time because we refused their move.
         self._office.health.fail("listener", "too many connections")
         self._office.health.recover("listener")
         return False

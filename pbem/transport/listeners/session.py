@@ -1,4 +1,4 @@
-"""One SMTP or LMTP connection: aiosmtpd's, with DATA of our own."""
+"""One SMTP or LMTP connection. aiosmtpd handles every command but DATA."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from aiosmtpd.lmtp import LMTP
 from pbem.addresses import encoded_domain
 from pbem.club.letter import Envelope
 from pbem.config import Config
-from pbem.transport.listeners.receiver import LATER, Reception
+from pbem.transport.listeners.receiver import LATER, Receiver
 
 log = logging.getLogger(__name__)
 
@@ -19,8 +19,10 @@ _MOST_RECIPIENTS = 100  # RFC 5321, 4.5.3.1.8
 
 
 class _Hooks:
-    def __init__(self, reception: Reception) -> None:
-        self._reception = reception
+    """The handler that aiosmtpd calls for EHLO, RCPT and errors."""
+
+    def __init__(self, receiver: Receiver) -> None:
+        self._receiver = receiver
 
     async def handle_EHLO(
         self, _: smtp.SMTP, session: smtp.Session, __: smtp.Envelope, name: str, lines: list[str]
@@ -32,10 +34,10 @@ class _Hooks:
     async def handle_RCPT(
         self, _: smtp.SMTP, __: smtp.Session, envelope: smtp.Envelope, address: str, ___: list[str]
     ) -> str:
-        reception, earlier = self._reception, envelope.rcpt_tos
-        if not reception.accepts(address):
+        receiver, earlier = self._receiver, envelope.rcpt_tos
+        if not receiver.accepts(address):
             return "550 5.1.1 No such address here"
-        mixed = earlier and reception.is_for_the_club(earlier[0]) != reception.is_for_the_club(
+        mixed = earlier and receiver.is_game_address(earlier[0]) != receiver.is_game_address(
             address
         )
         if mixed or len(earlier) >= _MOST_RECIPIENTS:
@@ -49,18 +51,20 @@ class _Hooks:
 
 
 class SmtpSession(smtp.SMTP):
+    """One connection. Its DATA takes lines of any length, and spools large mail to disk."""
+
     route: ClassVar[Literal["smtp", "lmtp"]] = "smtp"
     line_length_limit = 32 * 1024  # only sizes the read buffer: DATA has no limit on lines
 
     def __init__(
         self,
         config: Config,
-        reception: Reception,
+        receiver: Receiver,
         open_sessions: set["SmtpSession"],
         tls: ssl.SSLContext | None,
     ) -> None:
         super().__init__(
-            _Hooks(reception),
+            _Hooks(receiver),
             data_size_limit=config.limits.message_bytes,
             enable_SMTPUTF8=True,
             hostname=encoded_domain(config.domain),
@@ -69,11 +73,11 @@ class SmtpSession(smtp.SMTP):
             auth_exclude_mechanism=("LOGIN", "PLAIN"),  # nobody logs in here
             loop=asyncio.get_running_loop(),
         )
-        self._reception = reception
+        self._receiver = receiver
         self._open_sessions = open_sessions
         open_sessions.add(self)
         self.last_heard = self.loop.time()
-        self.awaits_verdict = False
+        self.awaits_status = False
 
     def connection_lost(self, error: Exception | None) -> None:
         self._open_sessions.discard(self)
@@ -83,14 +87,14 @@ class SmtpSession(smtp.SMTP):
         self.last_heard = self.loop.time()
         super().data_received(data)
 
-    def dismiss(self) -> None:
+    def disconnect(self) -> None:
         self._open_sessions.discard(self)
         if isinstance(self.transport, asyncio.WriteTransport) and not self.transport.is_closing():
             self.transport.write(b"421 4.3.2 Closing; please try again later\r\n")
             self.transport.abort()
 
     def _timeout_cb(self) -> None:
-        self.dismiss()  # aiosmtpd's close() would wait for ever on a client that does not read
+        self.disconnect()  # aiosmtpd's close() would wait for ever on a client that does not read
 
     @smtp.syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
@@ -103,7 +107,7 @@ class SmtpSession(smtp.SMTP):
             return
         self.envelope = smtp.Envelope()
         await self.push("354 End data with <CR><LF>.<CR><LF>")
-        spool = self._reception.new_spool()
+        spool = self._receiver.new_spool()
         try:
             await spool.fill(self._reader)
         except BaseException:
@@ -111,14 +115,16 @@ class SmtpSession(smtp.SMTP):
             raise
         sender = "" if given.mail_from == "<>" else _printable(given.mail_from or "")
         envelope = Envelope(self.route, sender, tuple(map(_printable, given.rcpt_tos)))
-        self.awaits_verdict = True
-        status = await self._reception.take(spool, envelope)
-        self.awaits_verdict = False
+        self.awaits_status = True
+        status = await self._receiver.take(spool, envelope)
+        self.awaits_status = False
         copies = len(given.rcpt_tos) if self.route == "lmtp" else 1  # RFC 2033, 4.2
         await self.push("\r\n".join([status] * copies))
 
 
 class LmtpSession(SmtpSession, LMTP):
+    """One LMTP connection, which gets a status for each recipient."""
+
     route = "lmtp"
 
 

@@ -1,4 +1,4 @@
-"""Read a message's DATA in blocks, and keep a large one on disk until its turn comes."""
+"""Reads a message's DATA in blocks, and keeps a large one on disk until it is handled."""
 
 import asyncio
 import shutil
@@ -10,7 +10,7 @@ _END = b"\r\n.\r\n"  # nothing else ends a message, or one could be smuggled ins
 _CRLF = b"\r\n"
 _IN_MEMORY_BYTES = 128 * 1024
 _DISK_RESERVE_BYTES = 32 * 1024 * 1024
-"""Large mail never takes the last of the disk from the database."""
+"""Disk space that large mail must leave free for the database."""
 
 
 class Spool:

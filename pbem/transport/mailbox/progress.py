@@ -14,12 +14,14 @@ _MOST_TRIES = 500  # about five days
 
 
 class Retry(Struct):
+    """How often one message has failed, and when to try it again."""
+
     tries: int
     due: float
 
 
-class Place(Struct):
-    """Our place in one folder."""
+class FolderCursor(Struct):
+    """How far we have read in one folder, and which of its messages wait for a retry."""
 
     validity: str
     last_uid: int = 0
@@ -49,16 +51,18 @@ class Place(Struct):
 
 
 class Progress(Struct):
+    """The saved state of one mailbox. Its field names are stored in the database."""
+
     started: float
     """When we first looked into this mailbox."""
     newest: float
     """The latest arrival among the messages that we have read."""
-    places: dict[str, Place]
+    places: dict[str, FolderCursor]
 
 
 @dataclass(frozen=True)
-class Horizon:
-    """Tells mail that only looks new, as it was moved or renumbered, from mail that is."""
+class OldMailFilter:
+    """Recognises old mail that looks new because it was moved or renumbered."""
 
     started: float
     there_before: frozenset[str]
@@ -70,7 +74,7 @@ class Horizon:
     @classmethod
     def of(
         cls, progress: Progress, there_before: frozenset[str], restored: float, now: float
-    ) -> "Horizon":
+    ) -> "OldMailFilter":
         started = progress.started - _CLOCKS_DIFFER_SECONDS
         return cls(started, there_before, min(now - _REPLAY_SECONDS, progress.newest), restored)
 

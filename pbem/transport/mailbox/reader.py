@@ -1,4 +1,4 @@
-"""Hands each new message of the mailbox to the intake, and keeps our place in the database."""
+"""Passes each new message in the mailbox to the intake, and saves how far we have read."""
 
 import asyncio
 import logging
@@ -12,18 +12,18 @@ from pbem.club.letter import Envelope
 from pbem.config import Mailbox
 from pbem.mail.intake import Intake, Verdict
 from pbem.store.upkeep import RESTORED_AT
-from pbem.transport.mailbox.progress import Horizon, Place, Progress
+from pbem.transport.mailbox.progress import FolderCursor, OldMailFilter, Progress
 from pbem.transport.mailbox.session import ConnectionLost, Folder, Session
 from pbem.transport.mailbox.thread import CallThread
 
 log = logging.getLogger(__name__)
 
-_BATCH = 50  # after this many messages, our place is saved and the other folders get a turn
-_REMEMBERED = 1000  # mail that was there before and is older than these is known by its dates
+_BATCH = 50  # after this many messages, our position is saved and the other folders get a turn
+_REMEMBERED = 1000  # so many earlier messages are known by hash, and older ones by date
 
 
 class Reader:
-    """Lives as long as one connection."""
+    """Reads the new mail of every folder, over one IMAP connection."""
 
     def __init__(
         self,
@@ -48,14 +48,14 @@ class Reader:
     async def catch_up(self) -> None:
         """Read until nothing is new or due in any folder."""
         progress = self._progress or await self._begin()
-        horizon = self._horizon(progress)
+        old_mail = self._old_mail_filter(progress)
         more = True
         while more:
             more = False
             for name in await self._call(self._session.folder_names):
                 folder = await self._call(self._session.open, name)
                 self._as_last_read[name] = folder
-                more |= await self._read_batch(folder, progress, horizon)
+                more |= await self._read_batch(folder, progress, old_mail)
 
     async def wait(self) -> None:
         """Return when there may be something to read."""
@@ -64,28 +64,30 @@ class Reader:
         places = [
             progress.places.get(name) for name in await self._call(self._session.folder_names)
         ]
-        delays = [retry.due - now for place in places if place for retry in place.retries.values()]
+        delays = [
+            retry.due - now for cursor in places if cursor for retry in cursor.retries.values()
+        ]
         seconds = max(0, min([self._settings.poll_seconds, *delays]))
         if not self._session.can_idle:
             await asyncio.sleep(seconds)
             return
         folder = await self._call(self._session.open, self._settings.folders[0])
-        # No search here: its answer could carry the only word of a message that it leaves out.
+        # Do not search here: the server may announce a new message only once, in that answer.
         if folder == self._as_last_read.get(folder.name):
             await self._call(self._session.idle, seconds)
 
-    def _horizon(self, progress: Progress) -> Horizon:
+    def _old_mail_filter(self, progress: Progress) -> OldMailFilter:
         restored = self._office.store.meta.get(RESTORED_AT) or 0
-        return Horizon.of(progress, self._there_before, restored, self._office.clock())
+        return OldMailFilter.of(progress, self._there_before, restored, self._office.clock())
 
     async def _begin(self) -> Progress:
-        """On our first visit, take note of what is there, so that it is never read."""
+        """On the first connection, note the mail that is already there, so as to skip it."""
         progress = Progress(started=self._office.clock(), newest=0, places={})
         newest = {}
         for name in await self._call(self._session.folder_names):
             folder = await self._call(self._session.open, name)
             newest[name] = await self._call(self._session.newest, folder, _REMEMBERED)
-            progress.places[name] = Place(folder.validity, max(newest[name], default=0))
+            progress.places[name] = FolderCursor(folder.validity, max(newest[name], default=0))
         # Saved first, so that a damaged old message cannot keep us from ever starting.
         await self._save(self._progress_key, progress)
         self._progress = progress
@@ -95,52 +97,56 @@ class Reader:
             await self._save(self._before_key, self._there_before)
         return progress
 
-    async def _read_batch(self, folder: Folder, progress: Progress, horizon: Horizon) -> bool:
-        place = progress.places.get(folder.name)
-        if place is None or not place.fits(folder):
+    async def _read_batch(
+        self, folder: Folder, progress: Progress, old_mail: OldMailFilter
+    ) -> bool:
+        cursor = progress.places.get(folder.name)
+        if cursor is None or not cursor.fits(folder):
             log.info("mailbox: the folder %s is new or renumbered", folder.name)
             top = max(await self._call(self._session.newest, folder, 1), default=0)
-            place = progress.places[folder.name] = Place(folder.validity, rescan_until=top)
+            cursor = progress.places[folder.name] = FolderCursor(folder.validity, rescan_until=top)
             await self._save(self._progress_key, progress)
-        uids = place.due(self._office.clock())[:_BATCH]
-        uids += (await self._call(self._session.after, place.last_uid, horizon.earliest))[:_BATCH]
+        uids = cursor.due(self._office.clock())[:_BATCH]
+        uids += (await self._call(self._session.after, cursor.last_uid, old_mail.earliest))[:_BATCH]
         if not uids:
             return False
         try:
             for uid in uids:
-                await self._read(uid, folder, progress, horizon)
+                await self._read(uid, folder, progress, old_mail)
         except ConnectionLost:
             await self._save(self._progress_key, progress)
             raise
         await self._save(self._progress_key, progress)
         return True
 
-    async def _read(self, uid: int, folder: Folder, progress: Progress, horizon: Horizon) -> None:
-        place = progress.places[folder.name]
+    async def _read(
+        self, uid: int, folder: Folder, progress: Progress, old_mail: OldMailFilter
+    ) -> None:
+        cursor = progress.places[folder.name]
         # One byte too many is enough for the intake to tell the sender of the limit.
         most_bytes = self._office.config.limits.message_bytes + 1
         try:
             message = await self._call(self._session.fetch, uid, most_bytes)
         except Exception as error:
             log.warning("mailbox: cannot fetch UID %d of %s: %s", uid, folder.name, error)
-            await self._postpone(uid, folder, place)
+            await self._postpone(uid, folder, cursor)
             if isinstance(error, ConnectionLost):  # some servers hang up on a damaged message
                 raise
             return
-        if message is None or horizon.hides(message, rescan=uid <= place.rescan_until):
-            place.finish(uid)
+        if message is None or old_mail.hides(message, rescan=uid <= cursor.rescan_until):
+            cursor.finish(uid)
             return
         verdict = await self._intake.take(message.raw, Envelope("imap"))
         if verdict in (Verdict.LATER, Verdict.TOO_MANY):
-            await self._postpone(uid, folder, place)
+            await self._postpone(uid, folder, cursor)
             return
-        place.finish(uid)
+        cursor.finish(uid)
         progress.newest = max(progress.newest, min(message.arrived or 0, self._office.clock()))
         if verdict is Verdict.TAKEN:
             await self._call(self._session.mark_read, uid)
 
-    async def _postpone(self, uid: int, folder: Folder, place: Place) -> None:
-        if not place.postpone(uid, self._office.clock()):
+    async def _postpone(self, uid: int, folder: Folder, cursor: FolderCursor) -> None:
+        if not cursor.postpone(uid, self._office.clock()):
             problem = (
                 f"Gave up on the message with UID {uid} in the mailbox's folder {folder.name}."
             )

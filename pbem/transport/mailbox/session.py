@@ -48,6 +48,8 @@ class Folder:
 
 @dataclass(frozen=True)
 class Message:
+    """One fetched message, with the times of its arrival and of its Date header."""
+
     raw: bytes
     identity: str
     """The same wherever the message is moved or copied."""
@@ -57,6 +59,8 @@ class Message:
 
 
 class Session:
+    """A logged-in IMAP connection."""
+
     def __init__(self, settings: Mailbox, tokens: TokenSource | None) -> None:
         self._settings = settings
         self._junk: str | None = None
@@ -150,14 +154,14 @@ class Session:
         """Return once the open folder may have changed, or the time is up."""
         self.can_idle = False
         with _unless_refused():
-            # News that comes in one packet with the server's go-ahead lies unseen in a buffer
-            # until DONE. So the first waits, when more mail is likeliest, are short.
+            # An update that arrives in the same packet as the reply to IDLE stays buffered
+            # until DONE. So the first waits, when more mail is most likely, are short.
             stretch, left = _FIRST_IDLE_SECONDS, min(seconds, _IDLE_SECONDS)
-            while left > 0 and not self._hears_news(min(stretch, left)):
+            while left > 0 and not self._idle_once(min(stretch, left)):
                 stretch, left = 2 * stretch, left - stretch
             self.can_idle = True
 
-    def _hears_news(self, seconds: float) -> bool:
+    def _idle_once(self, seconds: float) -> bool:
         self._client.idle()
         news = self._client.idle_check(seconds)
         _, late_news = self._client.idle_done()
@@ -175,7 +179,7 @@ class Session:
 
 @contextmanager
 def _unless_refused() -> Iterator[None]:
-    """For commands that we can do without."""
+    """Ignores a refusal, for commands that are optional."""
     try:
         yield
     except IMAPClientAbortError:

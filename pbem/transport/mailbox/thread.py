@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 
 class CallThread:
+    """Runs blocking calls in order on one daemon thread, and returns awaitable results."""
+
     def __init__(self, name: str) -> None:
         self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
         threading.Thread(target=self._run, name=name, daemon=True).start()

@@ -1,4 +1,4 @@
-"""Write down what came of attempts to send, and tell the club."""
+"""Records attempts to send: removes or defers each mail, and acts on the result."""
 
 import logging
 from collections.abc import Sequence
@@ -8,17 +8,19 @@ from pbem.actions import delivery
 from pbem.actions.work import Work
 from pbem.club.clock import DAY
 from pbem.store.outbox import Queued
-from pbem.transport.sending.results import Fate, Result
+from pbem.transport.sending.results import Result, SendStatus
 
 log = logging.getLogger(__name__)
 
 _KEEP_TRYING_SECONDS = 5 * DAY
 _LONGEST_DELAY_SECONDS = 3600
-_FINAL = (Fate.SENT, Fate.REFUSED, Fate.REJECTED)
+_FINAL = (SendStatus.SENT, SendStatus.BAD_RECIPIENT, SendStatus.BAD_CONTENT)
 
 
 @dataclass(frozen=True)
 class Attempt:
+    """One mail from the outbox, and the result of trying to send it."""
+
     queued: Queued
     result: Result
 
@@ -28,37 +30,39 @@ def backoff(failures: int, longest: float) -> float:
     return min(longest, 1.5 ** min(failures, 100))
 
 
-def record(work: Work, attempts: Sequence[Attempt], *, tell_club: bool = True) -> None:
+def record(work: Work, attempts: Sequence[Attempt], *, follow_up: bool = True) -> None:
     outbox = work.store.outbox
     for attempt in attempts:
-        queued, fate = attempt.queued, attempt.result.fate
-        if fate in _FINAL or _has_expired(attempt, work.now):
-            if outbox.remove(queued, work.now, delivered=fate is Fate.SENT) and tell_club:
-                _tell_club(work, attempt)
-        elif fate is not Fate.UNREACHABLE:
+        queued, status = attempt.queued, attempt.result.status
+        if status in _FINAL or _has_expired(attempt, work.now):
+            if outbox.remove(queued, work.now, delivered=status is SendStatus.SENT) and follow_up:
+                _follow_up(work, attempt)
+        elif status is not SendStatus.UNREACHABLE:
             until = work.now + backoff(queued.attempts, _LONGEST_DELAY_SECONDS)
             outbox.defer(queued, work.now, until, attempt.result.problem)
 
 
 def _has_expired(attempt: Attempt, now: float) -> bool:
-    """Days for which the whole relay was out of use do not count against a mail."""
+    """Whether to give the mail up. Time while the relay was down does not count."""
     queued = attempt.queued
     return (
-        attempt.result.fate in (Fate.DEFERRED, Fate.DELAYED)
+        attempt.result.status in (SendStatus.RETRY_RECIPIENT, SendStatus.RETRY_RELAY)
         and queued.failing_since is not None
         and now - max(queued.queued_at, queued.failing_since) >= _KEEP_TRYING_SECONDS
     )
 
 
-def _tell_club(work: Work, attempt: Attempt) -> None:
-    mail, fate = attempt.queued.mail, attempt.result.fate
-    if fate is Fate.SENT:
+def _follow_up(work: Work, attempt: Attempt) -> None:
+    mail, status = attempt.queued.mail, attempt.result.status
+    if status is SendStatus.SENT:
         delivery.delivered(work, mail)
         return
     log.warning("gave up a mail to %s", mail.recipient)
-    if fate is Fate.REFUSED:
+    if status is SendStatus.BAD_RECIPIENT:
         delivery.refused(work, mail)
-    elif fate is Fate.REJECTED:  # `given_up` may write the mail anew, to be rejected again at once
+    elif (
+        status is SendStatus.BAD_CONTENT
+    ):  # `given_up` may write the mail anew, to be rejected again at once
         delivery.warn_operator(work, "The relay rejected a mail for its content. See the log.")
     else:
-        delivery.given_up(work, mail, recipient_at_fault=fate is Fate.DEFERRED)
+        delivery.given_up(work, mail, recipient_at_fault=status is SendStatus.RETRY_RECIPIENT)

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from urllib.parse import quote
 
-from pbem.transport.sending.results import Fate, Result
+from pbem.transport.sending.results import Result, SendStatus
 
 _LONGEST_NAME = 200
 
@@ -50,7 +50,9 @@ class Maildir:
 
 
 class Maildirs:
-    lanes = 4
+    """The destination that writes each mail to its recipient's Maildir."""
+
+    concurrency = 4
 
     def __init__(self, data: Path) -> None:
         self._data = data
@@ -59,8 +61,8 @@ class Maildirs:
         try:
             Maildir.of(recipient, self._data).add(content)
         except OSError as error:
-            return Result(Fate.BARRED, f"cannot write to a Maildir: {error}")
-        return Result(Fate.SENT)
+            return Result(SendStatus.SENDER_BLOCKED, f"cannot write to a Maildir: {error}")
+        return Result(SendStatus.SENT)
 
     async def close(self) -> None:
         """Nothing is kept open."""

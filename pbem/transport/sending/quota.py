@@ -9,13 +9,13 @@ _WARNING_SHARE = 0.8
 _WARNED_AT = "quota_warned_at"
 
 
-def room(outbox: Outbox, quota: int, now: float) -> tuple[int, int]:
+def remaining(outbox: Outbox, quota: int, now: float) -> tuple[int, int]:
     """How many more mails may go, and how many of those need not be urgent."""
     left = quota - outbox.sent_in_last_day(now)
     return left, left - quota // 10
 
 
-def spend(work: Work, quota: int, mails: int) -> None:
+def count_sent(work: Work, quota: int, mails: int) -> None:
     """Count mails that have gone, and tell the operator once a day if the quota is near."""
     outbox, meta = work.store.outbox, work.store.meta
     outbox.count_sent(mails, work.now)

@@ -11,7 +11,7 @@ from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPServerD
 from pbem.addresses import encoded_domain
 from pbem.config import Config, ConfigError, Relay, is_loopback
 from pbem.transport.oauth import OAuthError, TokenSource
-from pbem.transport.sending.results import Fate, Result, Stage, judge
+from pbem.transport.sending.results import Result, SendStatus, Stage, classify_refusal
 
 _CONNECT_SECONDS = 30
 _SEND_SECONDS = 300
@@ -23,7 +23,7 @@ _UNSENDABLE = re.compile(r"[\x00-\x1f\x7f<>\ud800-\udfff]")
 def tls_context(relay: Relay) -> ssl.SSLContext:
     if relay.user or relay.ca_file or relay.implicit_tls:
         return ssl.create_default_context(cafile=relay.ca_file)
-    # Plain text would be accepted here, so any certificate is the better choice (RFC 7435).
+    # Plain text would be accepted here, so unverified TLS is better than none (RFC 7435).
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
     context.verify_mode = ssl.CERT_NONE
@@ -59,13 +59,15 @@ async def connect(config: Config, tokens: TokenSource | None) -> SMTP:
     return client
 
 
-class _GoneStale(Exception):
-    """The relay had finished with this connection before we offered the mail."""
+class _StaleConnection(Exception):
+    """The relay had closed this connection before we offered the mail."""
 
 
 class RelayPool:
+    """The destination that sends through the relay, and reuses its idle connections."""
+
     def __init__(self, config: Config, tokens: TokenSource | None) -> None:
-        self.lanes = config.relay.connections
+        self.concurrency = config.relay.connections
         self._config = config
         self._tokens = tokens
         self._idle: list[SMTP] = []
@@ -76,16 +78,16 @@ class RelayPool:
 
     async def send(self, recipient: str, content: bytes) -> Result:
         if _UNSENDABLE.search(recipient):
-            return Result(Fate.REFUSED, "this is not an address")
+            return Result(SendStatus.BAD_RECIPIENT, "this is not an address")
         while self._idle:
-            with suppress(_GoneStale):
+            with suppress(_StaleConnection):
                 return await self._send_on(self._idle.pop(), recipient, content, reused=True)
         try:
             client = await connect(self._config, self._tokens)
         except (SMTPException, OAuthError, OSError) as error:
             refused = isinstance(error, SMTPAuthenticationError)
             what = "refused our login" if refused else "cannot be used"
-            return Result(Fate.UNREACHABLE, f"the relay {what}: {error}")
+            return Result(SendStatus.UNREACHABLE, f"the relay {what}: {error}")
         return await self._send_on(client, recipient, content, reused=False)
 
     async def close(self) -> None:
@@ -99,9 +101,11 @@ class RelayPool:
         try:
             async with asyncio.timeout(_SEND_SECONDS):
                 result = await self._transact(client, recipient, content, reused)
-                reusable = result.fate is Fate.SENT or await _reset(client)
+                reusable = result.status is SendStatus.SENT or await _reset(client)
         except (SMTPException, OSError) as error:
-            result = Result(Fate.DELAYED, f"the relay broke off: {str(error) or 'no answer'}")
+            result = Result(
+                SendStatus.RETRY_RELAY, f"the relay broke off: {str(error) or 'no answer'}"
+            )
         finally:
             if reusable:
                 self._idle.append(client)
@@ -110,19 +114,21 @@ class RelayPool:
         return result
 
     async def _transact(self, client: SMTP, recipient: str, content: bytes, reused: bool) -> Result:
-        """`SMTP.sendmail` without its timer for each command and its regexes over each byte."""
+        """Sends MAIL, RCPT and DATA one by one, as a refusal means something else at each."""
         if not client.is_connected and reused:
-            raise _GoneStale
+            raise _StaleConnection
         try:
             mail_from, rcpt_to = _envelope(client, self._config.bounce_address, recipient, content)
         except UnicodeError:
-            return Result(Fate.REFUSED, "the relay cannot carry this international address")
+            return Result(
+                SendStatus.BAD_RECIPIENT, "the relay cannot carry this international address"
+            )
         try:
             refusal = await _command(client, "MAIL", mail_from)
         except SMTPServerDisconnected as error:
-            refusal = Result(Fate.UNREACHABLE, f"the relay broke off: {error}")
+            refusal = Result(SendStatus.UNREACHABLE, f"the relay broke off: {error}")
         if refusal and reused:  # relays limit a connection's age and its number of mails
-            raise _GoneStale
+            raise _StaleConnection
         return (
             refusal
             or await _command(client, "RCPT", rcpt_to)
@@ -132,7 +138,7 @@ class RelayPool:
 
 
 def _envelope(client: SMTP, sender: str, recipient: str, content: bytes) -> tuple[bytes, bytes]:
-    """The arguments of MAIL and RCPT. Raises UnicodeError for an address that cannot travel."""
+    """The arguments of MAIL and RCPT. Raises UnicodeError if the relay cannot take one."""
     options = ""
     if not content.isascii() and client.supports_extension("8bitmime"):
         options += " BODY=8BITMIME"
@@ -148,7 +154,7 @@ async def _command(client: SMTP, stage: Stage, *arguments: bytes) -> Result | No
     """The refusal, if there is one."""
     code, text = await client.execute_command(stage.encode(), *arguments, timeout=None)
     accepted = code == 354 if stage == "DATA" else 200 <= code < 300
-    return None if accepted else judge(stage, code, text)
+    return None if accepted else classify_refusal(stage, code, text)
 
 
 async def _send_content(client: SMTP, content: bytes) -> Result:
@@ -157,7 +163,7 @@ async def _send_content(client: SMTP, content: bytes) -> Result:
     stuffed = content.replace(b"\n.", b"\n..").removesuffix(b"\r\n")  # RFC 5321, 4.5.2
     client.protocol.write(stuffed + b"\r\n.\r\n")
     code, text = await client.protocol.read_response()
-    return Result(Fate.SENT) if 200 <= code < 300 else judge("DATA", code, text)
+    return Result(SendStatus.SENT) if 200 <= code < 300 else classify_refusal("DATA", code, text)
 
 
 async def _reset(client: SMTP) -> bool:

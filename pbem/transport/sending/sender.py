@@ -1,4 +1,4 @@
-"""The loop that drains the outbox."""
+"""The loop that sends the mail in the outbox."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from pbem.store.errors import StorageUnavailable
 from pbem.store.outbox import Queued
 from pbem.transport.sending import quota
 from pbem.transport.sending.attempts import Attempt, backoff, record
-from pbem.transport.sending.results import Destination, Fate, Result
+from pbem.transport.sending.results import Destination, Result, SendStatus
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ _BATCH_MAILS = 16
 _BATCH_SECONDS = 0.05
 _IDLE_SECONDS = 30
 _LONGEST_PAUSE_SECONDS = 300
-_STORE_PATIENCE_SECONDS = 5
+_STORE_GRACE_SECONDS = 5
 _KEY_LIKE = re.compile(r"[A-Za-z0-9]{20,}")
 
 
@@ -40,7 +40,7 @@ class Sender:
         self._sign = sign
         self._quota = office.config.relay.daily_quota
         self._wake = asyncio.Event()
-        self._flights: dict[str, asyncio.Task[None]] = {}
+        self._sending: dict[str, asyncio.Task[None]] = {}
         self._unrecorded: list[Attempt] = []
         self._record_by = 0.0
         self._last_attempt = 0.0
@@ -59,12 +59,12 @@ class Sender:
         try:
             while True:
                 try:
-                    self._turn(starting)
+                    self._start_due_mail(starting)
                 except StorageUnavailable as error:
                     await self._halt(error)
                     continue
                 starting = False
-                if not self._flights:
+                if not self._sending:
                     if self._finishing:
                         return
                     if loop.time() - self._last_attempt > _IDLE_SECONDS:
@@ -74,8 +74,8 @@ class Sender:
                 await self._wake.wait()
                 alarm.cancel()
         finally:
-            for flight in self._flights.values():
-                flight.cancel()
+            for task in self._sending.values():
+                task.cancel()
             with suppress(StorageUnavailable):  # those mails go again after the next start
                 self._record()
             await self._destination.close()
@@ -84,13 +84,13 @@ class Sender:
         self._finishing = True
         self._wake.set()
 
-    def _turn(self, starting: bool) -> None:
+    def _start_due_mail(self, starting: bool) -> None:
         store, now = self._office.store, asyncio.get_running_loop().time()
         full = len(self._unrecorded) >= _BATCH_MAILS
-        if full or not self._flights or now >= self._record_by:
+        if full or not self._sending or now >= self._record_by:
             self._record()
         self._wake.clear()
-        with store.transaction():  # the write lock shows that sending could be recorded
+        with store.transaction():  # send only while the result could be recorded
             if starting:
                 store.outbox.make_all_due(self._office.clock())
             chosen = self._choose() if now >= self._paused_until else []
@@ -101,52 +101,56 @@ class Sender:
         self._noted_problem = self._problem
         self._resume()
         for queued in chosen:
-            self._flights[queued.line] = asyncio.create_task(self._fly(queued))
+            self._sending[queued.line] = asyncio.create_task(self._send(queued))
 
     def _choose(self) -> list[Queued]:
         outbox, now = self._office.store.outbox, self._office.clock()
-        busy = self._flights.keys() | {attempt.queued.line for attempt in self._unrecorded}
-        free = (1 if self._outages else self._destination.lanes) - len(self._flights)
-        rooms = [free, free]
+        busy = self._sending.keys() | {attempt.queued.line for attempt in self._unrecorded}
+        free = (1 if self._outages else self._destination.concurrency) - len(self._sending)
+        allowances = [free, free]
         if self._quota is not None:
-            left = quota.room(outbox, self._quota, now)
-            rooms = [min(free, mails - len(busy)) for mails in left]
+            left = quota.remaining(outbox, self._quota, now)
+            allowances = [min(free, mails - len(busy)) for mails in left]
             if left[0] <= 0 and not outbox.is_empty():
                 self._report(f"the daily quota of {self._quota} mails is used up")
         lines: list[str] = []
-        for urgent, room in zip((True, False), rooms, strict=True):
-            if (wanted := room - len(lines)) > 0:
+        for urgent, allowance in zip((True, False), allowances, strict=True):
+            if (wanted := allowance - len(lines)) > 0:
                 due = outbox.due_lines(now, urgent=urgent, limit=wanted + len(busy))
                 lines += [line for line in due if line not in busy][:wanted]
         return [outbox.first_in(line) for line in lines]
 
-    async def _fly(self, queued: Queued) -> None:
+    async def _send(self, queued: Queued) -> None:
         mail = queued.mail
         try:
             content = self._sign(mail.content) if self._sign else mail.content
             result = await self._destination.send(mail.recipient, content)
         except Exception as error:
             log.exception("a fault of ours while sending to %s", mail.recipient)
-            result = Result(Fate.DELAYED, f"a fault of ours: {type(error).__name__}")
-        if result.fate is not Fate.SENT:
-            result = Result(result.fate, _KEY_LIKE.sub(_hide_key, result.problem))
+            result = Result(SendStatus.RETRY_RELAY, f"a fault of ours: {type(error).__name__}")
+        if result.status is not SendStatus.SENT:
+            result = Result(result.status, _KEY_LIKE.sub(_hide_key, result.problem))
             log.warning("not sent to %s: %s", mail.recipient, result.problem)
         self._last_attempt = asyncio.get_running_loop().time()
-        self._learn_from(result, self._last_attempt)
+        self._note_relay_state(result, self._last_attempt)
         if not self._unrecorded:
             self._record_by = self._last_attempt + _BATCH_SECONDS
         self._unrecorded.append(Attempt(queued, result))
-        del self._flights[queued.line]
+        del self._sending[queued.line]
         self._wake.set()
 
-    def _learn_from(self, result: Result, now: float) -> None:
-        if result.fate in (Fate.BARRED, Fate.UNREACHABLE):
+    def _note_relay_state(self, result: Result, now: float) -> None:
+        if result.status in (SendStatus.SENDER_BLOCKED, SendStatus.UNREACHABLE):
             if now >= self._paused_until:  # mails that fail together are one outage
                 self._paused_until = now + backoff(self._outages, _LONGEST_PAUSE_SECONDS)
                 self._outages += 1
         else:
             self._outages, self._paused_until = 0, 0.0
-        about_the_recipient = result.fate in (Fate.SENT, Fate.REFUSED, Fate.DEFERRED)
+        about_the_recipient = result.status in (
+            SendStatus.SENT,
+            SendStatus.BAD_RECIPIENT,
+            SendStatus.RETRY_RECIPIENT,
+        )
         self._report(None if about_the_recipient else result.problem)
 
     def _report(self, problem: str | None) -> None:
@@ -160,27 +164,27 @@ class Sender:
         if not self._unrecorded:
             return
         try:
-            self._office.perform(self._write_down)
+            self._office.perform(self._record_in)
         except StorageUnavailable:
             raise
         except Exception:
             # Left in the outbox, these mails would be sent again and again.
             log.exception("a fault of ours while recording deliveries")
-            self._office.perform(partial(record, attempts=self._unrecorded, tell_club=False))
+            self._office.perform(partial(record, attempts=self._unrecorded, follow_up=False))
         self._unrecorded = []
 
-    def _write_down(self, work: Work) -> None:
+    def _record_in(self, work: Work) -> None:
         record(work, self._unrecorded)
-        sent = sum(attempt.result.fate is Fate.SENT for attempt in self._unrecorded)
+        sent = sum(attempt.result.status is SendStatus.SENT for attempt in self._unrecorded)
         if sent and self._quota is not None:
-            quota.spend(work, self._quota, sent)
+            quota.count_sent(work, self._quota, sent)
 
     async def _halt(self, error: StorageUnavailable) -> None:
         now = asyncio.get_running_loop().time()
         self._record_by = now  # nothing more is sent until the rest is recorded
         if self._halted_since is None:
             self._halted_since = now
-        if now - self._halted_since < _STORE_PATIENCE_SECONDS:
+        if now - self._halted_since < _STORE_GRACE_SECONDS:
             await asyncio.sleep(_BATCH_SECONDS)
             return
         if "store" not in self._office.health.problems():
@@ -195,5 +199,5 @@ class Sender:
 
 
 def _hide_key(word: re.Match[str]) -> str:
-    """A relay may quote our headers. Its own long words, unlike keys, mix letter cases."""
+    """Hides reply keys that a relay quotes. Unlike its own long ids, keys are in one case."""
     return "…" if word[0].islower() or word[0].isupper() else word[0]

@@ -1,4 +1,4 @@
-"""Stays connected to the mailbox, and says so when it cannot."""
+"""Stays connected to the mailbox, and reports when it cannot."""
 
 import asyncio
 import logging
@@ -19,16 +19,18 @@ log = logging.getLogger(__name__)
 
 _FIRST_DELAY_SECONDS = 0.5
 _LONGEST_DELAY_SECONDS = 300
-_PATIENCE_SECONDS = 3600  # the operator hears of an outage that lasts longer
+_GRACE_SECONDS = 3600  # the operator is told of an outage that lasts longer
 
 
 async def run_mailbox(office: Office, intake: Intake) -> None:
     """Take mail from the configured mailbox until cancelled."""
     if office.config.mailbox is not None:
-        await _Route(office, intake, office.config.mailbox).run()
+        await _MailboxPoller(office, intake, office.config.mailbox).run()
 
 
-class _Route:
+class _MailboxPoller:
+    """Connects, reads, and reconnects after a growing delay."""
+
     def __init__(self, office: Office, intake: Intake, settings: Mailbox) -> None:
         self._office = office
         self._intake = intake
@@ -53,7 +55,7 @@ class _Route:
             self._thread.close()
 
     async def _stay_connected(self) -> None:
-        """Return if the line drops while we wait: that is routine, and keeps no mail out."""
+        """Returns without an error if the connection drops while idle, which is routine."""
         session = await self._thread.call(Session, self._settings, self._tokens)
         try:
             reader = Reader(self._office, self._intake, self._settings, self._thread, session)
@@ -82,7 +84,7 @@ class _Route:
             self._failing_since = now
             return
         refused = isinstance(error, LoginRefused | TokenRefused)
-        if not self._operator_told and (refused or now - self._failing_since > _PATIENCE_SECONDS):
+        if not self._operator_told and (refused or now - self._failing_since > _GRACE_SECONDS):
             with suppress(StorageUnavailable):
                 await self._office.submit(lambda work: warn_operator(work, problem))
                 self._operator_told = True

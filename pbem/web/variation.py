@@ -1,4 +1,4 @@
-"""A line of moves that a visitor tries out, and what a tap on the board makes of it."""
+"""A variation that a visitor tries out, and how a tap on the board changes it."""
 
 from __future__ import annotations
 
@@ -17,27 +17,29 @@ _MOST_CPU_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Trial:
+class Variation:
+    """Moves tried from a position on the page. None of them is played in the game."""
+
     positions: tuple[Position, ...]
     """The start, and the position after each move."""
     lifted: Draft | None = None
     """Links taken off for a next move whose peg is still to be chosen."""
     problem: str | None = None
-    """Why the referee refused the rest of the line, or the tap."""
+    """Why the rules refused the rest of the line, or the tap."""
 
     @classmethod
-    def read(cls, start: Position, line: str) -> Trial:
+    def read(cls, start: Position, line: str) -> Variation:
         """Play the line as far as it is legal."""
         moves = list(filter(None, (word.strip(",;") for word in line.split())))
         if len(moves) > MOST_MOVES or len(line) > MOST_CHARACTERS:
             raise BadQuery(f"A line may have {MOST_MOVES} moves and {MOST_CHARACTERS} characters.")
-        trial, limit = cls((start,)), time.process_time() + _MOST_CPU_SECONDS
+        variation, limit = cls((start,)), time.process_time() + _MOST_CPU_SECONDS
         for move in moves:
             if time.process_time() > limit:
                 raise BadQuery("This line takes too long to referee.")
-            if (trial := trial._then(move)).problem:
+            if (variation := variation._then(move)).problem:
                 break
-        return trial
+        return variation
 
     @property
     def position(self) -> Position:
@@ -56,26 +58,26 @@ class Trial:
         """The line as `read` takes it."""
         return [*self.moves, self.lifted.text] if self.lifted else self.moves
 
-    def tapped(self, target: str, *, instead: bool) -> Trial:
+    def tapped(self, target: str, *, instead: bool) -> Variation:
         """With `instead`, a move takes the place of the last one. A refused tap changes nothing."""
         if link_drafts.is_link(self.position, target):
             after = self._with_link_toggled(target)
         elif instead and self.moves:
             kept = link_drafts.changes_apart_from_peg(self.position)
-            after = Trial(self.positions[:-1], kept)._then(target)
+            after = Variation(self.positions[:-1], kept)._then(target)
         else:
             after = self._then(target)
         return replace(self, problem=after.problem) if after.problem else after
 
     def sides_whose_links_can_change(self) -> list[int]:
-        """That of the move to come, and that of the last move tried."""
+        """The side to move, and the side that made the last move tried."""
         if not link_drafts.can_change_links(self.position):
             return []
         side = self.position.side_of(self.position.to_move)
         return [side, 1 - side] if self.moves and not self.lifted else [side]
 
     def moves_without_a_cell(self) -> list[tuple[str, bool, bool]]:
-        """Each with whether it could come next, and whether in place of the last move."""
+        """Swap and pass, each with whether it is legal next, and in place of the last move."""
         if self.lifted:
             return []
         before = self.positions[-2] if self.moves else self.position
@@ -90,20 +92,24 @@ class Trial:
         missing = link_drafts.missing_links(self.position) if self.moves else ()
         return [link for link in missing if not self._with_link_toggled(link).problem]
 
-    def _with_link_toggled(self, link: str) -> Trial:
+    def _with_link_toggled(self, link: str) -> Variation:
         if self.moves and not self.lifted and link_drafts.is_last_movers(self.position, link):
             before = self.positions[:-1]
             move = link_drafts.toggled(before[-1], Draft.read(self.position.last_move), link)
-            return Trial(before)._then(move.text)
+            return Variation(before)._then(move.text)
         lifted = link_drafts.toggled(self.position, self.lifted or Draft(), link)
-        return Trial(self.positions)._then(lifted.text) if lifted.text else Trial(self.positions)
+        return (
+            Variation(self.positions)._then(lifted.text)
+            if lifted.text
+            else Variation(self.positions)
+        )
 
-    def _then(self, move: str) -> Trial:
+    def _then(self, move: str) -> Variation:
         try:
             if lifted := link_drafts.lifting(self.position, move):
-                return Trial(self.positions, lifted)
+                return Variation(self.positions, lifted)
             if self.lifted:
                 move += self.lifted.text
-            return Trial((*self.positions, self.position.play(move)))
+            return Variation((*self.positions, self.position.play(move)))
         except IllegalMove as reason:
             return replace(self, problem=str(reason))
