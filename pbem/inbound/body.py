@@ -70,8 +70,8 @@ def _typed_parts(part: Part, *, prefer_html: bool, is_first: bool = True) -> lis
     if disposition.startswith("attachment"):
         return []
     if part.media_type in ("text/plain", "text/html"):
-        is_file = part.parameter("name") or "filename" in disposition
-        return [] if is_file and not is_first else [part]
+        is_file = not is_first and (part.parameter("name") or "filename" in disposition)
+        return [] if is_file else [part]
     if not part.media_type.startswith("multipart/"):
         return []
     choices = [

@@ -1,14 +1,16 @@
 """Builds a mail's bytes from its headers, text, HTML, pictures and attachments."""
 
+import base64
 import re
 from collections.abc import Mapping, Sequence
 from email.charset import QP, Charset
 from email.mime.application import MIMEApplication
 from email.mime.base import MIMEBase
-from email.mime.image import MIMEImage
 from email.mime.multipart import MIMEMultipart
+from email.mime.nonmultipart import MIMENonMultipart
 from email.mime.text import MIMEText
 from email.policy import Compat32
+from functools import lru_cache
 
 from pbem.notices.events import Attachment
 
@@ -61,10 +63,17 @@ def _text_part(subtype: str, text: str) -> MIMEBase:
 
 
 def _picture_part(content_id: str, png: bytes) -> MIMEBase:
-    part = MIMEImage(png, "png")
+    part = MIMENonMultipart("image", "png")
+    part.set_payload(_base64(png))
+    part["Content-Transfer-Encoding"] = "base64"
     part["Content-ID"] = f"<{content_id}>"
     part.add_header("Content-Disposition", "inline", filename=f"{content_id.partition('.')[0]}.png")
     return part
+
+
+@lru_cache(maxsize=1)  # both players' mails show the same picture
+def _base64(content: bytes) -> str:
+    return base64.encodebytes(content).decode()
 
 
 def _attachment_part(attachment: Attachment) -> MIMEBase:
