@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 
 from pbem.config import Config, Endpoint
-from pbem.mail.sending.maildirs import Maildir
 from pbem.store.store import FILE_NAME, Store
+from pbem.transport.sending.maildirs import Maildir
 
 DEFAULT_SMTP = "127.0.0.1:8025"
 _ANSWER_SECONDS = 5
@@ -20,6 +20,8 @@ _POLICY = policy.SMTPUTF8.clone(max_line_length=998)  # folding would encode a l
 
 
 class Client:
+    """Sends a mail to the local server, and collects the mail that it causes."""
+
     def __init__(self, config: Config, smtp: str) -> None:
         self._address = config.address
         self._data = Path(config.data)
