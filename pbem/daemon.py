@@ -26,12 +26,12 @@ from random import SystemRandom
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
-from pbem.actions.delivery import warn_operator
-from pbem.actions.office import Office
 from pbem.config import Config, Endpoint, Listen
+from pbem.features.delivery import warn_operator
 from pbem.jobs.computer import run_computer
 from pbem.jobs.timers import run_timers
-from pbem.mail.intake import Intake
+from pbem.pipeline.intake import Intake
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.folder import make_private, note_served
 from pbem.store.store import Store
@@ -91,11 +91,11 @@ async def running(config: Config) -> AsyncIterator[Listen]:
             stack.enter_context(claim(folder))
             config, web_sockets = stack.enter_context(_web_port(config))
             store = stack.enter_context(closing(Store.open(folder, patience=0.01)))
-            office = Office(config, store, time.time, SystemRandom())
-            intake = stack.enter_context(closing(Intake(office)))
-            sender = _make_sender(office)
-            listeners = Listeners(office, intake)
-            sending = _start(office, "sending mail", sender.run)
+            runner = TransactionRunner(config, store, time.time, SystemRandom())
+            intake = stack.enter_context(closing(Intake(runner)))
+            sender = _make_sender(runner)
+            listeners = Listeners(runner, intake)
+            sending = _start(runner, "sending mail", sender.run)
             stack.push_async_callback(_finish_sending, sender, sending)
             stack.push_async_callback(listeners.close, _PHASE_SECONDS)
             listening = await listeners.open()
@@ -104,8 +104,8 @@ async def running(config: Config) -> AsyncIterator[Listen]:
         except (StorageUnavailable, UnusableStore) as error:
             raise CannotStart(f"cannot use the database in {folder}: {error}") from error
         note_served(config, listening.smtp)
-        wanted = _jobs(office, intake, web_sockets)
-        jobs = [_start(office, name, job) for name, job in wanted.items()]
+        wanted = _jobs(runner, intake, web_sockets)
+        jobs = [_start(runner, name, job) for name, job in wanted.items()]
         stack.push_async_callback(_cancel, jobs)
         yield listening
 
@@ -124,28 +124,30 @@ def claim(folder: Path) -> Iterator[None]:
         yield
 
 
-def _make_sender(office: Office) -> Sender:
-    config, folder = office.config, Path(office.config.data)
-    tokens = TokenSource(config.relay.oauth, folder, office.clock) if config.relay.oauth else None
+def _make_sender(runner: TransactionRunner) -> Sender:
+    config, folder = runner.config, Path(runner.config.data)
+    tokens = TokenSource(config.relay.oauth, folder, runner.clock) if config.relay.oauth else None
     destination = RelayPool(config, tokens) if config.relay.url else Maildirs(folder)
     try:
         sign = Signer(config).sign if config.signing else None
     except ValueError as error:
         raise CannotStart(str(error)) from None
-    return Sender(office, destination, sign)
+    return Sender(runner, destination, sign)
 
 
-def _jobs(office: Office, intake: Intake, web_sockets: list[socket.socket]) -> dict[str, Job]:
+def _jobs(
+    runner: TransactionRunner, intake: Intake, web_sockets: list[socket.socket]
+) -> dict[str, Job]:
     jobs: dict[str, Job] = {
-        "keeping time": partial(run_timers, office),
-        "playing for the computer": partial(run_computer, office),
+        "keeping time": partial(run_timers, runner),
+        "playing for the computer": partial(run_computer, runner),
     }
-    if office.config.mailbox:
+    if runner.config.mailbox:
         from pbem.transport.mailbox import run_mailbox
 
-        jobs["fetching mail"] = partial(run_mailbox, office, intake)
+        jobs["fetching mail"] = partial(run_mailbox, runner, intake)
     if web_sockets:
-        jobs["serving the web site"] = partial(run_site, office, web_sockets)
+        jobs["serving the web site"] = partial(run_site, runner, web_sockets)
     return jobs
 
 
@@ -165,11 +167,11 @@ def _web_port(config: Config) -> Iterator[tuple[Config, list[socket.socket]]]:
         yield replace(config, web=replace(config.web, listen=str(bound))), sockets
 
 
-def _start(office: Office, name: str, job: Job) -> asyncio.Task[None]:
-    return asyncio.create_task(keep_going(office, name, job), name=name)
+def _start(runner: TransactionRunner, name: str, job: Job) -> asyncio.Task[None]:
+    return asyncio.create_task(keep_going(runner, name, job), name=name)
 
 
-async def keep_going(office: Office, name: str, job: Job) -> None:
+async def keep_going(runner: TransactionRunner, name: str, job: Job) -> None:
     """Run a job, and again if it fails: one job's fault must not stop the mail."""
     failures = 0
     while True:
@@ -180,7 +182,7 @@ async def keep_going(office: Office, name: str, job: Job) -> None:
             if not failures:
                 problem = f"There was a fault in {name} ({type(error).__name__}). See the log."
                 with suppress(StorageUnavailable):
-                    await office.submit(partial(warn_operator, problem=problem))
+                    await runner.submit(partial(warn_operator, problem=problem))
         await asyncio.sleep(backoff(failures, _LONGEST_RESTART_SECONDS))
         failures += 1
 

@@ -1,3 +1,6 @@
+from functools import partial
+
+import jinja2
 import pytest
 
 from tests.live import Sink
@@ -7,3 +10,13 @@ from tests.live import Sink
 def sink():
     with Sink() as sink:
         yield sink
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _compile_templates_once(tmp_path_factory):
+    """Each test opens a club, and compiling its templates would take most of the time."""
+    cache = jinja2.FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    with pytest.MonkeyPatch.context() as patch:
+        cached = partial(jinja2.Environment, bytecode_cache=cache)
+        patch.setattr("pbem.outbound.wording.Environment", cached)
+        yield

@@ -9,9 +9,9 @@ from random import Random
 
 import pytest
 
-from pbem.actions.office import Office
 from pbem.config import Config
 from pbem.daemon import keep_going
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.store import Store
 from tests.live import Daemon, Player, compose, pbem, play, start_game, wait_for
 
@@ -117,7 +117,9 @@ def test_a_job_that_dies_is_reported_and_started_again(tmp_path):
             raise KeyError
 
     with closing(Store.open(tmp_path)) as store:
-        office = Office(Config(operator="operator@example.org"), store, time.time, Random(0))
-        asyncio.run(keep_going(office, "keeping time", job))
+        runner = TransactionRunner(
+            Config(operator="operator@example.org"), store, time.time, Random(0)
+        )
+        asyncio.run(keep_going(runner, "keeping time", job))
         assert len(runs) == 2
         assert b"keeping time" in store.outbox.first_in("operator@example.org").mail.content

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from pbem.commands.grammar import commands_in
-from pbem.commands.slots import Context
-from pbem.commands.verbs import VERBS
+from pbem.commands.slots import Lookups
+from pbem.features.catalog import grammar
 from tests.conversation.club import Club
 
 ROOT = Path(__file__).parents[1]
@@ -54,13 +53,12 @@ def test_the_readme_shows_a_real_exchange(tmp_path):
 
 
 def test_every_command_is_in_the_manual():
-    context = Context({"host", "guest"}.__contains__, lambda board: "hex")
+    context = Lookups({"host", "guest"}.__contains__, lambda board: "hex")
     text = "".join((ROOT / "docs" / name).read_text() for name in ("players.md", "pbmserv.md"))
     verbs = set()
     for example in re.findall(r"`([^`\n]+)`", text):
         bare = re.sub(r"\[.*\]|…", "", example)
         line = " ".join(FILLINGS.get(word, word) for word in bare.split())
         for form in (line, f"hex {line}"):
-            verbs |= {command.verb for command in commands_in(form, context)}
-    only_asked_for_by_the_server = {"take_address", "add_address"}
-    assert set(VERBS) - verbs == only_asked_for_by_the_server
+            verbs |= {command.verb for command in grammar().commands_in(form, context)}
+    assert {verb for verb, spec in grammar().specs.items() if spec.forms and spec.handler} <= verbs

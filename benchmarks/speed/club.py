@@ -8,17 +8,17 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.speed.scripts import Script
-from pbem.actions.turns import open_board, start_clock
-from pbem.actions.work import Work
 from pbem.club.board import Move
 from pbem.club.player import Player
 from pbem.club.rating import Rating
 from pbem.club.terms import Terms
 from pbem.config import Config
-from pbem.mail.intake import REMEMBERED_FOR
-from pbem.mail.passwords import hash_password
+from pbem.features.play.turns import open_board, start_clock
+from pbem.pipeline.passwords import hash_password
+from pbem.pipeline.robots import REMEMBERED_FOR
 from pbem.rules.catalog import game_named
 from pbem.store.store import Store
+from pbem.transaction import Transaction
 
 PASSWORD = "sesame-1962"
 DOMAIN = "example.net"
@@ -64,16 +64,16 @@ def found_club(
     """
     rng = Random(0)
     with closing(Store.open(folder / "data")) as store, store.transaction():
-        work = Work(Config(), store, time.time(), rng)
+        tx = Transaction(Config(), store, time.time(), rng)
         count = max(_FEWEST_PLAYERS, len(games) // _BOARDS_FOR_A_PLAYER)
-        keen, *others = _enrol(work, count + 1)
+        keen, *others = _enrol(tx, count + 1)
         tables = []
         for index, (script, played) in enumerate(games):
             first, second = rng.sample(others, 2)
             seated = (keen if index < keen_boards else first, second)
-            tables.append(_seat(work, seated, script, played))
+            tables.append(_seat(tx, seated, script, played))
         for _ in range(sum(played for _, played in games)):
-            store.tallies.is_new(rng.randbytes(16), work.now + REMEMBERED_FOR)
+            store.counters.is_new(rng.randbytes(16), tx.now + REMEMBERED_FOR)
     return tables
 
 
@@ -85,25 +85,25 @@ def salt_passwords(folder: Path, addresses: Iterable[str]) -> None:
             store.players.save(player)
 
 
-def _enrol(work: Work, count: int) -> Iterable[Player]:
+def _enrol(tx: Transaction, count: int) -> Iterable[Player]:
     hashed = hash_password(PASSWORD)
     for _ in range(count):
-        number = work.store.meta.next_number("player")
+        number = tx.store.meta.next_number("player")
         handle = f"player{number:06}"
-        player = Player(number, handle, f"{handle}@{DOMAIN}", "member", work.now)
+        player = Player(number, handle, f"{handle}@{DOMAIN}", "member", tx.now)
         player.password_hash, player.welcomed = hashed, True
-        work.store.players.add(player)
-        rating = Rating("twixt", number, work.rng.gauss(1500, 150), 80, 0.06, work.now, 5, 5)
-        work.store.ratings.put(rating)
+        tx.store.players.add(player)
+        rating = Rating("twixt", number, tx.rng.gauss(1500, 150), 80, 0.06, tx.now, 5, 5)
+        tx.store.ratings.put(rating)
         yield player
 
 
-def _seat(work: Work, players: tuple[Player, Player], script: Script, played: int) -> Table:
-    board = open_board(work, game_named(script.game), script.setup, Terms(), players)
+def _seat(tx: Transaction, players: tuple[Player, Player], script: Script, played: int) -> Table:
+    board = open_board(tx, game_named(script.game), script.setup, Terms(), players)
     for ply in range(played):
-        move = Move(ply % 2, script.moves[ply], script.in_full[ply], work.now)
-        work.store.boards.add_move(board, move)
+        move = Move(ply % 2, script.moves[ply], script.in_full[ply], tx.now)
+        tx.store.boards.add_move(board, move)
     board.revision, board.turn = played, played % 2
-    start_clock(work, board)
-    work.store.boards.rows.forget()  # or a large club would be held in memory whole
+    start_clock(tx, board)
+    tx.store.boards.rows.forget()  # or a large club would be held in memory whole
     return Table(board.number, (players[0].address or "", players[1].address or ""), script, played)

@@ -8,13 +8,29 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from pbem.club.clock import Clock
+from pbem.club.refusal import Refusal
 from pbem.club.terms import Terms
 from pbem.rules.catalog import game_named
 from pbem.rules.game import Game, Position
 
 FIRST_BOARD = 101
 ANY_MOVE = "*"
-"""In a plan: whatever the opponent plays."""
+"""In a conditional line: whatever the opponent plays."""
+
+
+class GameOver(Refusal): ...
+
+
+class NotAcceptedYet(Refusal): ...
+
+
+class NotYourTurn(Refusal): ...
+
+
+class Stale(Refusal):
+    """The command answers a mail that showed an earlier position."""
+
+    message_goes_on = True
 
 
 class Move(NamedTuple):
@@ -33,6 +49,8 @@ class Offer:
 
 @dataclass
 class Board:
+    """One game, from the challenge to the result."""
+
     number: int
     game: str
     setup: dict[str, str | int | bool]
@@ -41,7 +59,7 @@ class Board:
     first: int
     second: int
     challenger: int
-    """A seat."""
+    """The seat of the player who made the challenge."""
     terms: Terms
     stage: Literal["invited", "open", "over"]
     opened_at: float
@@ -51,16 +69,19 @@ class Board:
     accepted: bool = False
     """Whether the challenged player has said yes, or moved."""
     revision: int = 0
+    """Rises with each change of the position, and never repeats."""
     turn: int = 0
     clock: Clock | None = None
     due_at: float | None = None
     offer: Offer | None = None
-    plans: list[list[list[str]]] = field(default_factory=lambda: [[], []])
+    conditional_moves: list[list[list[str]]] = field(default_factory=lambda: [[], []])
     """Each seat's conditional lines, which begin with the opponent's next move."""
     end: str | None = None
     """An `Outcome.how`, or `resign`, `time`, `agreed`, `declined`, `expired`, `operator`."""
     winner: int | None = None
     tournament: int | None = None
+    unechoed: bool = False
+    """Whether the last change was a move whose player is sent no board for it."""
     moves: list[Move] = field(default_factory=list)
 
     @property
@@ -100,7 +121,7 @@ class Board:
 
     @property
     def next_move_number(self) -> int:
-        """As pbmserv counts, to whom a swap is no move."""
+        """Counted as on pbmserv, where a swap has no number."""
         return len(self.moves) + (0 if self.was_swapped else 1)
 
     def count_up_to(self, move_number: int) -> int:
@@ -108,10 +129,19 @@ class Board:
         return move_number + (1 if self.was_swapped and move_number > 1 else 0)
 
     def seat_of(self, player: int | None) -> int | None:
-        """Whoever has both seats speaks for the one to move."""
+        """A player who has both seats gets the one that is to move."""
         if player not in self.players:
             return None
         return self.turn if self.is_solo else self.players.index(player)
+
+    def awaits_answer_of(self, player: int | None) -> bool:
+        """Whether this player was challenged, and has neither said yes nor moved."""
+        return not (self.accepted or self.is_over) and self.seat_of(player) == 1 - self.challenger
+
+    def is_known_from(self, revision: int, player: int | None) -> bool:
+        """Whether a player who saw that revision knows the position, as only they moved since."""
+        waits = self.seat_of(player) == 1 - self.turn
+        return self.unechoed and waits and revision == self.revision - 1
 
     def is_visible_to(self, player: int | None) -> bool:
         return player in self.players or not (self.terms.private or self.is_mere_invitation)
@@ -127,6 +157,10 @@ class Board:
         if self.winner is None:
             return "draw"
         return "won" if self.is_solo or seat == self.winner else "lost"
+
+    def require_open(self) -> None:
+        if self.stage != "open":
+            raise GameOver if self.is_over else NotAcceptedYet
 
     @property
     def may_lapse(self) -> bool:

@@ -3,10 +3,17 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Literal
+
+from pbem.club.refusal import Refusal
 
 LONGEST_HANDLE = 20
 HANDLE = re.compile(rf"[a-z0-9][a-z0-9_.-]{{0,{LONGEST_HANDLE - 1}}}")
+
+
+class UnknownPlayer(Refusal):
+    handle: str
 
 
 @dataclass
@@ -27,9 +34,15 @@ class Vacation:
     year: int = 0
     days_used: int = 0
 
+    def days_left(self, yearly: int, now: float) -> int:
+        is_this_year = self.year == datetime.fromtimestamp(now, UTC).year
+        return max(0, yearly - (self.days_used if is_this_year else 0))
+
 
 @dataclass
 class Player:
+    """Anyone who has a seat at a board or was invited to one, computers included."""
+
     number: int
     handle: str
     """What players call the id."""

@@ -1,10 +1,30 @@
 """Why a command was not carried out."""
 
+import re
+from dataclasses import dataclass
+from typing import ClassVar, dataclass_transform
 
+
+@dataclass_transform(eq_default=False)
 class Refusal(Exception):
-    """`cause` names a macro in mail_templates/refusals.j2, and `facts` are its arguments."""
+    """Each cause is a subclass, whose fields are the facts that its wording needs.
 
-    def __init__(self, cause: str, **facts: object) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.facts = facts
+    `NotYourTurn` is worded by the macro `not_your_turn` in mail_templates/refusals.j2.
+    """
+
+    message_goes_on: ClassVar[bool] = False
+    """Whether the mail's message is still passed on. Otherwise it may give a plan away."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(eq=False)(cls)
+
+    @property
+    def cause(self) -> str:
+        return re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
+
+    @property
+    def facts(self) -> dict[str, object]:
+        return vars(self)
+
+    def __str__(self) -> str:
+        return self.cause

@@ -1,4 +1,4 @@
-"""The terms of a board that are the club's business and not the game's."""
+"""The options of a board that are the same for every game."""
 
 from dataclasses import dataclass, replace
 
@@ -14,8 +14,24 @@ _CLOCKS = ("days", "forfeittime", "totaltime", "noclock")
 TERM_OPTIONS = (*_CLOCKS, "nagtime", "unrated", "private")
 
 
+class BadNumberOption(Refusal):
+    name: str
+    low: int
+    high: int
+
+
+class OptionTakesNoValue(Refusal):
+    name: str
+
+
+class TwoClocks(Refusal):
+    names: list[str]
+
+
 @dataclass(frozen=True)
 class Terms:
+    """A board's clock, and whether it is rated and public."""
+
     days: int | None = 10
     """Each player's bank at the start; None for no clock."""
     gain: int = 2
@@ -42,20 +58,20 @@ def number_option(options: Options, name: str, allowed: range) -> int | None:
         return None
     value = str(options[name])
     if not (value.isascii() and value.isdecimal() and len(value) < 9 and int(value) in allowed):
-        raise Refusal("bad_number_option", name=name, low=allowed[0], high=allowed[-1])
+        raise BadNumberOption(name=name, low=allowed[0], high=allowed[-1])
     return int(value)
 
 
 def flag_option(options: Options, name: str) -> bool:
     if options.get(name, True) is not True:
-        raise Refusal("option_takes_no_value", name=name)
+        raise OptionTakesNoValue(name=name)
     return name in options
 
 
 def terms_from(options: Options) -> Terms:
     clocks = [name for name in _CLOCKS if name in options]
     if len(clocks) > 1:
-        raise Refusal("two_clocks", names=clocks)
+        raise TwoClocks(names=clocks)
     terms = Terms(
         nag_days=number_option(options, "nagtime", DAYS),
         rated=not flag_option(options, "unrated"),

@@ -1,1 +1,1 @@
-"""From the text of a letter to actions."""
+"""What a command is, and how text is read as commands. It names no particular command."""

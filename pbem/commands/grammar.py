@@ -1,29 +1,37 @@
-"""One line of text as commands."""
+"""One line of text as commands.
+
+In a form, lower-case words stand for themselves, `a|b` for either, and `=a|b` is also kept as an
+argument. Capitals are slots, and `[X]` may be left out.
+"""
 
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pbem.club.command import Command
+from pbem.club.question import StoredCommand
 from pbem.commands import slots
-from pbem.commands.forms import FORMS
-from pbem.commands.slots import SLOTS, Context, Fields, plain
+from pbem.commands.command import Command, CommandSpec, Needs, Order
+from pbem.commands.slots import SLOTS, Fields, Lookups, plain
+from pbem.outbound.wording import help_pages
+from pbem.rules.notation import plain_characters
 
 LONGEST_COMMAND = 2000
-_LOOK_ALIKES = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
-    | dict.fromkeys("\u2018\u2019", "'")
-    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
-    | dict.fromkeys([*map(chr, range(32)), "\x7f"], " ")
-    | {"\u00d7": "x", "\u3002": "."}
-)
 _EMPHASIS = re.compile(r"[*_`]{1,2}([^*`]+?)[*_`]{1,2}[.!]?")
 _COURTESY = re.compile(r"(?i)^please,? |,? (please|thanks|thank you)[.!]*$")
-_OPTIONS_THEN_VERB = re.compile(r"(?i)^((?:\S+ ){1,2}?)((?:-\S+ )+)(chall(?:enge)? )")
-_MOVE_THEN_PLAN = re.compile(r"(?i)[,;]? (?=if )")
+
+
+def board_word_forms(words: str, *, alone: bool = True) -> list[str]:
+    """The forms of a command that is one word about a board, with pbmserv's long ones."""
+    long = [f"[GAME] {words} BOARD [LOGIN]", f"[GAME] move|play|board BOARD [LOGIN] {words}"]
+    return [words, *long] if alone else long
+
+
+def normal(line: str) -> str:
+    """A line without the look-alike characters and extra spaces that mail programs put in."""
+    longest = LONGEST_COMMAND + 1
+    return " ".join(plain_characters(line[:longest])[:longest].split())
 
 
 class _Part(NamedTuple):
@@ -33,79 +41,91 @@ class _Part(NamedTuple):
     kept: bool
 
 
-class _Form(NamedTuple):
-    verb: str
-    parts: tuple[_Part, ...]
+class _Form:
+    def __init__(self, spec: CommandSpec, pattern: str) -> None:
+        self.spec = spec
+        self.parts = [self._part(text) for text in pattern.split()]
+        required = [part for part in self.parts if not (part.optional or part.slot is slots.login)]
+        self.keywords = next((part.words for part in required if part.words), frozenset({""}))
+        # Where two forms fit, the stricter wins. A command's own slots take nearly any words.
+        self.rank = any(part.slot in spec.slots.values() for part in self.parts), -len(required)
+
+    def _part(self, text: str) -> _Part:
+        name = text.strip("[]")
+        slot = {**SLOTS, **self.spec.slots}[name] if name.isupper() else None
+        words = frozenset(() if slot else name.lstrip("=").split("|"))
+        return _Part(text.startswith("["), slot, words, name.startswith("="))
 
 
-def _part(text: str) -> _Part:
-    name = text.strip("[]")
-    words = frozenset() if name in SLOTS else frozenset(name.lstrip("=").split("|"))
-    return _Part(text.startswith("["), SLOTS.get(name), words, name.startswith("="))
+class Grammar:
+    """Reads lines by the forms of the commands that it is given."""
 
+    def __init__(self, specs: Iterable[CommandSpec]) -> None:
+        self.specs = {spec.verb: spec for spec in specs}
+        forms = [_Form(spec, form) for spec in self.specs.values() for form in spec.forms]
+        self._forms = sorted(forms, key=lambda form: form.rank)
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for place, form in enumerate(self._forms):
+            for word in form.keywords:
+                self._places[word].append(place)
+        self.keywords = self._places.keys() - {""}
+        self.topics = (
+            {word: form.spec.help for form in reversed(forms) for word in form.keywords if word}
+            | {
+                word: spec.help
+                for spec in self.specs.values()
+                for word in (spec.verb, *spec.topics.split())
+                if word.isalpha()
+            }
+            | {page: page for page in help_pages()}
+        )
+        """The help page for each word that may follow `help`."""
+        long = "|".join(word for f in forms if f.spec.names_players for word in f.keywords)
+        self.long_command = re.compile(rf"(?i)(\S+ ){{1,2}}({long})\b")
+        self._options_first = re.compile(rf"(?i)^((?:\S+ ){{1,2}}?)((?:-\S+ )+)((?:{long}) )")
+        merging = "|".join(verb for verb, spec in self.specs.items() if spec.merges_lines)
+        self._second_command = re.compile(rf"(?i)[,;]? (?=(?:{merging}) )")
 
-_FORMS = [_Form(verb, tuple(map(_part, pattern.split()))) for verb, pattern in FORMS]
+    def restore(self, stored: StoredCommand) -> Command:
+        return Command(**vars(stored), spec=self.specs[stored.verb])
 
+    def commands_in(self, line: str, lookups: Lookups) -> list[Command]:
+        """The commands that this whole `normal` line is, if any. May raise a Refusal."""
+        if not line or len(line) > LONGEST_COMMAND:
+            return []
+        line = self._options_first.sub(r"\1\3\2", line)  # On pbmserv they may stand anywhere.
+        if found := self._match(line, lookups):
+            return found
+        if emphasised := _EMPHASIS.fullmatch(line):  # Gmail spells bold and italic like this.
+            return self._match(emphasised[1], lookups)
+        if line.endswith("?") and (found := self._match(line.rstrip("? "), lookups)):
+            return [replace(c, doubtful=c.spec.needs is not Needs.NOTHING) for c in found]
+        if (curt := _COURTESY.sub("", line)) != line:
+            return [replace(c, doubtful=c.spec.takes_turn) for c in self._match(curt, lookups)]
+        return self._move_and_more(line, lookups)
 
-def _index() -> dict[str, list[int]]:
-    """Forms by a word that they cannot do without; under "" those that need none."""
-    index = defaultdict(list)
-    for place, form in enumerate(_FORMS):
-        needed = next((p.words for p in form.parts if p.words and not p.optional), {""})
-        for word in needed:
-            index[word].append(place)
-    return dict(index)
-
-
-_FORMS_BY_WORD = _index()
-
-
-def verbs_by_word() -> dict[str, str]:
-    """Every word that makes a line a command, and the verb that it most plainly stands for."""
-    return {word: _FORMS[places[0]].verb for word, places in _FORMS_BY_WORD.items() if word}
-
-
-def normal(line: str) -> str:
-    """A line without the look-alikes and idle spaces that mail programs put in."""
-    line = line[: LONGEST_COMMAND + 1]
-    if not line.isascii():
-        line = unicodedata.normalize("NFKC", line)[: LONGEST_COMMAND + 1]  # it may grow 18-fold
-    return " ".join(line.translate(_LOOK_ALIKES).split())
-
-
-def commands_in(line: str, context: Context) -> list[Command]:
-    """The commands that this normal line wholly is, if any. May raise a Refusal."""
-    if not line or len(line) > LONGEST_COMMAND:
+    def _move_and_more(self, line: str, lookups: Lookups) -> list[Command]:
+        """Read a line such as `c3, if b2 then d4`. The second part shares the first one's login."""
+        first, *rest = self._second_command.split(line, 1)
+        match self._match(first, lookups) + self._match(rest[0], lookups) if rest else []:
+            case [move, more] if move.spec.order is Order.MOVE and more.spec.merges_lines:
+                return [move, replace(move.as_other(more.spec), args=more.args, move_number=None)]
         return []
-    line = _OPTIONS_THEN_VERB.sub(r"\1\3\2", line)  # On pbmserv they may stand anywhere.
-    if found := _match(line, context):
-        return found
-    if emphasised := _EMPHASIS.fullmatch(line):  # how Gmail spells bold and italic in plain text
-        return _match(emphasised[1], context)
-    if line.endswith("?") and (found := _match(line.rstrip("? "), context)):
-        return [replace(command, doubtful=command.verb != "help") for command in found]
-    if (curt := _COURTESY.sub("", line)) != line:
-        return [replace(c, doubtful=c.verb in ("move", "resign")) for c in _match(curt, context)]
-    move, *plan = _MOVE_THEN_PLAN.split(line, 1)
-    both = _match(move, context) + _match(plan[0], context) if plan else []
-    if [command.verb for command in both] == ["move", "if"]:
-        return [both[0], replace(both[0], verb="if", args=both[1].args, move_number=None)]
-    return []
 
-
-def _match(line: str, context: Context) -> list[Command]:
-    words = [word for word in line.removesuffix(" .").split() if word != "**"]
-    keys = {"", *(plain(word).rstrip(":,") for word in words[:3])}
-    for place in sorted({place for key in keys for place in _FORMS_BY_WORD.get(key, ())}):
-        verb, parts = _FORMS[place]
-        for fields in _fits(parts, words, {}, context):
-            shared = {name: value for name, value in fields.items() if name != "each"}
-            return [Command(verb, **shared, **own) for own in fields.get("each", [{}])]
-    return []
+    def _match(self, line: str, lookups: Lookups) -> list[Command]:
+        words = [word for word in line.removesuffix(" .").split() if word != "**"]
+        keys = {"", *(plain(word).rstrip(":,") for word in words[:3])}
+        for place in sorted({place for key in keys for place in self._places.get(key, ())}):
+            spec, parts = self._forms[place].spec, self._forms[place].parts
+            for fields in _fits(parts, words, {}, lookups):
+                shared = {name: value for name, value in fields.items() if name != "each"}
+                each = fields.get("each", [{}])
+                return [Command(spec.verb, spec=spec, **shared, **own) for own in each]
+        return []
 
 
 def _fits(
-    parts: Sequence[_Part], words: Sequence[str], fields: Fields, context: Context
+    parts: Sequence[_Part], words: Sequence[str], fields: Fields, lookups: Lookups
 ) -> Iterator[Fields]:
     if not parts:
         if not words:
@@ -115,23 +135,12 @@ def _fits(
     # A word is never taken for an id or a password while the line makes sense without.
     skip_first = part.optional and part.slot is slots.login
     if skip_first:
-        yield from _fits(rest, words, fields, context)
+        yield from _fits(rest, words, fields, lookups)
     if words and part.slot:
-        for length, found in part.slot(words, fields, context):
-            yield from _fits(rest, words[length:], {**fields, **found}, context)
+        for length, found in part.slot(words, fields, lookups):
+            yield from _fits(rest, words[length:], {**fields, **found}, lookups)
     elif words and (word := plain(words[0]).rstrip(":,")) in part.words:
         kept = slots.with_args(fields, word) if part.kept else {}
-        yield from _fits(rest, words[1:], {**fields, **kept}, context)
+        yield from _fits(rest, words[1:], {**fields, **kept}, lookups)
     if part.optional and not skip_first:
-        yield from _fits(rest, words, fields, context)
-
-
-def spelled(command: Command) -> str:
-    """A command as we understood it: no password, and no word that a slot has not checked."""
-    if command.verb == "move" and command.move_number:
-        command = replace(command, args=(f"{command.args[0]}#{command.move_number}",))
-    options = (f"-{k}" if v is True else f"-{k}={v}" for k, v in command.options.items())
-    args = "; ".join(command.args) if command.verb == "if" else " ".join(command.args)
-    hidden = "********" if command.new_password or command.new_password_hash else None
-    words = (command.game, command.verb.replace("_", " "), command.board, args, hidden, *options)
-    return " ".join(str(word) for word in words if word)
+        yield from _fits(rest, words, fields, lookups)

@@ -18,6 +18,23 @@ _TAKE_NO_VALUE = {"first", "second", "noswap", "noclock", "unrated", "private", 
 _FILLERS = {"please", "vs", "-"}
 
 
+class NotIdOrAddress(Refusal): ...
+
+
+class UnknownOption(Refusal):
+    name: str
+    near: str | None
+    known: Collection[str]
+
+
+class BadOptionValue(Refusal):
+    name: str
+
+
+class OptionTwice(Refusal):
+    name: str
+
+
 def read_parties(
     text: str, known: Collection[str], *, many: bool = False
 ) -> tuple[tuple[str, ...], dict[str, str | int | bool]]:
@@ -37,17 +54,18 @@ def read_parties(
         elif token == ",":
             parties, words = (parties + words, []) if many else (parties, words)
         elif (option := _OPTION.fullmatch(word)) and _is_option(option, known, words, tokens):
-            name, value = option[2].replace("-", ""), option[3]
-            spaced = tokens and _NUMERIC.fullmatch(tokens[0][1].lower().rstrip("."))
-            if value is None and spaced and name not in _TAKE_NO_VALUE:
-                value = tokens.pop(0)[1].lower().rstrip(".")
+            name = option[2].replace("-", "")
+            value = _take_spaced_value(name, tokens) if option[3] is None else option[3]
             _add_option(options, name, value, known)
         elif word and word not in _FILLERS and not (many and word == "and"):
             words.append(word)
-    parties += words
+    return _checked(parties + words), options
+
+
+def _checked(parties: list[str]) -> tuple[str, ...]:
     if not all("@" in party or HANDLE.fullmatch(party) for party in parties):
-        raise Refusal("not_id_or_address")
-    return tuple(parties), options
+        raise NotIdOrAddress
+    return tuple(parties)
 
 
 def _is_option(
@@ -59,10 +77,17 @@ def _is_option(
     return option[2].replace("-", "") in known and not within_name
 
 
+def _take_spaced_value(name: str, rest: list[tuple[bool, str]]) -> str | None:
+    """Take the 11 of `size 11` off the tokens."""
+    if rest and name not in _TAKE_NO_VALUE and _NUMERIC.fullmatch(rest[0][1].lower().rstrip(".")):
+        return rest.pop(0)[1].lower().rstrip(".")
+    return None
+
+
 def _add_address(parties: list[str], token: str) -> None:
     address = clean_address(re.sub(r"(?i)^mailto:", "", token.rstrip("!").strip("'")))
     if address is None:
-        raise Refusal("not_id_or_address")
+        raise NotIdOrAddress
     if not any("@" in party and folded(party) == folded(address) for party in parties):
         parties.append(address)
 
@@ -72,8 +97,8 @@ def _add_option(
 ) -> None:
     if name not in known:
         near = get_close_matches(name, known, 1)
-        raise Refusal("unknown_option", name=name, near=near[0] if near else None, known=known)
+        raise UnknownOption(name=name, near=near[0] if near else None, known=known)
     if value is not None and not _VALUE.fullmatch(value):
-        raise Refusal("bad_option_value", name=name)
+        raise BadOptionValue(name=name)
     if options.setdefault(name, value or True) != (value or True):
-        raise Refusal("option_twice", name=name)
+        raise OptionTwice(name=name)

@@ -1,171 +1,199 @@
-"""A whole letter as commands, faults and prose."""
+"""A whole mail as commands, faults and prose."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from pbem.club.command import Command
-from pbem.club.letter import Letter
+from pbem.club.parsed_mail import ParsedMail
 from pbem.club.refusal import Refusal
-from pbem.commands.forms import YES
-from pbem.commands.grammar import commands_in, normal
-from pbem.commands.slots import Context, game_spellings, plain
-from pbem.commands.typos import botched_command, mistyped_opening
+from pbem.commands.answers import YES, YES_WORDS
+from pbem.commands.command import Command, Order
+from pbem.commands.grammar import Grammar, normal
+from pbem.commands.slots import Lookups, game_spellings, plain
+from pbem.commands.typos import Misuse, TypoFinder
 
 EITHER_SEAT = ""
 """The login of a command in a board's Subject, which gives a password and no id."""
 
 _TITLE = re.compile(r"(?i)(?:new |nag: )?(.{1,30}?) board ([0-9]{3,9})\b(:? \S+ vs \S+)?(.*)")
-_TOURNAMENT = re.compile(r"(?i) tournament ([0-9]{1,6})$")
 _IN_QUOTES = re.compile(r"""["']([^"]+)["'][.!]?""")
-_CHALLENGE = re.compile(r"(?i)(\S+ ){1,2}(challenge|chall|tournament)\b")
 _CONTINUATION = re.compile(r"<\S+@|--?[a-z]{2,}(=\S+)?( |$)")
+
+
+class TooManyCommands(Refusal):
+    limit: int
+
+
+class PasswordInMessage(Refusal): ...
 
 
 @dataclass
 class Request:
+    """What a mail, or one line of it, asks for."""
+
     board: int | None = None
     """The board that its key or else its Subject names."""
     commands: list[Command] = field(default_factory=list)
     faults: list[Refusal] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
-    unsure: Sequence[str] = ()
-    tournament: str | None = None
-    """The number of the one that its Subject names."""
     is_addressed_to_us: bool = False
     """Whether it would be ours even in somebody's own mailbox, and without a key."""
 
-
-def read_request(letter: Letter, context: Context, most_commands: int) -> Request:
-    subject = normal(letter.subject)
-    title = _TITLE.fullmatch(subject)
-    if title and title[1].lower() not in game_spellings():
-        title = None
-    context = replace(context, board=context.board or (int(title[2]) if title else None))
-    named = _TOURNAMENT.search(subject)
-    request = Request(
-        context.board, unsure=letter.unsure_lines, tournament=named[1] if named else None
-    )
-    _read_subject(request, subject, title, letter.is_reply, context)
-    in_subject = Request(commands=request.commands.copy(), faults=request.faults.copy())
-    opening = True
-    for line in _unwrapped(letter.lines):
-        if not _read_line(request, normal(line), context, opening and not letter.is_reply, opening):
-            request.prose.append(line)
-        opening = opening and not line.strip()
-        if len(request.commands) + len(request.faults) > most_commands:
-            fault = Refusal("too_many_commands", limit=most_commands)
-            return Request(context.board, faults=[fault], is_addressed_to_us=True)
-    _let_subject_give_way(request, in_subject, subject)
-    if not (request.commands or request.faults):
-        _look_for_a_slip(request, "" if letter.is_reply else subject, context)
-    request.is_addressed_to_us |= bool(title and request.commands)
-    return request
+    def add(self, other: "Request") -> None:
+        self.commands += other.commands
+        self.faults += other.faults
+        self.prose += other.prose
+        self.is_addressed_to_us |= other.is_addressed_to_us
 
 
-def _let_subject_give_way(request: Request, in_subject: Request, subject: str) -> None:
+class RequestReader:
+    """Reads the Subject and the lines of a mail by a grammar."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar, self._typos = grammar, TypoFinder(grammar)
+
+    def read(self, mail: ParsedMail, lookups: Lookups, most_commands: int) -> Request:
+        subject = normal(mail.subject)
+        title = _TITLE.fullmatch(subject)
+        if title and title[1].lower() not in game_spellings():
+            title = None
+        if title and not lookups.board:
+            lookups = replace(lookups, board=int(title[2]))
+        request = self._subject(subject, title, mail.is_reply, lookups)
+        body = self._body(mail, request.commands, lookups, most_commands)
+        if len(request.commands + body.commands) + len(body.faults) > most_commands:
+            too_many = TooManyCommands(most_commands)
+            return Request(lookups.board, faults=[too_many], is_addressed_to_us=True)
+        _drop_what_the_body_repeats(request, body, subject)
+        request.add(body)
+        if not (request.commands or request.faults):
+            self._look_for_a_typo(request, "" if mail.is_reply else subject, lookups)
+        for fault in request.faults:
+            if isinstance(fault, Misuse):
+                fault.topic = self._grammar.topics.get(fault.word, fault.topic)
+        request.board = lookups.board
+        request.is_addressed_to_us |= bool(title and request.commands)
+        return request
+
+    def read_password_answer(self, mail: ParsedMail, lookups: Lookups) -> Request:
+        """Read the answer to a question that wants a password repeated. None of it is passed on."""
+        first, second = (*filter(None, map(normal, mail.lines)), "", "")[:2]
+        words, request = first.split(), self._line(first, lookups, opens=True)
+        command = next(iter(request.commands), None)
+        if command and command.spec is not YES and command.spec.order is not Order.MOVE:
+            if (password := command.new_password) is None:
+                return request
+        elif words and plain(words[0]).rstrip(",:") in YES_WORDS.split("|"):
+            password = next(iter(words[1:] or second.split()), None)
+        else:
+            password = words[0] if len(words) == 1 else None
+        return Request(commands=[replace(Command.of(YES, "yes"), password=password)])
+
+    def _subject(
+        self, subject: str, title: re.Match[str] | None, is_reply: bool, lookups: Lookups
+    ) -> Request:
+        """The Subject of a reply is ours, so a command in it counts only with a password."""
+        if title and title[3]:
+            return self._behind_title(title[4], int(title[2]), lookups)
+        is_bare_title = title and len(title[4].split()) < 2
+        found = self._line(subject, lookups, leads=True)
+        if is_reply:
+            commands = [each for each in found.commands if each.password and not is_bare_title]
+            return Request(commands=commands, is_addressed_to_us=bool(commands))
+        faults = [] if is_bare_title else found.faults
+        return Request(None, found.commands, faults, [], found.is_addressed_to_us)
+
+    def _behind_title(self, text: str, board: int, lookups: Lookups) -> Request:
+        """pbmserv takes a password and a command behind the Subject of a board."""
+        password, _, rest = text.strip().partition(" ")
+        commands = self._line(rest, lookups).commands
+        if commands and commands[0].spec.handler is None:  # `accept` needs no question here.
+            commands = self._line(f"{rest} {board}", lookups).commands or commands
+        commands = [replace(c, board=board, login=EITHER_SEAT, password=password) for c in commands]
+        return Request(commands=commands, is_addressed_to_us=bool(commands))
+
+    def _body(
+        self, mail: ParsedMail, in_subject: Sequence[Command], lookups: Lookups, most: int
+    ) -> Request:
+        body, opens = Request(), True
+        is_text = any(command.spec.takes_text for command in in_subject)
+        for line in self._unwrapped(mail.lines):
+            found = self._line(line, lookups, leads=opens and not mail.is_reply, opens=opens)
+            body.add(_as_text(line, found, lookups) if is_text else found)
+            is_text |= any(command.spec.takes_text for command in found.commands)
+            opens &= not line.strip()
+            if len(body.commands) + len(body.faults) > most:
+                break
+        return body
+
+    def _line(
+        self, line: str, lookups: Lookups, *, leads: bool = False, opens: bool = False
+    ) -> Request:
+        """The line that `opens` a body may be in quotes. One that `leads` a new mail is for us."""
+        text = normal(line)
+        quoted = _IN_QUOTES.fullmatch(text) if opens else None
+        try:
+            commands = self._grammar.commands_in(quoted[1] if quoted else text, lookups)
+            if not commands and (fault := self._typos.failed_command(text, lookups)):
+                raise fault
+        except Refusal as refusal:
+            return Request(faults=[refusal], is_addressed_to_us=leads)
+        if quoted:  # Our own mail puts its examples in quotes.
+            commands = [
+                replace(c, doubtful=True) if c.spec.takes_turn and not c.password else c
+                for c in commands
+            ]
+        is_ours = any(
+            c.game or c.password or (leads and (c.board or not c.spec.everyday_word))
+            for c in commands
+        )
+        return Request(None, commands, [], [] if commands else [line], is_ours)
+
+    def _look_for_a_typo(self, request: Request, subject: str, lookups: Lookups) -> None:
+        first = next(filter(normal, request.prose), "")
+        if typo := self._typos.mistyped_opening(normal(first), lookups):
+            request.prose.remove(first)
+        if typo := typo or self._typos.mistyped_opening(subject, lookups):
+            request.faults.append(typo)
+
+    def _unwrapped(self, lines: Sequence[str]) -> Iterator[str]:
+        """Rejoin a long command that the mail program has broken before an address or option."""
+        held = None
+        for line in lines:
+            if held is not None:
+                lacks_address = "@" not in held and "<" in line and "@" in line
+                if lacks_address or _CONTINUATION.match(normal(line)) or held.endswith(("<", ",")):
+                    held = f"{held} {line}"
+                    continue
+                yield held
+            held = line.strip() if self._grammar.long_command.match(normal(line)) else None
+            if held is None:
+                yield line
+        if held is not None:
+            yield held
+
+
+def _as_text(line: str, found: Request, lookups: Lookups) -> Request:
+    """Below a command such as `chat` nothing is run, but a lone move is still asked about."""
+    if any(command.login and lookups.is_member(command.login) for command in found.commands):
+        return Request(faults=[PasswordInMessage()])
+    match found.commands:
+        case [move] if move.spec.order is Order.MOVE and move.board is None and lookups.board:
+            return Request(commands=[replace(move, doubtful=True)])
+    return Request(prose=[line])
+
+
+def _drop_what_the_body_repeats(in_subject: Request, body: Request, subject: str) -> None:
     """A Subject may only announce the body's command, as "Hex challenge" does, or shorten it."""
-    in_body = request.commands[len(in_subject.commands) :]
-    if any(command.game for command in in_body) and not re.search("[0-9@]", subject):
-        del request.faults[: len(in_subject.faults)]
-    for short in in_subject.commands:
-        if short.verb == "challenge" and any(_says_more(other, short) for other in in_body):
-            request.commands.remove(short)
+    if any(command.game for command in body.commands) and not re.search("[0-9@]", subject):
+        in_subject.faults = []
+    in_subject.commands = [
+        short
+        for short in in_subject.commands
+        if not any(_says_as_much(command, short) for command in body.commands)
+    ]
 
 
-def _says_more(command: Command, short: Command) -> bool:
+def _says_as_much(command: Command, short: Command) -> bool:
     has_its_options = short.options.items() <= command.options.items()
     return has_its_options and replace(command, options=short.options) == short
-
-
-def _look_for_a_slip(request: Request, subject: str, context: Context) -> None:
-    first = next(filter(normal, request.prose), "")
-    if slip := mistyped_opening(normal(first), context):
-        request.prose.remove(first)
-    if slip := slip or mistyped_opening(subject, context):
-        request.faults.append(slip)
-
-
-def read_password_answer(letter: Letter, context: Context) -> Request:
-    """The answer to a question that wants a password repeated. None of it goes to anyone."""
-    lines = [line for line in map(normal, letter.lines) if line][:2]
-    words = lines[0].split() if lines else []
-    request = Request()
-    _read_line(request, " ".join(words), context, False, True)
-    if request.commands and request.commands[0].verb not in ("yes", "move"):
-        if (password := request.commands[0].new_password) is None:
-            return request
-    elif words and plain(words[0]).rstrip(",:") in YES.split("|"):
-        password = next(iter(words[1:] or " ".join(lines[1:]).split()), None)
-    else:
-        password = words[0] if len(words) == 1 else None
-    return Request(commands=[Command("yes", args=("yes",), password=password)])
-
-
-def _read_subject(
-    request: Request, subject: str, title: re.Match[str] | None, is_reply: bool, context: Context
-) -> None:
-    if title and title[3]:
-        password, _, rest = title[4].strip().partition(" ")
-        said = Request()
-        if plain(rest) in ("accept", "reject", "decline"):
-            said.commands.append(Command(plain(rest)))  # pbmserv's votes, which need no question
-        else:
-            _read_line(said, rest, context, False, False)
-        request.commands += [
-            replace(command, board=int(title[2]), login=EITHER_SEAT, password=password)
-            for command in said.commands
-        ]
-    elif not title or len(title[4].split()) > 1 or not is_reply:
-        said = Request()
-        _read_line(said, subject, context, True, False)
-        request.commands += [c for c in said.commands if c.password or not is_reply]
-        if not is_reply and not (title and len(title[4].split()) < 2):
-            request.faults += said.faults
-        request.is_addressed_to_us = said.is_addressed_to_us and not is_reply
-    request.is_addressed_to_us |= bool(title and request.commands) or any(
-        command.password for command in request.commands
-    )
-
-
-def _read_line(request: Request, line: str, context: Context, leads: bool, opens: bool) -> bool:
-    """Whether the line was a command, good or bad. Only the one that `opens` may be in quotes."""
-    quoted = _IN_QUOTES.fullmatch(line) if opens else None
-    try:
-        commands = commands_in(quoted[1] if quoted else line, context)
-        if not commands and (fault := botched_command(line, context)):
-            raise fault
-    except Refusal as refusal:
-        request.faults.append(refusal)
-        request.is_addressed_to_us |= leads
-        return True
-    # Our own mail puts its examples in quotes, and what follows `chat` is said to be a message.
-    if quoted or any(command.verb in ("chat", "message") for command in request.commands):
-        commands = [_in_doubt(command) for command in commands]
-    for command in commands:
-        everyday = command.verb in ("yes", "no", "move", "unsubscribe") and command.board is None
-        request.is_addressed_to_us |= bool(command.game) or (leads and not everyday)
-    request.commands += commands
-    return bool(commands)
-
-
-def _in_doubt(command: Command) -> Command:
-    is_risky = command.verb in ("move", "resign") and command.password is None
-    return replace(command, doubtful=True) if is_risky else command
-
-
-def _unwrapped(lines: Sequence[str]) -> Iterator[str]:
-    """Rejoin a long challenge that the mail program has broken before its address or options."""
-    held = None
-    for line in lines:
-        if held is not None:
-            lacks_address = "@" not in held and "<" in line and "@" in line
-            if lacks_address or _CONTINUATION.match(normal(line)) or held.endswith(("<", ",")):
-                held = f"{held} {line}"
-                continue
-            yield held
-        held = line.strip() if _CHALLENGE.match(normal(line)) else None
-        if held is None:
-            yield line
-    if held is not None:
-        yield held

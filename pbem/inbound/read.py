@@ -4,7 +4,7 @@ import hashlib
 from calendar import timegm
 from email.utils import parsedate_tz
 
-from pbem.club.letter import Envelope, Letter
+from pbem.club.parsed_mail import Envelope, ParsedMail
 from pbem.config import Limits
 from pbem.inbound.addresses import addresses_in, message_ids_in, read_mailbox
 from pbem.inbound.body import read_new_text
@@ -22,7 +22,7 @@ _AUTHORS_FIELDS = ("from", "to", "cc", "date", "subject", "message-id", "in-repl
 _SAMPLE_BYTES = 4096
 
 
-def read_letter(raw: bytes, envelope: Envelope, limits: Limits) -> Letter:
+def parse_mail(raw: bytes, envelope: Envelope, limits: Limits) -> ParsedMail:
     """Read any bytes at all. Past a limit, only the headers are read."""
     try:
         message = parse_message(raw, limits)
@@ -35,7 +35,7 @@ def read_letter(raw: bytes, envelope: Envelope, limits: Limits) -> Letter:
     subject, has_reply_prefix = split_subject(whole_subject)
     robot = robot_sign(message, envelope, whole_subject, text.lines)
     bounced = bounced_ids(message, whole_subject) if robot else ()
-    return Letter(
+    return ParsedMail(
         sender=sender,
         fingerprint=_fingerprint(message, (*text.lines, *text.unsure_lines, *bounced)),
         name=name,

@@ -2,7 +2,7 @@
 
 import re
 
-from pbem.club.letter import Envelope
+from pbem.club.parsed_mail import Envelope
 from pbem.inbound.addresses import addresses_in
 from pbem.inbound.bounces import DAEMON, DELAY_SUBJECT, FAILURE_SUBJECT, FAILURE_TEXT
 from pbem.inbound.comments import without_comments

@@ -6,16 +6,16 @@ from collections import Counter
 from contextlib import suppress
 from functools import partial
 
-from pbem.actions.challenges import computer_level
-from pbem.actions.computer import carry_out, is_current
-from pbem.actions.delivery import warn_operator
-from pbem.actions.office import Office
-from pbem.actions.work import Work
 from pbem.club.refusal import Refusal
 from pbem.club.terms import LEVELS
+from pbem.features.challenges.engines import computer_level
+from pbem.features.computer import carry_out, is_current
+from pbem.features.delivery import warn_operator
 from pbem.jobs.gtp import EngineFailed, OutsideEngine, OwnEngine, Turn
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.engine_tasks import EngineTask
 from pbem.store.errors import StorageUnavailable
+from pbem.transaction import Transaction
 
 _POLL_SECONDS = 1
 """Other processes add tasks too."""
@@ -25,16 +25,16 @@ _FAILURES_TO_WARN = 3
 log = logging.getLogger(__name__)
 
 
-async def run_computer(office: Office) -> None:
-    computer = _Computer(office)
+async def run_computer(runner: TransactionRunner) -> None:
+    computer = _Computer(runner)
     changed = asyncio.Event()
-    office.after_commit(changed.set)
+    runner.after_commit(changed.set)
     try:
         while True:
             changed.clear()
             with suppress(StorageUnavailable):
-                with office.store.reading():
-                    task = office.store.engine_tasks.next_due(office.clock())
+                with runner.store.reading():
+                    task = runner.store.engine_tasks.next_due(runner.clock())
                 if task:
                     await computer.attend(task)
                     continue
@@ -47,9 +47,9 @@ async def run_computer(office: Office) -> None:
 
 
 class _Computer:
-    def __init__(self, office: Office) -> None:
-        self._office = office
-        settings = office.config.computer
+    def __init__(self, runner: TransactionRunner) -> None:
+        self._runner = runner
+        settings = runner.config.computer
         self._own = OwnEngine(settings.seconds)
         self._others = {
             name.lower(): OutsideEngine(each) for name, each in settings.engines.items()
@@ -64,15 +64,15 @@ class _Computer:
     async def attend(self, task: EngineTask) -> None:
         try:
             decision = await self._decide(task)
-            await self._office.submit(partial(carry_out, task=task, decision=decision))
+            await self._runner.submit(partial(carry_out, task=task, decision=decision))
             del self._failures[task.board]
         except (EngineFailed, Refusal) as failure:
             log.warning("the computer failed on board %d: %s", task.board, failure)
             self._failures[task.board] += 1
-            await self._office.submit(partial(self._postpone, task=task))
+            await self._runner.submit(partial(self._postpone, task=task))
 
     async def _decide(self, task: EngineTask) -> str:
-        store = self._office.store
+        store = self._runner.store
         with store.reading():
             board = store.boards.get(task.board)
             players = [store.players.get(number) for number in board.players]
@@ -91,11 +91,11 @@ class _Computer:
             return "no" if await engine.can_win(turn, seat) else "yes"
         return await engine.choose(turn)
 
-    def _postpone(self, work: Work, task: EngineTask) -> None:
+    def _postpone(self, tx: Transaction, task: EngineTask) -> None:
         """Other boards go first, so that one bad position holds up nobody."""
         failures = self._failures[task.board]
-        work.store.engine_tasks.postpone(
-            task, work.now + min(3 ** min(failures - 1, 9), _LONGEST_DELAY)
+        tx.store.engine_tasks.postpone(
+            task, tx.now + min(3 ** min(failures - 1, 9), _LONGEST_DELAY)
         )
         if failures == _FAILURES_TO_WARN:
-            warn_operator(work, "A computer player keeps failing. See the log.")
+            warn_operator(tx, "A computer player keeps failing. See the log.")

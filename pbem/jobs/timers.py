@@ -4,8 +4,8 @@ import asyncio
 import logging
 from functools import partial
 
-from pbem.actions.office import Office
-from pbem.actions.timekeeping import heartbeat, sweep
+from pbem.features.clocks.deadlines import heartbeat, sweep
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
 
 _BEAT_SECONDS = 30
@@ -13,14 +13,14 @@ _BEAT_SECONDS = 30
 log = logging.getLogger(__name__)
 
 
-async def run_timers(office: Office) -> None:
+async def run_timers(runner: TransactionRunner) -> None:
     failed = True  # However short the restart, a sender who met it may now wait for hours.
     while True:
-        failed |= office.health.intake_failed_since_last_asked()
+        failed |= runner.health.intake_failed_since_last_asked()
         try:
-            await office.submit(partial(heartbeat, failed=failed))
+            await runner.submit(partial(heartbeat, failed=failed))
             failed = False
-            while await office.submit(sweep):
+            while await runner.submit(sweep):
                 await asyncio.sleep(0.01)
         except StorageUnavailable as trouble:
             log.warning("the clocks stand: %s", trouble)

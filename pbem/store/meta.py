@@ -1,4 +1,4 @@
-"""Single values: the keyring, counters, and what the daemon must remember between runs."""
+"""Single values: the keyring, the last numbers given out, and the daemon's own notes."""
 
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from pbem.club.clock import Uptime
 from pbem.club.keys import Keyring
 
-Counter = Literal["player", "board", "question", "tournament"]
+NumberSeries = Literal["player", "board", "question", "tournament"]
 
 
 class Meta:
@@ -30,14 +30,14 @@ class Meta:
     def uptime(self) -> Uptime:
         return msgspec.convert(self.get("uptime") or {}, Uptime)
 
-    def last_number(self, counter: Counter) -> int:
-        return int(self.get(f"last_{counter}"))
+    def last_number(self, series: NumberSeries) -> int:
+        return int(self.get(f"last_{series}"))
 
-    def set_last_number(self, counter: Counter, number: int) -> None:
-        self.set(f"last_{counter}", number)
+    def set_last_number(self, series: NumberSeries, number: int) -> None:
+        self.set(f"last_{series}", number)
 
-    def next_number(self, counter: Counter) -> int:
+    def next_number(self, series: NumberSeries) -> int:
         """A number that was never handed out, whatever has been deleted since."""
-        number = self.last_number(counter) + 1
-        self.set_last_number(counter, number)
+        number = self.last_number(series) + 1
+        self.set_last_number(series, number)
         return number

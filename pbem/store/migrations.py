@@ -9,7 +9,7 @@ from sqlite_utils import Database, Migrations
 
 from pbem.store import outbox
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 migrations = Migrations("pbem")
 
 _FORMAT_1 = """
@@ -106,3 +106,14 @@ def format_1(db: Database) -> None:
     db.execute(
         "INSERT INTO meta VALUES ('keyring', json_object('secret', ?))", (secrets.token_hex(32),)
     )
+
+
+@migrations()
+def format_2_plain_names(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE tallies RENAME TO counters",
+        "ALTER TABLE boards RENAME COLUMN plans TO conditional_moves",
+        "ALTER TABLE boards ADD COLUMN unechoed INTEGER NOT NULL DEFAULT 0",
+        "UPDATE meta SET value = '2' WHERE name = 'format'",
+    ):
+        db.execute(statement)

@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from pbem.club.command import Question
+from pbem.club.question import Question
 from pbem.store.rows import Rows
 
 

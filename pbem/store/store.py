@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from pbem.store.boards import Boards
+from pbem.store.counters import Counters
 from pbem.store.engine_tasks import EngineTasks
 from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore
 from pbem.store.invitations import Invitations
@@ -18,7 +19,6 @@ from pbem.store.players import Players
 from pbem.store.questions import Questions
 from pbem.store.ratings import Ratings
 from pbem.store.seeks import Seeks
-from pbem.store.tallies import Tallies
 from pbem.store.tournaments import Tournaments
 from pbem.store.watchers import Watchers
 
@@ -41,7 +41,7 @@ class Store:
         self.watchers = Watchers(db)
         self.tournaments = Tournaments(db)
         self.engine_tasks = EngineTasks(db)
-        self.tallies = Tallies(db)
+        self.counters = Counters(db)
         self.outbox = Outbox(db)
 
     @classmethod

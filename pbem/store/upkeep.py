@@ -77,7 +77,7 @@ def drop_traces(store: Store, player: Player) -> None:
             continue
         forms = (folded(address), counted(address))
         db.execute("DELETE FROM invitations WHERE ? IN (inviter, invitee)", forms[1:])
-        db.execute("DELETE FROM tallies WHERE subject IN (?, ?)", forms)
+        db.execute("DELETE FROM counters WHERE subject IN (?, ?)", forms)
         db.execute("DELETE FROM questions WHERE lower(address) = ?", forms[:1])
     db.execute("DELETE FROM addresses WHERE player = ?", (player.number,))
     db.execute("DELETE FROM blocks WHERE ? IN (player, blocked)", (player.number,))

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import click
 
-from pbem.actions import operator
 from pbem.club.board import Board
-from pbem.club.letter import Envelope
+from pbem.club.parsed_mail import Envelope
 from pbem.club.player import Player
-from pbem.commands.rations import TooMuchMail
 from pbem.config import Config, require_address
-from pbem.mail.intake import Intake
+from pbem.features.operator import admin as operator
+from pbem.pipeline.intake import Intake
+from pbem.pipeline.rate_limits import TooMuchMail
 from pbem.store.store import Store
 from pbem.store.upkeep import all_players, board_numbers
 from pbem.tools.data import open_office
@@ -37,8 +37,8 @@ def command() -> None:
 @click.option("--player", metavar="PLAYER", help="Only this player's boards.")
 def boards(config: Config, over: bool, player: str | None) -> None:
     """List the running boards."""
-    with open_office(config) as office:
-        store = office.store
+    with open_office(config) as runner:
+        store = runner.store
         only = operator.player_called(store, player) if player else None
         found = map(store.boards.get, board_numbers(store, over=over, player=only))
         head = ("board", "game", "first", "second", "moves", "changed", "state")
@@ -49,8 +49,8 @@ def boards(config: Config, over: bool, player: str | None) -> None:
 @with_config()
 def players(config: Config) -> None:
     """List the players, with their addresses."""
-    with open_office(config) as office:
-        rows = (_player_row(office.store, player) for player in all_players(office.store))
+    with open_office(config) as runner:
+        rows = (_player_row(runner.store, player) for player in all_players(runner.store))
         _print_table(("id", "address", "boards", "state"), rows)
 
 
@@ -60,8 +60,8 @@ def players(config: Config) -> None:
 @click.option("--moves", type=click.IntRange(1), default=1, show_default=True, help="How many.")
 def undo(config: Config, board: int, moves: int) -> None:
     """Take back the last move of a running game."""
-    with open_office(config) as office:
-        gone = office.perform(lambda work: operator.take_back_moves(work, board, moves))
+    with open_office(config) as runner:
+        gone = runner.perform(lambda tx: operator.take_back_moves(tx, board, moves))
     click.echo(f"Took back {' '.join(gone)} on board {board}.")
 
 
@@ -71,8 +71,8 @@ def undo(config: Config, board: int, moves: int) -> None:
 @click.option("--winner", metavar="PLAYER", help="Without one, the game is not rated.")
 def end(config: Config, board: int, winner: str | None) -> None:
     """End a game."""
-    with open_office(config) as office:
-        office.perform(lambda work: operator.end_game(work, board, winner))
+    with open_office(config) as runner:
+        runner.perform(lambda tx: operator.end_game(tx, board, winner))
     click.echo(f"Board {board} is over.")
 
 
@@ -83,8 +83,8 @@ def end(config: Config, board: int, winner: str | None) -> None:
 @click.argument("days", type=click.IntRange(1, 365))
 def add_time(config: Config, board: int, player: str, days: int) -> None:
     """Add days to a player's clock."""
-    with open_office(config) as office:
-        office.perform(lambda work: operator.add_time(work, board, player, days))
+    with open_office(config) as runner:
+        runner.perform(lambda tx: operator.add_time(tx, board, player, days))
     click.echo(f"Added the time on board {board}.")
 
 
@@ -98,8 +98,8 @@ def change_address(config: Config, player: str, new_address: str) -> None:
     Their other addresses and their password are dropped, and their boards are mailed afresh.
     """
     require_address(new_address, "NEW_ADDRESS")
-    with open_office(config) as office:
-        office.perform(lambda work: operator.change_address(work, player, new_address))
+    with open_office(config) as runner:
+        runner.perform(lambda tx: operator.change_address(tx, player, new_address))
     click.echo(f"Mail for {player} now goes to {new_address}.")
 
 
@@ -110,8 +110,8 @@ def ban(config: Config, player: str) -> None:
     """Resign a player's games and ignore their mail."""
     if "@" in player:
         require_address(player, "PLAYER")
-    with open_office(config) as office:
-        office.perform(lambda work: operator.ban(work, player))
+    with open_office(config) as runner:
+        runner.perform(lambda tx: operator.ban(tx, player))
     click.echo(f"{player} is banned.")
 
 
@@ -120,8 +120,8 @@ def ban(config: Config, player: str) -> None:
 @click.argument("player")
 def unban(config: Config, player: str) -> None:
     """Let a banned player play again."""
-    with open_office(config) as office:
-        office.perform(lambda work: operator.unban(work, player))
+    with open_office(config) as runner:
+        runner.perform(lambda tx: operator.unban(tx, player))
     click.echo(f"{player} may play again.")
 
 
@@ -134,8 +134,8 @@ def erase(config: Config, player: str) -> None:
 
     Their running games are resigned. The moves stay, under an id such as erased-12.
     """
-    with open_office(config) as office:
-        office.perform(lambda work: operator.erase(work, player))
+    with open_office(config) as runner:
+        runner.perform(lambda tx: operator.erase(tx, player))
     click.echo(f"{player} is erased.")
 
 
@@ -145,7 +145,7 @@ def erase(config: Config, player: str) -> None:
 def retry(config: Config, file: Path) -> None:
     """Try again a message that was kept aside. `pbem queue` lists them."""
     # Treat it as SMTP mail, so that its Authentication-Results are not trusted.
-    with open_office(config) as office, closing(Intake(office)) as intake:
+    with open_office(config) as runner, closing(Intake(runner)) as intake:
         try:
             _, account = asyncio.run(intake.take_or_raise(file.read_bytes(), Envelope("smtp")))
         except TooMuchMail:

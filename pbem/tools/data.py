@@ -9,10 +9,10 @@ from random import SystemRandom
 
 import click
 
-from pbem.actions.office import Office
-from pbem.actions.operator import CannotDo
 from pbem.config import Config
 from pbem.daemon import CannotStart
+from pbem.features.operator.admin import CannotDo
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
 
@@ -36,10 +36,10 @@ def database_of(config: Config) -> Path:
 
 
 @contextmanager
-def open_office(config: Config) -> Iterator[Office]:
+def open_office(config: Config) -> Iterator[TransactionRunner]:
     """Opens the database for changes. A running daemon will send any mail that they cause."""
     with plain_errors(), closing(Store.open(database_of(config).parent)) as store:
-        yield Office(config, store, time.time, SystemRandom())
+        yield TransactionRunner(config, store, time.time, SystemRandom())
 
 
 def put_in_place(file: Path, target: Path) -> None:

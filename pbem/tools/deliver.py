@@ -13,10 +13,10 @@ from typing import Any
 
 import click
 
-from pbem.actions.office import Office
-from pbem.club.letter import Envelope
+from pbem.club.parsed_mail import Envelope
 from pbem.config import Config
-from pbem.mail.intake import Intake, Verdict
+from pbem.pipeline.intake import Intake, Verdict
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.folder import make_private
 from pbem.store.store import Store
 from pbem.tools.options import with_config
@@ -83,6 +83,6 @@ async def _take(config: Config, raw: bytes, envelope: Envelope) -> Verdict:
     make_private(Path(config.data))
     with (
         closing(Store.open(Path(config.data))) as store,
-        closing(Intake(Office(config, store, time.time, SystemRandom()))) as intake,
+        closing(Intake(TransactionRunner(config, store, time.time, SystemRandom()))) as intake,
     ):
         return await intake.take(raw, envelope)

@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from pbem.config import Config
+from pbem.pipeline import quarantine
 from pbem.store.outbox import Line
 from pbem.store.store import Store
 from pbem.tools.data import database_of, plain_errors
 from pbem.tools.options import with_config
-from pbem.transport import quarantine
 from pbem.transport.sending.sender import RELAY_PROBLEM
 
 

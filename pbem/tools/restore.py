@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory, mkdtemp
 import click
 import msgspec
 
-from pbem.actions.office import Office
-from pbem.actions.restoring import Replaced, keep_departures, mail_boards, renew
 from pbem.config import Config
 from pbem.daemon import claim
+from pbem.features.operator.restoring import Replaced, keep_departures, mail_boards, renew
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import board_numbers, copy_database, make_one_file, verify
@@ -80,17 +80,17 @@ def _prepare(config: Config, store: Store, label: Label, replaced: Replaced | No
     if config.address == Config().address:
         config = msgspec.structs.replace(config, address=label.address)
     departures = replaced if replaced and replaced.follows(store) else None
-    open_office = partial(Office, config, store, time.time, SystemRandom())
-    open_office().perform(lambda work: renew(work, label.made_at, replaced))
-    office = open_office()  # with the new keyring
-    office.perform(lambda work: work.store.meta.set(LABEL, None))
+    open_office = partial(TransactionRunner, config, store, time.time, SystemRandom())
+    open_office().perform(lambda tx: renew(tx, label.made_at, replaced))
+    runner = open_office()  # with the new keyring
+    runner.perform(lambda tx: tx.store.meta.set(LABEL, None))
     if departures:
-        office.perform(partial(keep_departures, replaced=departures))
+        runner.perform(partial(keep_departures, replaced=departures))
     else:
         click.echo("What came after the backup is unknown. Repeat any ban or erasure since then.")
     numbers = board_numbers(store, over=False)
     for start in range(0, len(numbers), _BOARDS_AT_ONCE):
-        office.perform(partial(mail_boards, numbers=numbers[start : start + _BOARDS_AT_ONCE]))
+        runner.perform(partial(mail_boards, numbers=numbers[start : start + _BOARDS_AT_ONCE]))
 
 
 def _set_aside(folder: Path) -> None:

@@ -9,8 +9,8 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from pbem.addresses import ascii_domain
 from pbem.config import Config
+from pbem.inbound.dkim import body_hash, signed_bytes
 from pbem.inbound.mime import parse_headers, split_message
-from pbem.transport.dkim import body_hash, signed_bytes
 
 KEY_BITS = 2048
 # Naming a field once more than it occurs keeps anyone from adding another.

@@ -11,9 +11,9 @@ from markupsafe import Markup
 
 from pbem.club.board import Board
 from pbem.config import Config
-from pbem.notices.headers import keyed_address
-from pbem.notices.records import record_file
-from pbem.notices.view import BoardView
+from pbem.outbound.headers import keyed_address
+from pbem.outbound.records import record_file
+from pbem.outbound.view import BoardView
 from pbem.pictures.png import render_png
 from pbem.pictures.svg import render_svg
 from pbem.rules.scenes.pieces import side_colours

@@ -13,7 +13,7 @@ from aiohttp import web
 from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.config import Config
-from pbem.notices.tournament_view import TournamentView
+from pbem.outbound.tournament_view import TournamentView
 from pbem.rules.catalog import game_named
 from pbem.rules.game import Game
 from pbem.store.store import Store

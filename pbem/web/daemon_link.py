@@ -9,11 +9,11 @@ import socket
 from contextlib import closing, suppress
 from functools import partial
 
-from pbem.actions.leaving import unsubscribe
-from pbem.actions.office import Office
-from pbem.actions.work import Work
 from pbem.club.keys import UNSUBSCRIBING
+from pbem.features.accounts.leaving import unsubscribe
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
+from pbem.transaction import Transaction
 
 _PAUSE_SECONDS = 0.05
 _WRITE_TEST_SECONDS = 2
@@ -21,7 +21,7 @@ _OVERDUE_SECONDS = 15 * 60
 _TIMEOUT_SECONDS = 10
 
 
-async def serve_site_requests(office: Office, link: socket.socket) -> None:
+async def serve_site_requests(runner: TransactionRunner, link: socket.socket) -> None:
     """The daemon's side. Returns when the site has disconnected."""
     loop = asyncio.get_running_loop()
     reader, writer = await asyncio.open_connection(sock=link)
@@ -30,36 +30,36 @@ async def serve_site_requests(office: Office, link: socket.socket) -> None:
         while words := (await reader.readline()).decode().split():
             try:
                 if words[0] == "unsubscribe":
-                    await _unsubscribe(office, words[1])
+                    await _unsubscribe(runner, words[1])
                     failing = set()
                 else:
                     if loop.time() >= next_write_test:
                         with suppress(StorageUnavailable):  # already recorded in `health`
-                            await office.submit(_write_something)
+                            await runner.submit(_write_something)
                         next_write_test = loop.time() + _WRITE_TEST_SECONDS
-                    failing = _failing_parts(office)
+                    failing = _failing_parts(runner)
             except StorageUnavailable:
                 failing = {"store"}
             writer.write(" ".join(sorted(failing)).encode() + b"\n")
             await asyncio.sleep(_PAUSE_SECONDS)
 
 
-async def _unsubscribe(office: Office, text: str) -> None:
-    key = office.keyring.read(text)
+async def _unsubscribe(runner: TransactionRunner, text: str) -> None:
+    key = runner.keyring.read(text)
     if key and key.purpose in UNSUBSCRIBING:
-        await office.submit(partial(unsubscribe, key=key))
+        await runner.submit(partial(unsubscribe, key=key))
 
 
-def _write_something(work: Work) -> None:
+def _write_something(tx: Transaction) -> None:
     """A full disk shows only when written to."""
-    work.store.meta.set("health_checked_at", work.now)
+    tx.store.meta.set("health_checked_at", tx.now)
 
 
-def _failing_parts(office: Office) -> set[str]:
-    failing: set[str] = set(office.health.problems())
-    long_ago = office.clock() - _OVERDUE_SECONDS
-    with office.store.reading():
-        if office.store.outbox.due_lines(long_ago, urgent=True, limit=1):
+def _failing_parts(runner: TransactionRunner) -> set[str]:
+    failing: set[str] = set(runner.health.problems())
+    long_ago = runner.clock() - _OVERDUE_SECONDS
+    with runner.store.reading():
+        if runner.store.outbox.due_lines(long_ago, urgent=True, limit=1):
             failing.add("relay")  # A sender that is stuck reports nothing.
     return failing
 

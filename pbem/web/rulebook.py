@@ -7,8 +7,8 @@ from random import Random
 from markupsafe import Markup
 
 from pbem.config import Config
-from pbem.notices.markup import Block, blocks_of
-from pbem.notices.wording import Wording
+from pbem.outbound.markup import Block, blocks_of
+from pbem.outbound.wording import Wording
 from pbem.pictures.svg import render_svg
 from pbem.rules.game import Game, Position
 

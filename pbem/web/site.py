@@ -12,8 +12,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
-from pbem.actions.office import Office
 from pbem.config import Endpoint
+from pbem.pipeline.runner import TransactionRunner
 from pbem.rules.catalog import all_games
 from pbem.web.daemon_link import serve_site_requests
 
@@ -45,7 +45,7 @@ def listening_on(where: Endpoint) -> Iterator[list[socket.socket]]:
         yield sockets
 
 
-async def run_site(office: Office, listeners: Sequence[socket.socket]) -> None:
+async def run_site(runner: TransactionRunner, listeners: Sequence[socket.socket]) -> None:
     """Serve until cancelled. Raises SiteEnded if the process dies, and may then be run again."""
     ours, theirs = socket.socketpair()
     with ours:
@@ -60,8 +60,8 @@ async def run_site(office: Office, listeners: Sequence[socket.socket]) -> None:
             )
         try:
             if process.stdin:  # It stays open, for the process to notice our death.
-                process.stdin.write(pickle.dumps(pickle.dumps((office.config, all_games()))))
-            await serve_site_requests(office, ours)
+                process.stdin.write(pickle.dumps(pickle.dumps((runner.config, all_games()))))
+            await serve_site_requests(runner, ours)
         finally:
             with suppress(ProcessLookupError):
                 process.kill()

@@ -12,10 +12,10 @@ from email.utils import formatdate
 from functools import partial
 from random import Random
 
-from pbem.actions.office import Office
-from pbem.actions.timekeeping import heartbeat, sweep
 from pbem.config import Config, Endpoint, Listen, Proof
-from pbem.mail.intake import Intake
+from pbem.features.clocks.deadlines import heartbeat, sweep
+from pbem.pipeline.intake import Intake
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.store import Store
 from pbem.transport.listeners.servers import Listeners
 from pbem.transport.sending.results import Result, SendStatus
@@ -59,28 +59,28 @@ class Club:
         self.statuses = {}
         """What the relay does with mail for an address, if not take it."""
         self._folder, self._rng, self._written = folder, Random(0), 0
-        self._runner = asyncio.Runner()
+        self._loop = asyncio.Runner()
         self._open()
         self._attend(failed=False)
 
     def _open(self):
         self.store = Store.open(self._folder)
         self.store.db.execute("PRAGMA synchronous = OFF")  # these tests cut no power
-        self.office = Office(self.config, self.store, lambda: self.now, self._rng)
-        self._intake = Intake(self.office)
-        self._listeners = Listeners(self.office, self._intake)
-        self._ports = self._runner.run(self._listeners.open())
-        self._sender = Sender(self.office, self)
+        self.runner = TransactionRunner(self.config, self.store, lambda: self.now, self._rng)
+        self._intake = Intake(self.runner)
+        self._listeners = Listeners(self.runner, self._intake)
+        self._ports = self._loop.run(self._listeners.open())
+        self._sender = Sender(self.runner, self)
         self._sender.finish()
 
     def _shut(self):
-        self._runner.run(self._listeners.close(1))
+        self._loop.run(self._listeners.close(1))
         self._intake.close()
         self.store.close()
 
     def shut_down(self):
         self._shut()
-        self._runner.close()
+        self._loop.close()
 
     def restart(self, down_for=0):
         self._shut()
@@ -93,17 +93,17 @@ class Club:
         end = self.now + days * DAY
         while self.now < end:
             self.now = min(end, self.now + step)
-            self.office.perform(_as_if_beating_all_along)
+            self.runner.perform(_as_if_beating_all_along)
             self._attend(failed=False)
 
     def _attend(self, failed):
-        self.office.perform(partial(heartbeat, failed=failed))
-        while self.office.perform(sweep):
+        self.runner.perform(partial(heartbeat, failed=failed))
+        while self.runner.perform(sweep):
             pass
         self.flush()
 
     def flush(self):
-        self._runner.run(self._sender.run())
+        self._loop.run(self._sender.run())
 
     async def send(self, recipient, content):
         """As the sender's destination."""
@@ -145,7 +145,7 @@ class Club:
         lines = [b"LHLO test" if proven else b"EHLO test"]
         lines += [f"MAIL FROM:<{sender}>".encode(), f"RCPT TO:<{to}>".encode(), b"DATA"]
         lines += [raw.replace(b"\r\n.", b"\r\n..") + b"."]
-        code = self._runner.run(_talk(self._ports.lmtp if proven else self._ports.smtp, lines))
+        code = self._loop.run(_talk(self._ports.lmtp if proven else self._ports.smtp, lines))
         self.flush()
         return code
 
@@ -175,8 +175,8 @@ class Club:
         return " ".join(move.text for move in self.board(number).moves)
 
 
-def _as_if_beating_all_along(work):
-    work.store.meta.set("uptime", replace(work.store.meta.uptime(), seen_at=work.now))
+def _as_if_beating_all_along(tx):
+    tx.store.meta.set("uptime", replace(tx.store.meta.uptime(), seen_at=tx.now))
 
 
 async def _talk(where, lines):

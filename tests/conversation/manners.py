@@ -2,14 +2,16 @@
 
 import re
 import textwrap
+from functools import cache
 
 from pbem.club.keys import KEY_SHAPE
 from pbem.club.refusal import Refusal
-from pbem.commands.grammar import commands_in, normal
-from pbem.commands.slots import Context
+from pbem.commands.grammar import normal
+from pbem.commands.slots import Lookups
+from pbem.features.catalog import grammar
 
 EVENTS = {"confirm", "invite", "board", "result", "error", "info", "message", "reminder", "digest"}
-_CONTEXT = Context(is_member=lambda handle: False, game_of=lambda board: None)
+_CONTEXT = Lookups(is_member=lambda handle: False, game_of=lambda board: None)
 _checked = set()
 
 
@@ -20,8 +22,10 @@ def check_manners(club):
         assert mail["Auto-Submitted"] in ("auto-replied", "auto-generated")
         assert mail.text.endswith("a play-by-email game server.\n")
         assert not re.search(r"\bNone\b|[{}\x00-\x09]", mail.text), mail.text
-        keys = filter(None, map(club.office.keyring.read, KEY_SHAPE.findall(mail.raw.decode())))
-        if owner := club.store.players.by_address(mail.recipient):
+        keys = filter(None, map(club.runner.keyring.read, KEY_SHAPE.findall(mail.raw.decode())))
+        owner = club.store.players.by_address(mail.recipient)
+        # An address that was asked about may have become another player's since.
+        if owner and mail["Subject"] != "Please confirm this address":
             assert {key.player for key in keys} <= {0, owner.number}, "another player's key"
         for paragraph in set(mail.text.split("\n\n")) - _checked:
             _check_paragraph(paragraph)
@@ -38,8 +42,9 @@ def _check_paragraph(paragraph):
         assert not _is_command(line), f"{line!r} reads as a command in:\n{paragraph}"
 
 
+@cache
 def _is_command(line):
     try:
-        return bool(commands_in(normal(line), _CONTEXT))
+        return bool(grammar().commands_in(normal(line), _CONTEXT))
     except Refusal:
         return False

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.actions.operator import add_time
+from pbem.features.operator.admin import add_time
 from pbem.transport.sending.results import SendStatus
 from tests.conversation.club import DAY, play
 
@@ -149,7 +149,7 @@ def test_nothing_is_forfeited_for_a_day_after_a_fault(club, players):
 
 
 def test_the_operator_adds_time(club, players):
-    club.office.perform(lambda work: add_time(work, 101, "host", 2))
+    club.runner.perform(lambda tx: add_time(tx, 101, "host", 2))
     club.flush()
     players[0].expect("board", "the operator gave you 2 days more")
     assert days_until_the_end(club) == 14

@@ -43,7 +43,7 @@ def test_lines_are_checked_when_given_and_stay_secret(club, lines, cause):
     play(players, "c3")
     host.reply(f"{lines}\nSee you").expect("error", cause)
     guest.expect_nothing()
-    assert club.board().plans == [[], []]
+    assert club.board().conditional_moves == [[], []]
 
 
 def test_lines_begin_with_the_opponents_move(club):
@@ -107,8 +107,38 @@ def test_a_botched_line_stays_secret(club, line):
 
 
 def test_lines_that_replace_others_count_once_against_the_limit(club, monkeypatch):
-    monkeypatch.setattr("pbem.actions.plans.MOST_PLANNED_MOVES", 4)
+    monkeypatch.setattr("pbem.features.play.conditional_moves.MOST_PLANNED_MOVES", 4)
     host, _ = club.game()
     host.reply("c3\nif b2 then d4\nif a1 then a2").expect("board")
     host.reply("if b2 then e5").expect("info", 'you answer "e5"')
     host.reply("if b3 then e5").expect("error", "at most 4")
+
+
+def test_a_draw_below_a_move_is_offered_although_a_conditional_move_answers(club):
+    players = host, guest = club.game("twixt", "-size=9")
+    play(players, "d4 f5")
+    guest.reply("if c6 then f7").expect("info")
+    host.reply("c6\ndraw\nLooks level").expect("board", "you offered a draw")
+    guest.expect("board", "host offers a draw", "Looks level")
+    assert club.moves() == "d4 f5 c6 f7"
+
+
+def test_no_second_move_is_played_on_a_conditional_move_that_was_not_seen(club):
+    host, guest = club.game()
+    guest.reply("if c3 then b2").expect("info")
+    host.reply("c3#1\nd4#3").read("board")
+    host.expect("error", "a conditional move that you have not seen")
+    assert club.moves() == "c3 b2"
+
+
+def test_with_echo_off_the_newest_mail_still_takes_lines_after_ones_own_move(club):
+    host, guest = club.game()
+    board, host.proven = host.last, True
+    host.write("echo off").expect("info")
+    host.reply("c3", board).expect_nothing()
+    host.reply("if b2 then d4", board).expect("info", 'you answer "d4"')
+    host.reply("a1", board).expect("error", "not your turn")
+    guest.reply("b2", guest.expect("board"))
+    host.unread()
+    host.reply("if a1 then a2", board).expect("error", "older mail")
+    assert club.moves() == "c3 b2 d4"

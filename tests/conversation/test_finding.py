@@ -76,8 +76,8 @@ def test_a_list_is_answered_against_the_positions_that_it_showed(club):
     guest.reply("b1", guest.expect("board")).expect("board")
     host.unread()
     host.reply("102 c3\n103 f6", listing)
-    host.read("error", "older mail")
-    host.expect("board", "you played f6")
+    host.read("board", "you played f6")
+    host.expect("error", "older mail")
     assert (club.moves(102), club.moves(103)) == ("a1 b1", "f6")
 
 

@@ -7,11 +7,11 @@ from random import Random
 import pytest
 
 from pbem.club.refusal import Refusal
-from pbem.commands.forms import FORMS
-from pbem.commands.grammar import commands_in, normal, spelled
-from pbem.commands.slots import Context
-from pbem.commands.typos import botched_command, mistyped_opening
+from pbem.commands.grammar import normal
+from pbem.commands.slots import Lookups
+from pbem.commands.typos import TypoFinder
 from pbem.config import Computer, Limits
+from pbem.features.catalog import grammar
 
 SEEDS = range(int(os.environ.get("PBEM_FUZZ_SEEDS", "2")))
 PASSWORD = "Sesame7"
@@ -40,17 +40,18 @@ FILLINGS = {
     "PARTIES": [
         f"{who} {option}" for who in (*IDS, *ADDRESSES, "host guest") for option in OPTIONS
     ],
-    "PLAN": [f"{first} then {second}" for first in MOVES for second in MOVES],
+    "LINE": [f"{first} then {second}" for first in MOVES for second in MOVES],
     "SELECTION": [*IDS, "all", "host next"],
     "TOPIC": ["clock", "nothing"],
     "ZONE": ["paris", "utc+14", "utc-99", "../etc"],
 }
+FORMS = [form for spec in grammar().specs.values() for form in spec.forms]
 NOISE = [*",;<>\"'()[]#-+=@.?*\u00a0\u2014é", "if", "please", "0", "9" * 30, "mailto:"]
 
 
 def command(rng):
     words = []
-    for part in rng.choice(FORMS)[1].split():
+    for part in rng.choice(FORMS).split():
         name = part.strip("[]")
         if name == part or rng.random() < 0.5:
             words.append(rng.choice(FILLINGS.get(name) or name.lstrip("=").split("|")))
@@ -66,15 +67,15 @@ def mangled(line, rng):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_line_is_commands_a_refusal_or_prose(seed):
-    rng, understood = Random(seed), 0
-    context = Context(IDS[:3].__contains__, lambda board: "twixt", 101)
+    rng, understood, typos = Random(seed), 0, TypoFinder(grammar())
+    context = Lookups(IDS[:3].__contains__, lambda board: "twixt", 101)
     for _ in range(4000):
         line = normal(mangled(command(rng), rng))
-        botched_command(line, context), mistyped_opening(line, context)
+        typos.failed_command(line, context), typos.mistyped_opening(line, context)
         with suppress(Refusal):
-            for found in commands_in(line, context):
+            for found in grammar().commands_in(line, context):
                 understood += 1
-                assert PASSWORD not in spelled(found)
+                assert PASSWORD not in found.spelled
     assert understood > 1000
 
 

@@ -120,7 +120,7 @@ def test_junk_that_gets_no_answer_is_not_counted_for_a_year(open_club):
     for number in range(5):
         club.person(f"someone{number}").write("Cheap watches for sale today")
     club.wait(2)
-    assert club.store.db["tallies"].count == 2
+    assert club.store.db["counters"].count == 2
 
 
 def test_unanswered_invitations_from_one_player(club):

@@ -151,6 +151,18 @@ def test_a_cell_alone_below_chat_is_not_played_unasked(club):
     host.reply("b2\nchat\nd4 comes next").expect("board", "you played b2")
 
 
+@pytest.mark.parametrize("opening", ["chat", "message host"])
+@pytest.mark.parametrize("line", ["ok", "undo", "list", "resign", "stop", "if b2 than d4"])
+def test_all_below_chat_or_message_is_text(club, opening, line):
+    players = host, guest = club.game("twixt", "-size=9")
+    play(players, "d4 f5")
+    host.reply("draw").expect("board")
+    guest.proven = True
+    guest.reply(f"{opening}\n{line}\nlet me think", guest.expect("board")).expect("info")
+    host.expect("message", f"| {line} | let me think")
+    assert club.board().offer.kind == "draw"
+
+
 def test_chat_may_name_cells(club):
     host, guest = club.game()
     host.reply("chat\nc3 is what I would play").expect("info")

@@ -103,6 +103,7 @@ def test_the_subject_of_a_reply_answers_an_offer_with_a_password(pair):
         "twixt move 101 host Sesame7",
         "twixy move 101 host Sesame7 c3",
         "twixt move 101 host Sesame7 c3 please do",
+        "chat\ntwixt move 101 host Sesame7 c3",
         "export hots Sesame7",
         "twixt undo host Sesame7",
         "host Sesame7 c3",

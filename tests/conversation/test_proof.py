@@ -4,6 +4,8 @@ from email.utils import formatdate
 
 import pytest
 
+from pbem.club.keys import KEY_SHAPE, Purpose
+from pbem.config import Web
 from tests.conversation.club import HOUR, play
 from tests.live import ADDRESS
 
@@ -144,7 +146,7 @@ def test_a_board_answered_from_a_new_alias_is_confirmed_once(club):
     players = host, guest = club.game()
     alias = club.person("work")
     alias.reply("c3", host.last)
-    alias.reply("yes", host.expect("confirm"))
+    alias.reply("yes", host.expect("confirm", "This came from work@example.org"))
     host.expect("board", "now speaks")
     guest.expect("board")
     play(players, "b2")
@@ -156,6 +158,46 @@ def test_a_board_answered_from_a_new_alias_is_confirmed_once(club):
     host.write("forget host@example.org").expect("error", "Move it first")
     host.write("forget work@example.org").expect("info")
     host.write("forget work@example.org").expect("error", "none of yours")
+
+
+@pytest.mark.parametrize("text", ["b2", "resign", "stop", "undo", "Hello", "hex challenge guest"])
+def test_from_another_address_a_questions_key_proves_no_other_command(club, text):
+    host, guest = club.game()
+    question = host.reply("c3 good luck").expect("confirm")
+    club.person("friend").reply(text, question)
+    guest.expect_nothing()
+    assert club.moves() == "" and not club.board().is_over
+    assert club.store.players.addresses_of(1) == [host.address]
+    assert not club.store.players.get(1).stopped
+
+
+@pytest.mark.parametrize("answer", ["yes", "c3"])
+def test_from_another_address_a_questions_key_settles_only_that_question(club, answer):
+    host, guest = club.game()
+    question = host.reply("c3 good luck").expect("confirm")
+    club.person("friend").reply(f"{answer}\nForged words", question)
+    host.expect("board", "you played c3", "other text was not passed on")
+    assert "Forged" not in guest.expect("board").text
+    assert club.store.players.addresses_of(1) == [host.address]
+
+
+def test_a_boards_link_never_holds_a_questions_key(open_club):
+    club = open_club(web=Web(url="https://games.example.org"))
+    host, _ = club.game()
+    question = host.reply("c3 good luck").expect("confirm")
+    (linked,) = map(club.runner.keyring.read, KEY_SHAPE.findall(question.text))
+    assert (linked.purpose, linked.question) == (Purpose.BOARD, 0)
+
+
+def test_a_member_gains_no_address_by_an_invitation(club):
+    hosts, guest = [club.member("host"), club.member("third")], club.person("guest")
+    for host in hosts:
+        host.write("hex challenge guest@example.org")
+    first, second = guest.unread()
+    guest.reply("accept", first)
+    club.person("friend").reply("accept", second)
+    assert club.board(102).accepted
+    assert club.store.players.addresses_of(club.board(102).second) == [guest.address]
 
 
 def test_claiming_an_address_as_an_alias_takes_nothing_from_its_owner(club):

@@ -1,8 +1,8 @@
 """Mail for the reader's tests, built as bytes so that it can be as wrong as real mail."""
 
-from pbem.club.letter import Envelope
+from pbem.club.parsed_mail import Envelope
 from pbem.config import Limits
-from pbem.inbound.read import read_letter
+from pbem.inbound.read import parse_mail
 
 HEADERS = (
     "From: Host <host@example.org>\n"
@@ -40,7 +40,7 @@ def mail(content, headers=HEADERS):
 
 
 def read_raw(raw, envelope=None, **limits):
-    return read_letter(raw, envelope or Envelope("pipe"), Limits(**limits))
+    return parse_mail(raw, envelope or Envelope("pipe"), Limits(**limits))
 
 
 def read(content, headers=HEADERS, envelope=None, **limits):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pbem.addresses import clean_address
-from pbem.club.letter import Envelope
+from pbem.club.parsed_mail import Envelope
 from tests.inbound.letters import (
     HEADERS,
     OUR_MAIL,

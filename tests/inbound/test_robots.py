@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from pbem.club.letter import Envelope
+from pbem.club.parsed_mail import Envelope
 from tests.inbound.letters import HEADERS, mail, multipart, part, read
 
 OUR_ID = f"<{'a2' * 30}.nonce234@example.org>"

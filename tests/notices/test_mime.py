@@ -2,8 +2,8 @@ from email import message_from_bytes, policy
 
 import pytest
 
-from pbem.notices.events import Attachment
-from pbem.notices.mime import assemble
+from pbem.outbound.events import Attachment
+from pbem.outbound.mime import assemble
 
 
 @pytest.mark.parametrize("text", ["a\nFrom here\n.\n", "café =20 \n", "x" * 2000 + "\n"])

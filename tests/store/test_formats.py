@@ -68,12 +68,12 @@ def test_the_rest_of_format_1_is_whole(club):
     third.write("hex challenge gone@example.org").expect("error")
 
 
-def test_the_present_format_has_its_dump(tmp_path):
+def test_a_migrated_database_is_like_a_new_one(tmp_path):
     def schema(folder):
         with closing(Store.open(folder)) as store:
             return sorted(store.db.schema.removesuffix(";").split(";\n"))
 
-    load(FORMAT_VERSION, tmp_path)
+    load(1, tmp_path)
     assert schema(tmp_path) == schema(tmp_path / "new")
 
 

@@ -9,13 +9,13 @@ from tests.tools.running import run
 
 WITH_A_FAULT = """
 from pbem.cli import main
-from pbem.commands.conversation import Conversation
+from pbem.pipeline import intake
 
-def run(self, sound_run=Conversation.run):
-    account = sound_run(self)
-    return account if "Poison" not in self._mail.letter.lines else 1 / 0
+def process(tx, mail, sound_process=intake.process_mail):
+    summary = sound_process(tx, mail)
+    return summary if "Poison" not in mail.parsed.lines else 1 / 0
 
-Conversation.run = run
+intake.process_mail = process
 main()
 """
 
@@ -34,7 +34,7 @@ def test_the_third_crash_takes_it_and_the_operator_retries_it_later(tmp_path, mo
         assert guest.expect("board")["X-PBeM-Moves"] == "0"
 
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-            patch.setattr("pbem.commands.conversation.Conversation.run", lambda _: 1 / 0)
+            patch.setattr("pbem.pipeline.intake.process_mail", lambda *_: 1 / 0)
             run(daemon, "admin", "retry", file)
         assert "move 101" in run(daemon, "admin", "retry", file).output
         assert not file.exists()

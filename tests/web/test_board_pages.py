@@ -6,7 +6,7 @@ from urllib.parse import urlencode, urljoin
 import pytest
 from PIL import Image
 
-from pbem.actions.play import resign
+from pbem.features.play.moves import resign_board
 from pbem.pictures.png import render_png
 from pbem.pictures.svg import render_svg
 from pbem.rules.catalog import all_games
@@ -22,8 +22,8 @@ BLOCKED = "d5 r17 e7 s19 f5 m12 d6 m14"
 @pytest.fixture
 def board_at(daemon, site):
     def make(*arguments, **options):
-        with arranging(daemon) as work:
-            return f"{site}/board/{add_board(work, *arguments, **options).number}"
+        with arranging(daemon) as tx:
+            return f"{site}/board/{add_board(tx, *arguments, **options).number}"
 
     return make
 
@@ -34,9 +34,9 @@ def facts(answer):
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_each_download_shows_the_position(game, daemon, site):
-    with arranging(daemon) as work:
-        move = add_board(work, game.name).position.example_move()
-        board = add_board(work, game.name, move)
+    with arranging(daemon) as tx:
+        move = add_board(tx, game.name).position.example_move()
+        board = add_board(tx, game.name, move)
     page, text, png, svg, sgf = (fetch(f"{site}/board/{board.number}{end}") for end in FORMATS)
     assert f"Move 1: {board.moves[0].text}" in page.words("caption")
     assert "12 days left" in page.words("summary")
@@ -129,13 +129,13 @@ def test_a_link_to_moves_that_were_taken_back_shows_the_game_as_it_is(board_at):
 
 
 def test_a_follower_gets_a_page_only_when_there_is_news(daemon, site):
-    with arranging(daemon) as work:
-        number = add_board(work, "hex", "a1 b1").number
+    with arranging(daemon) as tx:
+        number = add_board(tx, "hex", "a1 b1").number
     url = f"{site}/board/{number}"
     again = f"{url}?unless={facts(fetch(url))['stamp']}"
     assert fetch(again).status == 204
-    with arranging(daemon) as work:
-        resign(work, work.store.boards.get(number), 0)
+    with arranging(daemon) as tx:
+        resign_board(tx, tx.store.boards.get(number), 0)
     assert fetch(again).words("status") == "black won by resignation"
 
 

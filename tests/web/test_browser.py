@@ -158,9 +158,9 @@ def test_the_keyboard_steps_and_tries_a_line_that_outlasts_a_new_move(visit, dae
 
 
 def test_steps_and_lines_need_no_script(visit, daemon, site):
-    with arranging(daemon) as work:
-        board = add_board(work, "y", "a1 b1 c1", private=True)
-        token = work.store.meta.keyring().view_token(board.number)
+    with arranging(daemon) as tx:
+        board = add_board(tx, "y", "a1 b1 c1", private=True)
+        token = tx.store.meta.keyring().view_token(board.number)
     page = visit(f"{site}/board/{board.number}?t={token}", java_script_enabled=False)
     page.locator("#back").click()
     page.locator("#try").fill("C1, d2")
@@ -171,8 +171,8 @@ def test_steps_and_lines_need_no_script(visit, daemon, site):
 
 def test_every_page_fits_a_phone_and_follows_dark_mode(visit, daemon, site):
     longest = ("w" * 20, "m" * 20)
-    with arranging(daemon) as work:
-        paths = [f"board/{add_board(work, g.name, '', longest).number}" for g in all_games()]
+    with arranging(daemon) as tx:
+        paths = [f"board/{add_board(tx, g.name, '', longest).number}" for g in all_games()]
     paths += [f"game/{game.name}" for game in all_games()]
     page = visit(site, color_scheme="dark", **PHONE)
     for path in ("", "boards", "players", f"player/{longest[0]}", *paths):

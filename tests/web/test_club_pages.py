@@ -3,13 +3,24 @@ from urllib.parse import urljoin
 
 import pytest
 
-from pbem.actions import identity, operator, tournaments
-from pbem.actions.play import play_move, resign
-from pbem.rules.catalog import all_games, game_named
+from pbem.features.accounts import identity
+from pbem.features.competitions import entries
+from pbem.features.operator import admin as operator
+from pbem.features.play.moves import play_move, resign_board
+from pbem.rules.catalog import all_games
 from pbem.rules.hex import Hex
 from pbem.web.club_pages import PAGE
 from tests.live import Daemon, Sink, start_game
-from tests.web.visiting import WEB, add_board, arranging, fetch, link_in, member, site_of
+from tests.web.visiting import (
+    WEB,
+    add_board,
+    arranging,
+    fetch,
+    link_in,
+    member,
+    run_command,
+    site_of,
+)
 
 
 class Seventh(Hex):
@@ -31,13 +42,13 @@ def cells(url):
     return [[cell.text_content().strip() for cell in row] for row in fetch(url).all("//tbody/tr")]
 
 
-def hold_tournament(work, handles, **options):
-    first, *others = (member(work, handle) for handle in handles)
+def hold_tournament(tx, handles, **options):
+    first, *others = (member(tx, handle) for handle in handles)
     options |= {"size": "3", "players": str(len(handles))}
-    tournaments.create(work, first, game_named("hex"), options, [])
-    tournament = work.store.tournaments.find(work.store.meta.last_number("tournament"))
+    run_command(tx, first, entries.create, game="hex", args=tuple(handles), options=options)
+    tournament = tx.store.tournaments.find(tx.store.meta.last_number("tournament"))
     for player in others:
-        tournaments.join(work, tournament, player)
+        run_command(tx, player, entries.join, args=(str(tournament.number),))
     return tournament
 
 
@@ -58,8 +69,8 @@ def test_each_game_has_its_rules(game, site):
 
 
 def test_a_result_shows_in_the_standings_and_on_the_players_page(daemon, site):
-    with arranging(daemon) as work:
-        resign(work, add_board(work, "star", "e5 e6", ("loser", "winner")), 0)
+    with arranging(daemon) as tx:
+        resign_board(tx, add_board(tx, "star", "e5 e6", ("loser", "winner")), 0)
     assert cells(f"{site}/game/star")[0] == ["1", "winner", "1662?", "1", "0", "0"]
     page = fetch(f"{site}/player/Loser")
     assert cells(f"{site}/player/loser") == [["Star", "1338?", "0", "1", "0"]]
@@ -67,9 +78,9 @@ def test_a_result_shows_in_the_standings_and_on_the_players_page(daemon, site):
 
 
 def test_long_lists_come_in_pages_without_private_boards(daemon, site):
-    with arranging(daemon) as work:
+    with arranging(daemon) as tx:
         boards = [
-            add_board(work, "y", "", ("busy", f"p{index}"), private=index % 10 == 0, size=5)
+            add_board(tx, "y", "", ("busy", f"p{index}"), private=index % 10 == 0, size=5)
             for index in range(PAGE + 10)
         ]
     public = [f"./board/{board.number}" for board in boards[::-1] if not board.terms.private]
@@ -84,13 +95,13 @@ def test_long_lists_come_in_pages_without_private_boards(daemon, site):
 
 
 def test_a_tournament_table_leads_to_its_games(daemon, site):
-    with arranging(daemon) as work:
-        tournament = hold_tournament(work, ["first", "second2", "third"])
-        board = work.store.boards.get(tournament.groups[0].boards[0])
+    with arranging(daemon) as tx:
+        tournament = hold_tournament(tx, ["first", "second2", "third"])
+        board = tx.store.boards.get(tournament.groups[0].boards[0])
         for move in ("a1", "b1"):
-            play_move(work, board, board.turn, move)
-        resign(work, board, 1)
-        winner = work.player_at(board, 0).handle
+            play_move(tx, board, board.turn, move)
+        resign_board(tx, board, 1)
+        winner = tx.player_at(board, 0).handle
     url = f"{site}/tournament/{tournament.number}"
     top, *_ = cells(url)
     assert (top[:3], sorted(top[4:])) == (["1", winner, "1"], ["", "1", "…"])
@@ -101,18 +112,18 @@ def test_a_tournament_table_leads_to_its_games(daemon, site):
 
 
 def test_a_private_tournament_is_nowhere(daemon, site):
-    with arranging(daemon) as work:
-        tournament = hold_tournament(work, ["red", "black"], private=True)
+    with arranging(daemon) as tx:
+        tournament = hold_tournament(tx, ["red", "black"], private=True)
     path, (number,) = f"tournament/{tournament.number}", tournament.groups[0].boards
     assert fetch(f"{site}/{path}").status == fetch(f"{site}/board/{number}").status == 404
     assert path not in fetch(f"{site}/tournaments").text
 
 
 def test_a_new_id_shows_at_once_and_an_erased_one_is_gone(daemon, site):
-    with arranging(daemon) as work:
-        board = add_board(work, "hex", "a1 b1", ("old", "leaving"))
-        identity.rename(work, member(work, "old"), "new")
-        operator.forget(work, member(work, "leaving"))
+    with arranging(daemon) as tx:
+        board = add_board(tx, "hex", "a1 b1", ("old", "leaving"))
+        identity.rename(tx, member(tx, "old"), "new")
+        operator.forget(tx, member(tx, "leaving"))
     assert fetch(f"{site}/player/old").all("//h1/text()") == ["new"]
     assert fetch(f"{site}/player/leaving").status == 404
     page = fetch(f"{site}/board/{board.number}")

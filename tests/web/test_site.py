@@ -89,8 +89,8 @@ def test_one_click_unsubscribes_and_a_mere_visit_does_not(tmp_path):
         url = f"http://{listen}/unsubscribe/"
 
         def has_stopped():
-            with arranging(daemon) as work:
-                return work.store.players.has_stopped(guest.address)
+            with arranging(daemon) as tx:
+                return tx.store.players.has_stopped(guest.address)
 
         assert fetch(url + key).all("//form/@method") == ["post"]
         assert fetch(url + key, "HEAD").status == 200
@@ -104,8 +104,8 @@ def test_one_click_unsubscribes_and_a_mere_visit_does_not(tmp_path):
 
 @needs_linux
 def test_a_flood_is_refused_in_part_while_mail_and_other_visitors_go_on(daemon, site):
-    with arranging(daemon) as work:
-        path = f"/board/{add_board(work, 'hex', size=3).number}"
+    with arranging(daemon) as tx:
+        path = f"/board/{add_board(tx, 'hex', size=3).number}"
 
     def flood(visitors, meanwhile=lambda: None):
         """The site is held still while they ask, so that all their requests wait at once."""

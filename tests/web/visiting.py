@@ -12,16 +12,19 @@ from urllib.parse import urlsplit
 
 import lxml.html
 
-from pbem.actions.identity import new_player
-from pbem.actions.play import play_move
-from pbem.actions.turns import open_board
-from pbem.actions.work import Work
 from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.club.terms import Terms
+from pbem.commands.actor import Actor
+from pbem.commands.command import Command, CommandContext
 from pbem.config import Config
+from pbem.features.accounts.identity import new_player
+from pbem.features.consequences import apply_consequences
+from pbem.features.play.moves import play_move
+from pbem.features.play.turns import open_board
 from pbem.rules.catalog import game_named
 from pbem.store.store import Store
+from pbem.transaction import Transaction
 from tests.live import PATIENCE, Daemon, Received
 
 WEB = ("--web", "127.0.0.1:0")
@@ -64,19 +67,21 @@ def fetch(url: str, method: str = "GET", body: str | None = None, **headers: str
 
 
 @contextmanager
-def arranging(daemon: Daemon) -> Iterator[Work]:
+def arranging(daemon: Daemon) -> Iterator[Transaction]:
     """Change the club beside the running daemon, and send no mail about it."""
     with closing(Store.open(daemon.data)) as store, store.transaction():
-        yield Work(Config(), store, time.time(), Random(0))
+        tx = Transaction(Config(), store, time.time(), Random(0))
+        yield tx
+        apply_consequences(tx)
 
 
-def member(work: Work, handle: str) -> Player:
-    known = work.store.players.by_handle(handle)
-    return known or new_player(work, f"{handle}@example.org", "member", handle)
+def member(tx: Transaction, handle: str) -> Player:
+    known = tx.store.players.by_handle(handle)
+    return known or new_player(tx, f"{handle}@example.org", "member", handle)
 
 
 def add_board(
-    work: Work,
+    tx: Transaction,
     game: str,
     moves: str = "",
     handles: Sequence[str] = ("red", "black"),
@@ -85,9 +90,14 @@ def add_board(
     **options: str | int | bool,
 ) -> Board:
     rules = game_named(game)
-    first, second = (member(work, handle) for handle in handles)
-    setup = rules.resolve(options, work.rng)
-    board = open_board(work, rules, setup, Terms(private=private), (first, second))
+    first, second = (member(tx, handle) for handle in handles)
+    setup = rules.resolve(options, tx.rng)
+    board = open_board(tx, rules, setup, Terms(private=private), (first, second))
     for move in moves.split():
-        play_move(work, board, board.turn, move)
+        play_move(tx, board, board.turn, move)
     return board
+
+
+def run_command(tx, player, spec, **fields):
+    command, actor = Command(spec.verb, spec=spec, **fields), Actor(player.address, player.number)
+    spec.handler(CommandContext(tx, command, actor, player))

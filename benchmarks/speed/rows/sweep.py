@@ -8,10 +8,10 @@ from random import Random
 from statistics import mean
 
 from benchmarks.speed.bench import SMALL_CLUB, Bench, Club, Figure, ratio
-from pbem.actions.office import Office
-from pbem.actions.timekeeping import heartbeat, sweep
 from pbem.club.clock import DAY
 from pbem.config import Config
+from pbem.features.clocks.deadlines import heartbeat, sweep
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.store import Store
 from pbem.store.upkeep import drop_queued_mail
 
@@ -33,22 +33,22 @@ async def measure(bench: Bench) -> list[Figure]:
 
 
 @contextmanager
-def _opened(club: Club) -> Iterator[tuple[Office, list[int]]]:
+def _opened(club: Club) -> Iterator[tuple[TransactionRunner, list[int]]]:
     with closing(Store.open(club.folder / "data")) as store:
-        office = Office(Config(), store, time.time, Random(0))
+        runner = TransactionRunner(Config(), store, time.time, Random(0))
         boards = [table.board for table in club.tables]
-        _cost(office, boards, 1, Random(0))  # loads the templates
-        yield office, boards
+        _cost(runner, boards, 1, Random(0))  # loads the templates
+        yield runner, boards
 
 
-def _cost(office: Office, boards: list[int], due: int, rng: Random) -> float:
-    _make_due(office.store, rng.sample(boards, due))
+def _cost(runner: TransactionRunner, boards: list[int], due: int, rng: Random) -> float:
+    _make_due(runner.store, rng.sample(boards, due))
     before = time.process_time()
-    office.perform(partial(heartbeat, failed=False))
-    while office.perform(sweep):
+    runner.perform(partial(heartbeat, failed=False))
+    while runner.perform(sweep):
         pass
     spent = time.process_time() - before
-    if (queued := sum(line.mails for line in office.store.outbox.lines())) != due:
+    if (queued := sum(line.mails for line in runner.store.outbox.lines())) != due:
         raise RuntimeError(f"{due} reminders were due, and {queued} mails came of it")
     return spent
 

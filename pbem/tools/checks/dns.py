@@ -6,9 +6,9 @@ from publicsuffixlist import PublicSuffixList
 
 from pbem.addresses import ascii_domain
 from pbem.config import Config
+from pbem.inbound.dkim import read_tags
+from pbem.inbound.resolver import DnsFailure, Resolver, is_reserved
 from pbem.tools.checks.finding import Finding, failed, note, ok
-from pbem.transport.dkim import read_tags
-from pbem.transport.resolver import DnsFailure, Resolver, is_reserved
 from pbem.transport.signing import Signer
 
 _TXT_STRING = 255

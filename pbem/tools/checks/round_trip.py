@@ -9,9 +9,9 @@ from email.policy import SMTPUTF8
 from email.utils import formatdate, make_msgid
 from pathlib import Path
 
-from pbem.actions.probe import SUBJECT, await_probes, awaited_probes
 from pbem.config import Config, Mailbox
 from pbem.daemon import CannotStart, claim
+from pbem.features.operator.probe import SUBJECT, await_probes, awaited_probes
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
 from pbem.tools.checks.finding import Finding, failed, note, ok

@@ -6,11 +6,11 @@ from contextlib import closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
-from pbem.actions.delivery import warn_operator
-from pbem.actions.office import Office
 from pbem.club.addresses import counted
-from pbem.club.letter import Envelope
-from pbem.mail.intake import Intake, Verdict
+from pbem.club.parsed_mail import Envelope
+from pbem.features.delivery import warn_operator
+from pbem.pipeline.intake import Intake, Verdict
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
 from pbem.transport.listeners.spool import Spool
 from pbem.transport.sending.maildirs import Maildir
@@ -30,9 +30,9 @@ _POSTMASTER_BYTES = 256 * 1024
 class Receiver:
     """Accepts or refuses recipients, and passes each received message to the intake."""
 
-    def __init__(self, office: Office, intake: Intake) -> None:
-        config = office.config
-        self._office = office
+    def __init__(self, runner: TransactionRunner, intake: Intake) -> None:
+        config = runner.config
+        self._runner = runner
         self._intake = intake
         self._ours = {counted(config.address), counted(config.bounce_address)}
         self._postmasters = {counted("postmaster"), counted(f"postmaster@{config.domain}")}
@@ -43,14 +43,14 @@ class Receiver:
     def accepts(self, recipient: str) -> bool:
         """Postmaster (RFC 5321, 4.5.1) exists only if there is an operator to read the mail."""
         mailbox = counted(recipient)
-        has_postmaster = self._office.config.operator is not None
+        has_postmaster = self._runner.config.operator is not None
         return mailbox in self._ours or (has_postmaster and mailbox in self._postmasters)
 
     def is_game_address(self, recipient: str) -> bool:
         return counted(recipient) in self._ours
 
     def new_spool(self) -> Spool:
-        config = self._office.config
+        config = self._runner.config
         return Spool(Path(config.data), config.limits.message_bytes)
 
     async def take(self, spool: Spool, envelope: Envelope) -> str:
@@ -63,7 +63,7 @@ class Receiver:
     async def _take(self, spool: Spool, envelope: Envelope) -> str:
         with closing(spool):
             if spool.too_large:
-                limit = self._office.config.limits.message_bytes
+                limit = self._runner.config.limits.message_bytes
                 log.info("refused a message of more than %d bytes", limit)
                 return f"552 5.3.4 A message may have at most {limit} bytes"
             if spool.out_of_room:
@@ -87,5 +87,5 @@ class Receiver:
         if not waiting:
             problem = f"Mail for the postmaster waits in {self._postmaster_box.folder}."
             with suppress(StorageUnavailable):  # the message itself is safe
-                await self._office.submit(partial(warn_operator, problem=problem))
+                await self._runner.submit(partial(warn_operator, problem=problem))
         return TAKEN

@@ -7,9 +7,9 @@ import ssl
 from functools import partial
 from pathlib import Path
 
-from pbem.actions.office import Office
 from pbem.config import ConfigError, Endpoint, Listen
-from pbem.mail.intake import Intake
+from pbem.pipeline.intake import Intake
+from pbem.pipeline.runner import TransactionRunner
 from pbem.transport.listeners.receiver import Receiver
 from pbem.transport.listeners.session import LmtpSession, SmtpSession
 
@@ -69,10 +69,10 @@ class _Certificate:
 class Listeners:
     """Opens and closes the SMTP and LMTP servers that the settings name."""
 
-    def __init__(self, office: Office, intake: Intake) -> None:
-        self._office = office
-        self._settings: Listen = office.config.listen
-        self._receiver = Receiver(office, intake)
+    def __init__(self, runner: TransactionRunner, intake: Intake) -> None:
+        self._runner = runner
+        self._settings: Listen = runner.config.listen
+        self._receiver = Receiver(runner, intake)
         self._sessions: set[SmtpSession] = set()
         self._servers: list[asyncio.Server] = []
         file = self._settings.certificate_file
@@ -126,7 +126,7 @@ class Listeners:
         if not self._make_room():
             return _Busy()
         tls = self._certificate.context() if self._certificate and kind is SmtpSession else None
-        return kind(self._office.config, self._receiver, self._sessions, tls)
+        return kind(self._runner.config, self._receiver, self._sessions, tls)
 
     def _make_room(self) -> bool:
         most = self._settings.connections
@@ -138,6 +138,6 @@ class Listeners:
         if max(len(self._sessions), len(self._receiver.in_progress)) < most:
             return True
         # Record a brief outage, so that no player loses on time because we refused their move.
-        self._office.health.fail("listener", "too many connections")
-        self._office.health.recover("listener")
+        self._runner.health.fail("listener", "too many connections")
+        self._runner.health.recover("listener")
         return False

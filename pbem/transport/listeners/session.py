@@ -9,7 +9,7 @@ from aiosmtpd import smtp
 from aiosmtpd.lmtp import LMTP
 
 from pbem.addresses import encoded_domain
-from pbem.club.letter import Envelope
+from pbem.club.parsed_mail import Envelope
 from pbem.config import Config
 from pbem.transport.listeners.receiver import LATER, Receiver
 

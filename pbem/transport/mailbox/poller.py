@@ -5,10 +5,10 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from pbem.actions.delivery import warn_operator
-from pbem.actions.office import Office
 from pbem.config import Mailbox
-from pbem.mail.intake import Intake
+from pbem.features.delivery import warn_operator
+from pbem.pipeline.intake import Intake
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
 from pbem.transport.mailbox.reader import Reader
 from pbem.transport.mailbox.session import LoginRefused, Session
@@ -22,21 +22,21 @@ _LONGEST_DELAY_SECONDS = 300
 _GRACE_SECONDS = 3600  # the operator is told of an outage that lasts longer
 
 
-async def run_mailbox(office: Office, intake: Intake) -> None:
+async def run_mailbox(runner: TransactionRunner, intake: Intake) -> None:
     """Take mail from the configured mailbox until cancelled."""
-    if office.config.mailbox is not None:
-        await _MailboxPoller(office, intake, office.config.mailbox).run()
+    if runner.config.mailbox is not None:
+        await _MailboxPoller(runner, intake, runner.config.mailbox).run()
 
 
 class _MailboxPoller:
     """Connects, reads, and reconnects after a growing delay."""
 
-    def __init__(self, office: Office, intake: Intake, settings: Mailbox) -> None:
-        self._office = office
+    def __init__(self, runner: TransactionRunner, intake: Intake, settings: Mailbox) -> None:
+        self._runner = runner
         self._intake = intake
         self._settings = settings
-        folder = Path(office.config.data)
-        self._tokens = TokenSource(settings.oauth, folder, office.clock) if settings.oauth else None
+        folder = Path(runner.config.data)
+        self._tokens = TokenSource(settings.oauth, folder, runner.clock) if settings.oauth else None
         self._thread = CallThread("mailbox")
         self._delay = _FIRST_DELAY_SECONDS
         self._failing_since: float | None = None
@@ -58,10 +58,10 @@ class _MailboxPoller:
         """Returns without an error if the connection drops while idle, which is routine."""
         session = await self._thread.call(Session, self._settings, self._tokens)
         try:
-            reader = Reader(self._office, self._intake, self._settings, self._thread, session)
+            reader = Reader(self._runner, self._intake, self._settings, self._thread, session)
             await reader.catch_up()
             log.info("mailbox: reading %s at %s", self._settings.user, self._settings.endpoint())
-            self._office.health.recover("mailbox")
+            self._runner.health.recover("mailbox")
             self._failing_since, self._operator_told = None, False
             while True:
                 try:
@@ -78,13 +78,13 @@ class _MailboxPoller:
     async def _report(self, error: Exception) -> None:
         problem = f"Cannot read the mailbox at {self._settings.endpoint()}: {error}"
         log.warning("%s", problem)
-        self._office.health.fail("mailbox", problem)
-        now = self._office.clock()
+        self._runner.health.fail("mailbox", problem)
+        now = self._runner.clock()
         if self._failing_since is None:  # one refusal may be no more than a stale token
             self._failing_since = now
             return
         refused = isinstance(error, LoginRefused | TokenRefused)
         if not self._operator_told and (refused or now - self._failing_since > _GRACE_SECONDS):
             with suppress(StorageUnavailable):
-                await self._office.submit(lambda work: warn_operator(work, problem))
+                await self._runner.submit(lambda tx: warn_operator(tx, problem))
                 self._operator_told = True

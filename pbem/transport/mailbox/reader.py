@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 
-from pbem.actions.delivery import warn_operator
-from pbem.actions.office import Office
-from pbem.club.letter import Envelope
+from pbem.club.parsed_mail import Envelope
 from pbem.config import Mailbox
-from pbem.mail.intake import Intake, Verdict
+from pbem.features.delivery import warn_operator
+from pbem.pipeline.intake import Intake, Verdict
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.upkeep import RESTORED_AT
 from pbem.transport.mailbox.progress import FolderCursor, OldMailFilter, Progress
 from pbem.transport.mailbox.session import ConnectionLost, Folder, Session
@@ -27,13 +27,13 @@ class Reader:
 
     def __init__(
         self,
-        office: Office,
+        runner: TransactionRunner,
         intake: Intake,
         settings: Mailbox,
         thread: CallThread,
         session: Session,
     ) -> None:
-        self._office = office
+        self._runner = runner
         self._intake = intake
         self._settings = settings
         self._call = thread.call
@@ -41,9 +41,9 @@ class Reader:
         self._as_last_read: dict[str, Folder] = {}
         self._progress_key = f"mailbox {settings.user}".lower()
         self._before_key = f"{self._progress_key} before"
-        saved = office.store.meta.get(self._progress_key)
+        saved = runner.store.meta.get(self._progress_key)
         self._progress = msgspec.convert(saved, Progress, str_keys=True) if saved else None
-        self._there_before = frozenset(office.store.meta.get(self._before_key) or ())
+        self._there_before = frozenset(runner.store.meta.get(self._before_key) or ())
 
     async def catch_up(self) -> None:
         """Read until nothing is new or due in any folder."""
@@ -60,7 +60,7 @@ class Reader:
     async def wait(self) -> None:
         """Return when there may be something to read."""
         progress = self._progress or await self._begin()
-        now = self._office.clock()
+        now = self._runner.clock()
         places = [
             progress.places.get(name) for name in await self._call(self._session.folder_names)
         ]
@@ -77,12 +77,12 @@ class Reader:
             await self._call(self._session.idle, seconds)
 
     def _old_mail_filter(self, progress: Progress) -> OldMailFilter:
-        restored = self._office.store.meta.get(RESTORED_AT) or 0
-        return OldMailFilter.of(progress, self._there_before, restored, self._office.clock())
+        restored = self._runner.store.meta.get(RESTORED_AT) or 0
+        return OldMailFilter.of(progress, self._there_before, restored, self._runner.clock())
 
     async def _begin(self) -> Progress:
         """On the first connection, note the mail that is already there, so as to skip it."""
-        progress = Progress(started=self._office.clock(), newest=0, places={})
+        progress = Progress(started=self._runner.clock(), newest=0, places={})
         newest = {}
         for name in await self._call(self._session.folder_names):
             folder = await self._call(self._session.open, name)
@@ -106,7 +106,7 @@ class Reader:
             top = max(await self._call(self._session.newest, folder, 1), default=0)
             cursor = progress.places[folder.name] = FolderCursor(folder.validity, rescan_until=top)
             await self._save(self._progress_key, progress)
-        uids = cursor.due(self._office.clock())[:_BATCH]
+        uids = cursor.due(self._runner.clock())[:_BATCH]
         uids += (await self._call(self._session.after, cursor.last_uid, old_mail.earliest))[:_BATCH]
         if not uids:
             return False
@@ -124,7 +124,7 @@ class Reader:
     ) -> None:
         cursor = progress.places[folder.name]
         # One byte too many is enough for the intake to tell the sender of the limit.
-        most_bytes = self._office.config.limits.message_bytes + 1
+        most_bytes = self._runner.config.limits.message_bytes + 1
         try:
             message = await self._call(self._session.fetch, uid, most_bytes)
         except Exception as error:
@@ -141,17 +141,17 @@ class Reader:
             await self._postpone(uid, folder, cursor)
             return
         cursor.finish(uid)
-        progress.newest = max(progress.newest, min(message.arrived or 0, self._office.clock()))
+        progress.newest = max(progress.newest, min(message.arrived or 0, self._runner.clock()))
         if verdict is Verdict.TAKEN:
             await self._call(self._session.mark_read, uid)
 
     async def _postpone(self, uid: int, folder: Folder, cursor: FolderCursor) -> None:
-        if not cursor.postpone(uid, self._office.clock()):
+        if not cursor.postpone(uid, self._runner.clock()):
             problem = (
                 f"Gave up on the message with UID {uid} in the mailbox's folder {folder.name}."
             )
-            await self._office.submit(lambda work: warn_operator(work, problem))
+            await self._runner.submit(lambda tx: warn_operator(tx, problem))
 
     async def _save(self, key: str, value: Any) -> None:
         plain = msgspec.to_builtins(value, str_keys=True)
-        await self._office.submit(lambda work: work.store.meta.set(key, plain))
+        await self._runner.submit(lambda tx: tx.store.meta.set(key, plain))

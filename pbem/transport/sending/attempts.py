@@ -4,10 +4,10 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pbem.actions import delivery
-from pbem.actions.work import Work
 from pbem.club.clock import DAY
+from pbem.features import delivery
 from pbem.store.outbox import Queued
+from pbem.transaction import Transaction
 from pbem.transport.sending.results import Result, SendStatus
 
 log = logging.getLogger(__name__)
@@ -30,16 +30,16 @@ def backoff(failures: int, longest: float) -> float:
     return min(longest, 1.5 ** min(failures, 100))
 
 
-def record(work: Work, attempts: Sequence[Attempt], *, follow_up: bool = True) -> None:
-    outbox = work.store.outbox
+def record(tx: Transaction, attempts: Sequence[Attempt], *, follow_up: bool = True) -> None:
+    outbox = tx.store.outbox
     for attempt in attempts:
         queued, status = attempt.queued, attempt.result.status
-        if status in _FINAL or _has_expired(attempt, work.now):
-            if outbox.remove(queued, work.now, delivered=status is SendStatus.SENT) and follow_up:
-                _follow_up(work, attempt)
+        if status in _FINAL or _has_expired(attempt, tx.now):
+            if outbox.remove(queued, tx.now, delivered=status is SendStatus.SENT) and follow_up:
+                _follow_up(tx, attempt)
         elif status is not SendStatus.UNREACHABLE:
-            until = work.now + backoff(queued.attempts, _LONGEST_DELAY_SECONDS)
-            outbox.defer(queued, work.now, until, attempt.result.problem)
+            until = tx.now + backoff(queued.attempts, _LONGEST_DELAY_SECONDS)
+            outbox.defer(queued, tx.now, until, attempt.result.problem)
 
 
 def _has_expired(attempt: Attempt, now: float) -> bool:
@@ -52,17 +52,17 @@ def _has_expired(attempt: Attempt, now: float) -> bool:
     )
 
 
-def _follow_up(work: Work, attempt: Attempt) -> None:
+def _follow_up(tx: Transaction, attempt: Attempt) -> None:
     mail, status = attempt.queued.mail, attempt.result.status
     if status is SendStatus.SENT:
-        delivery.delivered(work, mail)
+        delivery.delivered(tx, mail)
         return
     log.warning("gave up a mail to %s", mail.recipient)
     if status is SendStatus.BAD_RECIPIENT:
-        delivery.refused(work, mail)
+        delivery.refused(tx, mail)
     elif (
         status is SendStatus.BAD_CONTENT
     ):  # `given_up` may write the mail anew, to be rejected again at once
-        delivery.warn_operator(work, "The relay rejected a mail for its content. See the log.")
+        delivery.warn_operator(tx, "The relay rejected a mail for its content. See the log.")
     else:
-        delivery.given_up(work, mail, recipient_at_fault=status is SendStatus.RETRY_RECIPIENT)
+        delivery.given_up(tx, mail, recipient_at_fault=status is SendStatus.RETRY_RECIPIENT)

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from pbem.actions.office import Office
-from pbem.actions.work import Work
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
 from pbem.store.outbox import Queued
+from pbem.transaction import Transaction
 from pbem.transport.sending import quota
 from pbem.transport.sending.attempts import Attempt, backoff, record
 from pbem.transport.sending.results import Destination, Result, SendStatus
@@ -33,12 +33,15 @@ class Sender:
     """Sends each mail at least once: a row leaves the outbox only after the relay has taken it."""
 
     def __init__(
-        self, office: Office, destination: Destination, sign: Callable[[bytes], bytes] | None = None
+        self,
+        runner: TransactionRunner,
+        destination: Destination,
+        sign: Callable[[bytes], bytes] | None = None,
     ) -> None:
-        self._office = office
+        self._runner = runner
         self._destination = destination
         self._sign = sign
-        self._quota = office.config.relay.daily_quota
+        self._quota = runner.config.relay.daily_quota
         self._wake = asyncio.Event()
         self._sending: dict[str, asyncio.Task[None]] = {}
         self._unrecorded: list[Attempt] = []
@@ -50,7 +53,7 @@ class Sender:
         self._noted_problem: str | None = "unknown"
         self._halted_since: float | None = None
         self._finishing = False
-        office.after_commit(self._wake.set)
+        runner.after_commit(self._wake.set)
 
     async def run(self) -> None:
         """Send until cancelled, or after `finish` until nothing more is due."""
@@ -85,14 +88,14 @@ class Sender:
         self._wake.set()
 
     def _start_due_mail(self, starting: bool) -> None:
-        store, now = self._office.store, asyncio.get_running_loop().time()
+        store, now = self._runner.store, asyncio.get_running_loop().time()
         full = len(self._unrecorded) >= _BATCH_MAILS
         if full or not self._sending or now >= self._record_by:
             self._record()
         self._wake.clear()
         with store.transaction():  # send only while the result could be recorded
             if starting:
-                store.outbox.make_all_due(self._office.clock())
+                store.outbox.make_all_due(self._runner.clock())
             chosen = self._choose() if now >= self._paused_until else []
             if self._problem and store.outbox.is_empty():
                 self._report(None)
@@ -104,7 +107,7 @@ class Sender:
             self._sending[queued.line] = asyncio.create_task(self._send(queued))
 
     def _choose(self) -> list[Queued]:
-        outbox, now = self._office.store.outbox, self._office.clock()
+        outbox, now = self._runner.store.outbox, self._runner.clock()
         busy = self._sending.keys() | {attempt.queued.line for attempt in self._unrecorded}
         free = (1 if self._outages else self._destination.concurrency) - len(self._sending)
         allowances = [free, free]
@@ -156,28 +159,28 @@ class Sender:
     def _report(self, problem: str | None) -> None:
         self._problem = problem
         if problem:
-            self._office.health.fail("relay", problem)
+            self._runner.health.fail("relay", problem)
         else:
-            self._office.health.recover("relay")
+            self._runner.health.recover("relay")
 
     def _record(self) -> None:
         if not self._unrecorded:
             return
         try:
-            self._office.perform(self._record_in)
+            self._runner.perform(self._record_in)
         except StorageUnavailable:
             raise
         except Exception:
             # Left in the outbox, these mails would be sent again and again.
             log.exception("a fault of ours while recording deliveries")
-            self._office.perform(partial(record, attempts=self._unrecorded, follow_up=False))
+            self._runner.perform(partial(record, attempts=self._unrecorded, follow_up=False))
         self._unrecorded = []
 
-    def _record_in(self, work: Work) -> None:
-        record(work, self._unrecorded)
+    def _record_in(self, tx: Transaction) -> None:
+        record(tx, self._unrecorded)
         sent = sum(attempt.result.status is SendStatus.SENT for attempt in self._unrecorded)
         if sent and self._quota is not None:
-            quota.count_sent(work, self._quota, sent)
+            quota.count_sent(tx, self._quota, sent)
 
     async def _halt(self, error: StorageUnavailable) -> None:
         now = asyncio.get_running_loop().time()
@@ -187,15 +190,15 @@ class Sender:
         if now - self._halted_since < _STORE_GRACE_SECONDS:
             await asyncio.sleep(_BATCH_SECONDS)
             return
-        if "store" not in self._office.health.problems():
+        if "store" not in self._runner.health.problems():
             log.error("sending is halted, as it cannot be recorded: %s", error)
-        self._office.health.fail("store", str(error))
+        self._runner.health.fail("store", str(error))
         await asyncio.sleep(_POLL_SECONDS)
 
     def _resume(self) -> None:
         if self._halted_since is not None:
             self._halted_since = None
-            self._office.health.recover("store")
+            self._runner.health.recover("store")
 
 
 def _hide_key(word: re.Match[str]) -> str:

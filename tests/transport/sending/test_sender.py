@@ -12,9 +12,9 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
-from pbem.actions.office import Office
 from pbem.club.outgoing import Outgoing
 from pbem.config import Config, OAuth, Relay
+from pbem.pipeline.runner import TransactionRunner
 from pbem.store.store import Store
 from pbem.transport.oauth import TokenSource
 from pbem.transport.sending.relay import RelayPool
@@ -34,23 +34,23 @@ class Post:
         self.sink = sink
         self.store = Store.open(folder, patience=0.01)
         config = Config(data=str(folder), operator=OPERATOR, relay=Relay(url=sink.url, **relay))
-        self.office = Office(config, self.store, lambda: self.now, Random(0))
+        self.runner = TransactionRunner(config, self.store, lambda: self.now, Random(0))
         oauth = config.relay.oauth
         self.pool = RelayPool(config, oauth and TokenSource(oauth, folder, time.time))
 
     def queue(self, recipient, text="hello", urgent=False):
         mail = Outgoing(recipient, f"Subject: {text}\r\n\r\n{text}\r\n".encode(), urgent)
-        self.office.perform(lambda work: work.store.outbox.add(mail, work.now))
+        self.runner.perform(lambda tx: tx.store.outbox.add(mail, tx.now))
 
     def drain(self, sign=None):
         """Send all that can go now, as a daemon does between its start and its stop."""
-        sender = Sender(self.office, self.pool, sign)
+        sender = Sender(self.runner, self.pool, sign)
         sender.finish()
         asyncio.run(sender.run())
 
     @asynccontextmanager
     async def running(self):
-        task = asyncio.create_task(Sender(self.office, self.pool).run())
+        task = asyncio.create_task(Sender(self.runner, self.pool).run())
         async with asyncio.timeout(30):
             yield
         task.cancel()
@@ -66,7 +66,7 @@ class Post:
 
     @property
     def problem(self):
-        return self.office.health.problems().get("relay")
+        return self.runner.health.problems().get("relay")
 
 
 async def until(condition):

@@ -1,1 +1,0 @@
-"""Every change to the club, each made inside one transaction."""

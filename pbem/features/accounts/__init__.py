@@ -1,0 +1,1 @@
+"""A player's id, addresses and settings, and leaving the club."""

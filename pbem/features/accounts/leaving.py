@@ -1,0 +1,92 @@
+"""`stop`, `start`, and unsubscribing."""
+
+from pbem.club.keys import Key, Purpose
+from pbem.club.player import Player
+from pbem.commands.actor import Actor
+from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Needs, Typos
+from pbem.features.challenges.invitations import call_off
+from pbem.features.challenges.seeks import withdraw_seeks
+from pbem.features.competitions.tournaments import withdraw_entrant
+from pbem.features.play.moves import resign_board
+from pbem.outbound.events import Notice
+from pbem.rules.catalog import all_games
+from pbem.store.store import Store
+from pbem.transaction import Transaction
+
+
+def _needs_for_stop(store: Store, actor: Actor) -> Needs:
+    """A stranger's needs no proof, and one that would resign games is always asked about."""
+    player = store.players.find(actor.player or 0)
+    if player is None or player.kind != "member":
+        return Needs.NOTHING
+    return Needs.CONFIRMATION if store.boards.count_running(player.number) else Needs.PROOF
+
+
+@CommandSpec(
+    "stop",
+    ["stop [LOGIN]", "signoff|delete LOGIN"],
+    help="stop",
+    needs=_needs_for_stop,
+    key_scope=KeyScope.ANY_SENDER,
+    typos=Typos(in_reply="stop", before_password="signoff"),
+    always_obeyed=True,
+)
+def stop(ctx: CommandContext) -> None:
+    stop_writing(ctx.tx, ctx.actor.address, ctx.player)
+    if ctx.player and ctx.player.kind == "member":
+        ctx.tx.send(Notice(ctx.to, "account.stopped", despite_stop=True))
+
+
+@CommandSpec(
+    "start",
+    ["start [LOGIN]"],
+    help="stop",
+    key_scope=KeyScope.ANY_SENDER,
+    typos=Typos(alone="start"),
+    despite_stop=True,
+)
+def start(ctx: CommandContext) -> None:
+    ctx.tx.store.players.set_stopped(ctx.actor.address, False)
+    if ctx.player:
+        ctx.player.stopped = False
+        ctx.tx.store.players.save(ctx.player)
+    ctx.tell("account.started")
+
+
+def leave_everything(tx: Transaction, player: Player) -> None:
+    """Give up every tournament, board, seek and subscription."""
+    for tournament in tx.store.tournaments.unfinished():
+        if player.number in tournament.entrants and player.number not in tournament.withdrawn:
+            withdraw_entrant(tx, tournament, player)
+    for board in tx.store.boards.running_of(player.number):
+        give_up = call_off if board.may_lapse and not board.accepted else resign_board
+        give_up(tx, board, board.players.index(player.number))
+    withdraw_seeks(tx, player)
+    tx.store.watchers.drop_for(player.number)
+    tx.store.questions.drop_for(player.number)
+
+
+def stop_writing(tx: Transaction, address: str, player: Player | None) -> None:
+    """Write to this address no more. A member's own `+tag`s may go on playing."""
+    tx.store.players.set_stopped(address, True)
+    if player:
+        player.stopped, player.digest_at = True, None
+        tx.store.players.save(player)
+        tx.store.outbox.drop_for(player.number)
+        leave_everything(tx, player)
+
+
+def unsubscribe(tx: Transaction, key: Key) -> None:
+    """Obey the key of a List-Unsubscribe, silently. One click never resigns a game."""
+    player = tx.store.players.find(key.player)
+    if player is None or player.address is None:
+        return
+    if key.purpose == Purpose.QUIT_REMINDERS:
+        player.preferences.reminders = False
+    elif key.purpose == Purpose.QUIT_DIGEST:
+        player.digest_at = None
+    elif player.kind == "member" and tx.store.boards.count_running(player.number):
+        player.preferences.closed_games = [game.name for game in all_games()]
+    else:
+        stop_writing(tx, player.address, player)
+    tx.store.players.save(player)

@@ -1,0 +1,50 @@
+"""Which computer players can be challenged, and to what."""
+
+from importlib.util import find_spec
+
+from pbem.club.player import Player
+from pbem.club.refusal import Refusal
+from pbem.club.terms import COMPUTERS
+from pbem.rules.game import Game
+from pbem.transaction import Transaction
+
+MOST_COMPUTER_BOARDS = 20
+
+
+class ComputerOff(Refusal): ...
+
+
+class ComputerNotInstalled(Refusal): ...
+
+
+class EngineLacksGame(Refusal):
+    handle: str
+    game: str
+
+
+class TooManyComputerBoards(Refusal):
+    limit: int
+
+
+def computer_level(player: Player) -> int | None:
+    """The level of our own engine, or None for one that the operator added."""
+    return COMPUTERS.get(player.handle)
+
+
+def require_own_engine(tx: Transaction) -> None:
+    if not tx.config.computer.enabled:
+        raise ComputerOff
+    if find_spec("numba") is None:
+        raise ComputerNotInstalled
+
+
+def require_computer(tx: Transaction, player: Player, computer: Player, game: Game) -> None:
+    engines = {name.lower(): engine for name, engine in tx.config.computer.engines.items()}
+    if computer_level(computer):
+        require_own_engine(tx)
+    elif computer.handle not in engines or game.name not in engines[computer.handle].games:
+        raise EngineLacksGame(handle=computer.handle, game=game.title)
+    running = tx.store.boards.running_of(player.number) if tx.config.limits.rate_limits else []
+    against = [b for b in running if any(tx.player_at(b, s).is_computer for s in (0, 1))]
+    if len(against) >= MOST_COMPUTER_BOARDS:
+        raise TooManyComputerBoards(limit=MOST_COMPUTER_BOARDS)

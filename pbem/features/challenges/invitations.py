@@ -1,0 +1,125 @@
+"""Who may be invited, how often, and their answers."""
+
+from pbem.club.addresses import counted, folded, is_listed
+from pbem.club.board import Board, GameOver
+from pbem.club.player import Player
+from pbem.club.refusal import Refusal
+from pbem.commands.command import CommandContext, CommandSpec, Needs, Typos
+from pbem.commands.grammar import board_word_forms
+from pbem.features.accounts.identity import admit, member_named, new_player
+from pbem.features.play.turns import INVITATION_LIFE, begin_turn, end_board
+from pbem.transaction import Transaction
+
+
+class OwnAddress(Refusal): ...
+
+
+class NotListedInvitee(Refusal): ...
+
+
+class NotAvailable(Refusal): ...
+
+
+class TooManyInvitations(Refusal):
+    limit: int
+
+
+class AlreadyInvited(Refusal): ...
+
+
+class StrangerInvitedEnough(Refusal):
+    limit: int
+
+
+class TooLateToDecline(Refusal): ...
+
+
+@CommandSpec(
+    "decline",
+    board_word_forms("decline", alone=False),
+    help="challenge",
+    needs=Needs.POSITION,
+    typos=Typos(in_reply="decline"),
+    answers_invitation=True,
+)
+def decline(ctx: CommandContext) -> None:
+    call_off(ctx.tx, ctx.board, ctx.seat)
+
+
+def invitee_named(tx: Transaction, who: str) -> Player:
+    """The member with this id or address, or else a stranger with this address."""
+    if "@" not in who:
+        return member_named(tx, who)
+    if known := tx.store.players.by_address(who):
+        return known
+    owners_own = tx.config.mailbox and folded(who) == folded(tx.config.address)
+    if counted(who) == counted(tx.config.address) and not owners_own:
+        raise OwnAddress
+    return new_player(tx, who, "stranger")
+
+
+def is_available(tx: Transaction, player: Player, to: Player, game: str) -> bool:
+    """Whether `to` may bring this player into a new game."""
+    players = tx.store.players
+    limit = player.preferences.board_limits.get(game)
+    return (
+        player.gets_mail
+        and not (player.kind == "stranger" and players.has_stopped(player.address or ""))
+        and not players.blocks(player.number, to.number)
+        and not (limit and tx.store.boards.count_running(player.number, game) >= limit)
+    )
+
+
+def spend_invitation(
+    tx: Transaction, occasion: str, inviter: Player, invitee: Player, game: str
+) -> None:
+    """Count an invitation, or refuse it."""
+    sender, address = inviter.address or "", invitee.address or ""
+    if not is_listed(address, tx.config.members):
+        raise NotListedInvitee
+    # One answer for every reason, so that nobody learns that they are blocked.
+    if game in invitee.preferences.closed_games or not is_available(tx, invitee, inviter, game):
+        raise NotAvailable
+    limits, invitations = tx.config.limits, tx.store.invitations
+    stranger = invitee.kind == "stranger"
+    if limits.rate_limits:
+        since = tx.now - INVITATION_LIFE
+        if invitations.unanswered_from(sender, since) >= limits.invitations_per_player:
+            raise TooManyInvitations(limit=limits.invitations_per_player)
+        inviters = invitations.inviters_of_stranger(address) if stranger else None
+        if inviters is not None:
+            if inviters.count(counted(sender)) >= limits.invitations_per_player_to_stranger:
+                raise AlreadyInvited
+            if len(inviters) >= limits.invitations_per_stranger:
+                raise StrangerInvitedEnough(limit=limits.invitations_per_stranger)
+    invitations.add(occasion, sender, address, stranger, tx.now)
+
+
+def note_answer(tx: Transaction, occasion: str, invitee: Player) -> None:
+    tx.store.invitations.mark_answered(occasion, invitee.address or "")
+
+
+def accept_challenge(tx: Transaction, board: Board, seat: int, *, by_moving: bool = False) -> None:
+    was_invitation = board.stage == "invited"
+    player = tx.player_at(board, seat)
+    admit(tx, player)
+    note_answer(tx, f"board {board.number}", player)
+    board.stage, board.accepted = "open", True
+    if was_invitation:
+        begin_turn(tx, board)
+    tx.store.boards.save(board)
+    if was_invitation or not by_moving:
+        tx.record_event(board, "accepted", seat)
+
+
+def call_off(tx: Transaction, board: Board, seat: int) -> None:
+    """Call off a game that has not got going. Either player may."""
+    if board.is_over:
+        raise GameOver
+    if not board.may_lapse:
+        raise TooLateToDecline
+    invitee = tx.player_at(board, 1 - board.challenger)
+    # A withdrawn invitation to a stranger still counts, or they could be sent without end.
+    if seat != board.challenger or invitee.kind != "stranger":
+        note_answer(tx, f"board {board.number}", invitee)
+    end_board(tx, board, "declined", by=seat)

@@ -1,0 +1,100 @@
+"""Pairing players who want any opponent."""
+
+from collections.abc import Sequence
+
+from pbem.club.player import Player
+from pbem.club.refusal import Refusal
+from pbem.club.terms import terms_from
+from pbem.commands.command import CommandContext, CommandSpec, Needs, Typos
+from pbem.commands.parties import read_parties
+from pbem.commands.slots import Fields, Fits, Lookups, plain
+from pbem.features.accounts.identity import enrol
+from pbem.features.challenges.challenges import known_options, options_of, set_up, terms_for_setup
+from pbem.features.challenges.invitations import is_available
+from pbem.features.play.turns import open_board
+from pbem.rules.game import Game, Options
+from pbem.store.seeks import Seek
+from pbem.transaction import Transaction
+
+MOST_GAMES_SOUGHT = 10
+_MOST_LISTED = 50
+
+
+class TooManySeeks(Refusal):
+    limit: int
+
+
+def _options(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
+    known = known_options(fields)
+    if words[0].startswith("-") or plain(words[0]).partition("=")[0] in known:
+        whom, chosen = read_parties(" ".join(words), known)
+        if not whom:
+            yield len(words), {"options": chosen}
+
+
+@CommandSpec(
+    "seek",
+    ["GAME seek [NUMBER]", "GAME seek [NUMBER] OPTIONS", "GAME seek LOGIN NUMBER [OPTIONS]"],
+    help="seek",
+    slots={"OPTIONS": _options},
+    typos=Typos(before_argument="seek", after_game="seek"),
+)
+def seek(ctx: CommandContext) -> None:
+    if wanted := int(ctx.args[0]) if ctx.args else 1:
+        _seek(ctx.tx, enrol(ctx), ctx.game, ctx.command.options, wanted)
+    else:
+        _unseek(ctx)
+
+
+def _unseek(ctx: CommandContext) -> None:
+    withdraw_seeks(ctx.tx, enrol(ctx), ctx.command.game)
+    ctx.tell("club.unsought")
+
+
+unseek = CommandSpec("unseek", ["[GAME] unseek [LOGIN]"], help="seek", handler=_unseek)
+
+
+@CommandSpec("seeks", ["[GAME] seeks"], "seek", Needs.NOTHING, typos=Typos(alone="seeks"))
+def list_seeks(ctx: CommandContext) -> None:
+    store = ctx.tx.store
+    waiting = store.seeks.oldest(ctx.command.game, _MOST_LISTED)
+    ctx.tell("club.seeks", rows=[(store.players.get(each.player).handle, each) for each in waiting])
+
+
+def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted: int) -> None:
+    """Pair with those who have sought the same for longest, and wait for the rest."""
+    setup = set_up(tx, game, options)
+    variant, terms = game.describe(setup), terms_for_setup(terms_from(options), game, setup)
+    seeks = tx.store.seeks
+    for own in seeks.of(player.number):
+        if (own.game, own.variant) == (game.name, variant):
+            seeks.drop(own)
+    if wanted + sum(own.wanted for own in seeks.of(player.number)) > MOST_GAMES_SOUGHT:
+        raise TooManySeeks(limit=MOST_GAMES_SOUGHT)
+    for other in seeks.alike(game.name, variant):
+        if wanted and other.terms == terms and _pair(tx, other, player, game):
+            wanted -= 1
+    if wanted:
+        seeks.rows.add(Seek(player.number, game.name, variant, terms, wanted, tx.now))
+        tx.tell(player, "club.seeking", game=game, variant=variant, wanted=wanted)
+
+
+def withdraw_seeks(tx: Transaction, player: Player, game: str | None = None) -> None:
+    for own in tx.store.seeks.of(player.number):
+        if game in (None, own.game):
+            tx.store.seeks.drop(own)
+
+
+def _pair(tx: Transaction, waiting: Seek, player: Player, game: Game) -> bool:
+    other = tx.store.players.get(waiting.player)
+    blocked = tx.store.players.blocks(player.number, other.number)
+    if blocked or not is_available(tx, other, player, game.name):
+        return False
+    setup = set_up(tx, game, options_of(waiting.variant))
+    open_board(tx, game, setup, waiting.terms, (other, player))
+    waiting.wanted -= 1
+    if waiting.wanted:
+        tx.store.seeks.rows.save(waiting)
+    else:
+        tx.store.seeks.drop(waiting)
+    return True

@@ -1,0 +1,66 @@
+"""What falls due: reminders, losses on time, expiries, digests and tournaments."""
+
+from pbem.club.board import Board
+from pbem.club.clock import DAY
+from pbem.club.keys import Purpose
+from pbem.features.competitions.tournaments import begin_tournament
+from pbem.features.play.listings import schedule_digest, send_list
+from pbem.features.play.turns import INVITATION_LIFE, end_board
+from pbem.outbound.events import Notice
+from pbem.transaction import Transaction, addressee
+
+_BATCH = 10
+"""Small, so that no move waits long behind the sweep."""
+_INVITATIONS_KEPT_FOR = 365 * DAY
+
+
+def heartbeat(tx: Transaction, *, failed: bool) -> None:
+    """`failed` says that mail could not come in at some time since the last heartbeat."""
+    uptime = tx.store.meta.uptime()
+    uptime.beat(tx.now, failed=failed)
+    tx.store.meta.set("uptime", uptime)
+    tx.store.counters.drop_expired(tx.now)
+    tx.store.questions.drop_before(tx.now - 2 * INVITATION_LIFE)
+    tx.store.seeks.drop_before(tx.now - INVITATION_LIFE)
+    tx.store.invitations.drop_before(tx.now - _INVITATIONS_KEPT_FOR)
+
+
+def sweep(tx: Transaction) -> bool:
+    """Do some of what is due, and say whether there may be more."""
+    boards = tx.store.boards.due(tx.club_time, _BATCH)
+    for board in boards:
+        _handle_due_board(tx, board)
+    readers = [] if boards else tx.store.players.due_a_digest(tx.now, 1)
+    for player in readers:
+        schedule_digest(tx, player)
+        if player.vacation.until <= tx.club_time:
+            send_list(tx, player, digest=True)
+    if tournament := tx.store.tournaments.due(tx.club_time):
+        begin_tournament(tx, tournament)
+    return bool(boards or readers or tournament)
+
+
+def _handle_due_board(tx: Transaction, board: Board) -> None:
+    clock = board.clock
+    running = clock is not None and clock.since is not None
+    left = clock.left(board.turn, tx.club_time) if clock and running else 0
+    grace = tx.store.meta.uptime().no_forfeits_before - tx.now
+    if clock and left > 0 and clock.reminders:
+        clock.reminders = [ahead for ahead in clock.reminders[1:] if ahead < left]
+        _remind(tx, board)
+    elif grace > 0:
+        board.expires_at = tx.club_time + grace
+        if clock and running:
+            clock.since, clock.banks[board.turn], clock.reminders = tx.club_time, grace, []
+    elif board.may_lapse:
+        end_board(tx, board, "expired")
+    else:
+        end_board(tx, board, "time", 1 - board.turn)
+    tx.store.boards.save(board)
+
+
+def _remind(tx: Transaction, board: Board) -> None:
+    player = tx.player_at(board, board.turn)
+    if player.preferences.reminders:
+        to, leave = addressee(player), Purpose.QUIT_REMINDERS
+        tx.send(Notice(to, "board.reminder", {}, "reminder", board.number, unsubscribe=leave))

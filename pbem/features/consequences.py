@@ -1,0 +1,16 @@
+"""What follows from a change to a board, whoever made it."""
+
+from pbem.features.competitions.tournaments import advance_tournament
+from pbem.features.play.conditional_moves import play_conditional_moves
+from pbem.features.ratings import rate_game
+from pbem.transaction import Transaction
+
+AFTER_ANY_EVENT = (play_conditional_moves,)
+AFTER_THE_END = (rate_game, advance_tournament)
+
+
+def apply_consequences(tx: Transaction) -> None:
+    for event in tx.take_new_events():
+        board = tx.store.boards.get(event.board)
+        for step in AFTER_THE_END if event.kind == "ended" else AFTER_ANY_EVENT:
+            step(tx, board)

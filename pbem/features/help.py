@@ -1,0 +1,55 @@
+"""The help pages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from pbem.club.player import HANDLE
+from pbem.club.refusal import Refusal
+from pbem.commands.actor import Reply
+from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Typos
+from pbem.commands.slots import Fields, Fits, Lookups, game_spellings, plain, with_args
+from pbem.features.catalog import grammar
+from pbem.rules.catalog import game_named
+from pbem.store.store import Store
+
+_PAGES_FOR_PLEAS = dict.fromkeys(("me", "please", "intro"), "tutorial")
+
+
+class UnknownTopic(Refusal):
+    near: str | None
+
+
+def _topic(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
+    asked = [plain(word).rstrip("?") for word in words]
+    unknown = len(asked) == 1 and HANDLE.fullmatch(asked[0])
+    if unknown or (len(asked) <= 3 and asked[0] in grammar().topics | _PAGES_FOR_PLEAS):
+        yield len(words), with_args(fields, asked[0])
+
+
+def _about_answered_board(store: Store, command: Command, reply: Reply) -> Command:
+    return replace(command, board=reply.named_board)
+
+
+@CommandSpec(
+    "help",
+    ["help GAME", "GAME help", "help [TOPIC]"],
+    help="commands",
+    topics="topics",
+    needs=Needs.NOTHING,
+    slots={"TOPIC": _topic},
+    typos=Typos(in_reply="help", before_argument="help"),
+    resolve=_about_answered_board,
+)
+def send_help(ctx: CommandContext) -> None:
+    asked, board = ctx.command.game or next(iter(ctx.args), None), ctx.found_board
+    topics = grammar().topics | _PAGES_FOR_PLEAS
+    if asked is None and board and ctx.to.player in board.players:
+        ctx.tell_with_board("answers.board_help")
+    elif asked in game_spellings():
+        ctx.tell("club.game_help", game=game_named(asked))
+    elif page := topics.get(asked or "tutorial"):
+        ctx.tell("club.help", page=page)
+    else:
+        near = get_close_matches(asked or "", [*topics, *game_spellings()], 1)
+        raise UnknownTopic(near[0] if near else None)

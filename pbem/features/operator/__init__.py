@@ -1,0 +1,1 @@
+"""What the operator's tools do to the club."""

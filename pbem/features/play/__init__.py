@@ -1,0 +1,1 @@
+"""Playing on a board: moves, offers, conditional moves and previews."""

@@ -1,0 +1,165 @@
+"""Offers of a draw or an undo, and the answers to them and to a challenge."""
+
+from typing import Literal
+
+from pbem.club.board import Board, GameOver, Offer
+from pbem.club.refusal import Refusal
+from pbem.commands.answers import YES
+from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Order, Typos
+from pbem.commands.grammar import board_word_forms
+from pbem.features.challenges.invitations import accept_challenge, call_off, decline
+from pbem.features.play.turns import begin_turn, change_position, end_board, stop_clock
+from pbem.store.engine_tasks import EngineTask
+from pbem.transaction import Transaction
+
+
+class NoDraws(Refusal): ...
+
+
+class NothingToUndo(Refusal): ...
+
+
+class RatedAgainstComputer(Refusal): ...
+
+
+class AlreadyAsked(Refusal): ...
+
+
+class NoOffer(Refusal): ...
+
+
+class OtherOffer(Refusal): ...
+
+
+@CommandSpec(
+    "draw",
+    [*board_word_forms("draw|propose"), "offer [a] draw", "LISTED draw|propose"],
+    help="moves",
+    needs=Needs.POSITION,
+    typos=Typos(in_reply="draw"),
+)
+def draw(ctx: CommandContext) -> None:
+    tx, board, seat = ctx.tx, ctx.board, ctx.seat
+    board.require_open()
+    if not board.rules.can_draw:
+        raise NoDraws
+    crossed = board.offer and (board.offer.kind, board.offer.seat) == ("draw", 1 - seat)
+    if crossed or board.is_solo:
+        end_board(tx, board, "agreed", by=seat)
+        return
+    _offer(tx, board, "draw", seat)
+    if tx.player_at(board, 1 - seat).is_computer:
+        tx.store.engine_tasks.add(EngineTask(board.number, "draw", board.revision), tx.now)
+
+
+@CommandSpec(
+    "undo",
+    [*board_word_forms("undo|takeback"), "LISTED undo|takeback"],
+    help="moves",
+    needs=Needs.POSITION,
+    typos=Typos(in_reply="undo"),
+)
+def undo(ctx: CommandContext) -> None:
+    tx, board, seat = ctx.tx, ctx.board, ctx.seat
+    board.require_open()
+    asker = 1 - board.turn if board.is_solo else seat
+    if all(move.seat != asker for move in board.moves):
+        raise NothingToUndo
+    against_computer = tx.player_at(board, 1 - seat).is_computer
+    if against_computer and board.terms.rated:
+        raise RatedAgainstComputer
+    if board.is_solo or against_computer:
+        _undo(tx, board, asker)
+    else:
+        _offer(tx, board, "undo", seat)
+
+
+@CommandSpec(
+    "accept",
+    board_word_forms("accept", alone=False),
+    help="moves",
+    needs=Needs.POSITION,
+    order=Order.ANSWER,
+    typos=Typos(in_reply="accept"),
+    answers_invitation=True,
+)
+def accept(ctx: CommandContext) -> None:
+    if ctx.board.awaits_answer_of(ctx.to.player) and not (ctx.args or ctx.board.offer):
+        accept_challenge(ctx.tx, ctx.board, ctx.seat)
+    else:
+        _answer_named_offer(ctx, agreed=True)
+
+
+@CommandSpec(
+    "reject",
+    board_word_forms("reject", alone=False),
+    help="moves",
+    needs=Needs.POSITION,
+    order=Order.ANSWER,
+    answers_invitation=True,
+)
+def reject(ctx: CommandContext) -> None:
+    if ctx.board.offer or ctx.args or ctx.board.accepted:
+        _answer_named_offer(ctx, agreed=False)
+    else:
+        call_off(ctx.tx, ctx.board, ctx.seat)
+
+
+def _answer_named_offer(ctx: CommandContext, *, agreed: bool) -> None:
+    """An argument is the number of the offer that the answered mail told of."""
+    offer = ctx.board.offer
+    if ctx.args and offer and str(offer.question) != ctx.args[0]:
+        raise OtherOffer
+    answer_offer(ctx.tx, ctx.board, ctx.seat, agreed=agreed)
+
+
+def answer_on_board(board: Board, player: int | None, answer: Command, offer: int) -> Command:
+    """The command that a yes or no stands for. `offer` is from the key, or else zero."""
+    agreed = answer.spec is YES
+    if offer:
+        return Command.of(accept if agreed else reject, str(offer))
+    if board.awaits_answer_of(player) or answer.args[0].startswith("decline"):
+        return Command.of(accept if agreed else decline)
+    raise GameOver if board.is_over else NoOffer
+
+
+def answer_offer(tx: Transaction, board: Board, seat: int, *, agreed: bool) -> None:
+    board.require_open()
+    offer = board.offer
+    if offer is None or offer.seat == seat:
+        raise NoOffer
+    if not agreed:
+        board.offer = None
+        tx.store.boards.save(board)
+        tx.record_event(board, "rejected", seat, what=offer.kind)
+    elif offer.kind == "draw":
+        end_board(tx, board, "agreed", by=seat)
+    else:
+        _undo(tx, board, offer.seat)
+
+
+def take_back(tx: Transaction, board: Board, keep: int) -> list[str]:
+    """Go back to just after `keep` moves, and return those that are gone."""
+    gone = [move.text for move in board.moves[keep:]]
+    stop_clock(tx, board)
+    if board.clock:
+        board.clock.refill_for_replay(board.terms)
+    tx.store.boards.keep_moves(board, keep)
+    board.position = board.position_after(keep)
+    board.conditional_moves = [[], []]
+    change_position(tx, board)
+    begin_turn(tx, board)
+    return gone
+
+
+def _offer(tx: Transaction, board: Board, kind: Literal["draw", "undo"], seat: int) -> None:
+    if board.offer and (board.offer.kind, board.offer.seat) == (kind, seat):
+        raise AlreadyAsked
+    board.offer = Offer(kind, seat, tx.store.meta.next_number("question"))
+    tx.store.boards.save(board)
+    tx.record_event(board, "offered", seat, what=kind)
+
+
+def _undo(tx: Transaction, board: Board, asker: int) -> None:
+    last = max(index for index, move in enumerate(board.moves) if move.seat == asker)
+    tx.record_event(board, "undone", asker, moves=take_back(tx, board, last))

@@ -1,0 +1,1 @@
+"""Following other people's games and results."""

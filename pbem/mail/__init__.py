@@ -1,1 +1,0 @@
-"""Takes in a message, whatever route brought it."""

@@ -1,1 +1,0 @@
-"""From what happened to the finished mails that tell of it."""

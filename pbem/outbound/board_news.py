@@ -1,0 +1,78 @@
+"""Who hears of what happened on a board, and in what kind of mail."""
+
+from collections.abc import Iterator, Sequence
+
+from pbem.club.board import Board
+from pbem.club.keys import Purpose
+from pbem.club.player import Player
+from pbem.outbound.events import Addressee, Attachment, BoardEvent, ChatMessage, Notice
+from pbem.outbound.records import record_file
+from pbem.store.store import Store
+
+_FOR_SPECTATORS = {"opened", "accepted", "moved", "planned", "undone", "taken_back", "ended"}
+
+
+def notices_about(
+    store: Store, board: Board, board_events: Sequence[BoardEvent], messages: Sequence[ChatMessage]
+) -> Iterator[Notice]:
+    has_record = board.is_over and board.moves and board_events
+    record = [record_file(store, board)] if has_record else []
+    # The player to move first, so that a backlog holds up the game least.
+    for number in dict.fromkeys((board.players[board.turn], board.players[1 - board.turn])):
+        seat = board.seat_of(number)
+        messages_in = [
+            message for message in messages if message.seat != seat and not board.is_solo
+        ]
+        if notice := _for_player(
+            board, store.players.get(number), board_events, messages_in, record
+        ):
+            yield notice
+    public = [event for event in board_events if event.kind in _FOR_SPECTATORS]
+    if public and board.is_visible_to(None):
+        for number in store.watchers.of(board):
+            if number not in board.players:
+                yield _board_mail(board, store.players.get(number), public, [], record)
+
+
+def _for_player(
+    board: Board,
+    player: Player,
+    board_events: Sequence[BoardEvent],
+    messages_in: Sequence[ChatMessage],
+    record: Sequence[Attachment],
+) -> Notice | None:
+    seat = board.seat_of(player.number)
+    to = Addressee(player.address, player.number)
+    if board.stage == "invited" and any(event.kind == "invited" for event in board_events):
+        if seat == board.challenger:
+            return Notice(to, "invitations.sent", board=board.number)
+        facts = {"messages": messages_in}
+        quit_all = Purpose.QUIT_ALL
+        return Notice(to, "invitations.invite", facts, "invite", board.number, unsubscribe=quit_all)
+    if player.kind == "stranger" and all(event.seat != seat for event in board_events):
+        return None  # A stranger gets one invitation, and otherwise only answers.
+    if not board_events:
+        facts = {"messages": messages_in}
+        return Notice(to, "board.message", facts, "message", board.number) if messages_in else None
+    only_own_move = all((h.kind, h.seat) == ("moved", seat) for h in board_events)
+    if only_own_move and board.unechoed and seat != board.turn:
+        return None
+    return _board_mail(board, player, board_events, messages_in, record)
+
+
+def _board_mail(
+    board: Board,
+    reader: Player,
+    board_events: Sequence[BoardEvent],
+    messages_in: Sequence[ChatMessage],
+    record: Sequence[Attachment],
+) -> Notice:
+    return Notice(
+        Addressee(reader.address, reader.number),
+        "board.news",
+        {"board_events": board_events, "messages": messages_in},
+        "result" if board.is_over else "board",
+        board.number,
+        all_moves=board.is_over,
+        attachments=record,
+    )

@@ -1,0 +1,90 @@
+"""What happened in a transaction, as far as anyone is to be told."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from pbem.club.keys import Purpose
+from pbem.rules.game import Position
+
+Event = Literal[
+    "confirm", "invite", "board", "result", "error", "info", "message", "reminder", "digest"
+]
+
+
+class Addressee(NamedTuple):
+    address: str | None
+    player: int | None = None
+
+
+class Attachment(NamedTuple):
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Notice:
+    """One mail. `wording` is `FILE.MACRO` in mail_templates, and `facts` are its arguments."""
+
+    to: Addressee
+    wording: str
+    facts: Mapping[str, object] = field(default_factory=dict)
+    event: Event = "info"
+    board: int | None = None
+    position: Position | None = None
+    """To show in place of the board's own."""
+    all_moves: bool = False
+    purpose: Purpose | None = None
+    """Of its reply key, if not the one that goes with the board."""
+    question: int = 0
+    unsubscribe: Purpose | None = None
+    attachments: Sequence[Attachment] = ()
+    urgent: bool = False
+    despite_stop: bool = False
+
+
+@dataclass(frozen=True)
+class BoardEvent:
+    """A change to a board. All of one board's make one mail to each of its players.
+
+    `kind` is a macro in mail_templates/board_events.j2, and `seat` is who did it, if a player did.
+    """
+
+    board: int
+    kind: str
+    seat: int | None = None
+    facts: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ChatMessage:
+    """A message from one seat to the other."""
+
+    board: int
+    seat: int
+    text: str
+    cut: bool
+
+
+@dataclass(frozen=True)
+class Footnote:
+    """A remark for a mail that the player gets anyway: a macro in mail_templates/footnotes.j2."""
+
+    to: Addressee
+    kind: str
+    facts: Mapping[str, object] = field(default_factory=dict)
+    board: int | None = None
+
+
+@dataclass
+class News:
+    """All that one transaction has to tell, in the order in which it happened."""
+
+    events: list[Notice | BoardEvent | ChatMessage | Footnote] = field(default_factory=list)
+    answered_id: str | None = None
+    """The Message-ID of the mail that set this off."""
+    answered: set[str] = field(default_factory=set)
+    """The addresses that this mail spoke for."""
+
+    def board_events(self) -> list[BoardEvent]:
+        return [event for event in self.events if isinstance(event, BoardEvent)]

@@ -1,0 +1,40 @@
+"""A board as a game record."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from pbem.club.board import Board
+from pbem.outbound.events import Attachment
+from pbem.rules.records.record import Record
+from pbem.rules.records.write import file_suffix, write_record
+from pbem.store.store import Store
+
+
+def record_file(store: Store, board: Board) -> Attachment:
+    first, second = (store.players.get(number).handle for number in board.players)
+    record = Record(
+        game=board.rules,
+        setup=board.setup,
+        moves=tuple(move.text for move in board.moves),
+        players=(first, second),
+        end=_end(board),
+        winner=board.winner,
+        date=datetime.fromtimestamp(board.opened_at, UTC).date().isoformat(),
+        event=board.title,
+    )
+    return Attachment(
+        f"{board.game}-{board.number}{file_suffix(board.rules)}", write_record(record)
+    )
+
+
+def _end(board: Board) -> Literal["connection", "score", "resign", "time", "draw", "unfinished"]:
+    if board.winner is None:
+        return "draw" if board.is_drawn else "unfinished"
+    match board.end:
+        case "resign" | "operator":
+            return "resign"
+        case "time":
+            return "time"
+        case "score":
+            return "score"
+    return "connection"

@@ -1,0 +1,201 @@
+"""From the news of one transaction to finished mails."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from pbem.addresses import encoded_domain
+from pbem.club.keys import Key, Keyring, Purpose
+from pbem.club.outgoing import Outgoing
+from pbem.club.player import Player
+from pbem.config import Config
+from pbem.outbound import headers, markup, mime
+from pbem.outbound.board_news import notices_about
+from pbem.outbound.events import BoardEvent, ChatMessage, Footnote, News, Notice
+from pbem.outbound.latest import LastResultCache
+from pbem.outbound.view import BoardView
+from pbem.outbound.wording import Wording
+from pbem.pictures.png import render_png, width_of
+from pbem.store.store import Store
+
+_picture_of = LastResultCache(lambda position: render_png(position.scene()))
+
+
+class RenderedMail(NamedTuple):
+    """A finished mail, and what must be stored with it before the next one is rendered."""
+
+    mail: Outgoing
+    starts_thread: str | None
+    """Its Message-ID, if it is the first mail to this player about this board."""
+    welcomes: Player | None
+
+
+class Renderer:
+    """Turns a transaction's news into mails, with their keys, headers and pictures."""
+
+    def __init__(self, config: Config, store: Store, keyring: Keyring, rng: Random) -> None:
+        self._config, self._store, self._keyring, self._rng = config, store, keyring, rng
+        self._wording = Wording(config)
+
+    def mails(self, news: News, now: float) -> Iterator[RenderedMail]:
+        footnotes = [event for event in news.events if isinstance(event, Footnote)]
+        for notice in self._notices(news):
+            own = [
+                note
+                for note in footnotes
+                if note.to.address == notice.to.address and note.board in (None, notice.board)
+            ]
+            footnotes = [note for note in footnotes if note not in own]
+            yield from self._mail(notice, own, news, now)
+        for note in footnotes:
+            if note.board is None:
+                alone = Notice(note.to, f"footnotes.{note.kind}", note.facts)
+                yield from self._mail(alone, [], news, now)
+
+    def _notices(self, news: News) -> Iterator[Notice]:
+        """In the order of events, each board's where its last event stands."""
+        by_board: dict[int, list[BoardEvent | ChatMessage]] = defaultdict(list)
+        for event in news.events:
+            if isinstance(event, BoardEvent | ChatMessage):
+                by_board[event.board].append(event)
+        for event in news.events:
+            if isinstance(event, Notice):
+                yield event
+            elif isinstance(event, BoardEvent | ChatMessage) and event is by_board[event.board][-1]:
+                events = by_board[event.board]
+                yield from notices_about(
+                    self._store,
+                    self._store.boards.get(event.board),
+                    [each for each in events if isinstance(each, BoardEvent)],
+                    [each for each in events if isinstance(each, ChatMessage)],
+                )
+
+    def _mail(
+        self, notice: Notice, footnotes: list[Footnote], news: News, now: float
+    ) -> Iterator[RenderedMail]:
+        address = notice.to.address
+        player = self._store.players.get(notice.to.player) if notice.to.player else None
+        is_answer = address in news.answered
+        if address is None or not _may_write(player, notice, is_answer):
+            return
+        view = self._view(notice, player, now)
+        key = self._keyring.write(_key_for(notice, view))
+        newcomer = player if player and not player.welcomed else None
+        blocks = self._blocks(notice, footnotes, newcomer, view)
+        subjects = [block.text for block in blocks if block.kind == "subject"]
+        subject = view.board.title if view else subjects[0]
+        head = headers.basic_headers(
+            self._config, address, subject, key, notice.event, now, is_answer=is_answer
+        )
+        root = self._store.boards.thread_of(notice.to.player or 0, notice.board or 0)
+        head |= self._thread_headers(key, root, news.answered_id if is_answer else None)
+        if view:
+            head |= headers.board_headers(view)
+        if notice.unsubscribe:
+            leaving = self._keyring.write(Key(notice.unsubscribe, notice.to.player or 0))
+            head |= headers.unsubscribe_headers(self._config, leaving)
+        body = [block for block in blocks if block.kind != "subject"]
+        content = self._content(head, body, notice, player, view)
+        starts_thread = None if root else head["Message-ID"]
+        yield RenderedMail(_outgoing(address, content, notice, view), starts_thread, newcomer)
+
+    def _view(self, notice: Notice, reader: Player | None, now: float) -> BoardView | None:
+        if notice.board is None:
+            return None
+        board = self._store.boards.get(notice.board)
+        return BoardView(
+            self._store, board, reader, now, position=notice.position, all_moves=notice.all_moves
+        )
+
+    def _blocks(
+        self,
+        notice: Notice,
+        footnotes: list[Footnote],
+        newcomer: Player | None,
+        view: BoardView | None,
+    ) -> list[markup.Block]:
+        facts = {
+            "body": self._wording.say(notice.wording, notice.facts, view),
+            "event": notice.event,
+            "asks": notice.question != 0,
+            "footnotes": footnotes,
+            "newcomer": newcomer,
+            "url": view and self._page_url(view),
+        }
+        return markup.blocks_of(self._wording.say("mail.whole", facts, view))
+
+    def _page_url(self, view: BoardView) -> str | None:
+        board, site = view.board, self._config.web_url
+        if site is None:
+            return None
+        token = "" if board.is_visible_to(None) else f"?t={self._keyring.view_token(board.number)}"
+        url = f"{site}/board/{board.number}{token}"
+        if view.seat is None or board.stage != "open" or not view.is_current:
+            return url
+        # Links get shared, so this key answers no question, and counts only with the player's From.
+        key = Key(Purpose.BOARD, board.players[view.seat], board.number, board.revision)
+        # A fragment reaches no server's log. The page needs the revision to notice an old key.
+        return f"{url}#{self._keyring.write(key)}.{board.revision}.{view.seat}"
+
+    def _thread_headers(self, key: str, root: str | None, parent: str | None) -> dict[str, str]:
+        domain = encoded_domain(self._config.domain)
+        message_id = self._keyring.message_id(key, self._rng.randbytes(5), domain)
+        return {"Message-ID": message_id} | headers.thread_headers(
+            root, parent, f"<{key}@{domain}>"
+        )
+
+    def _content(
+        self,
+        head: dict[str, str],
+        blocks: list[markup.Block],
+        notice: Notice,
+        player: Player | None,
+        view: BoardView | None,
+    ) -> bytes:
+        unique = self._rng.randbytes(9).hex()
+        html, pictures = None, {}
+        if player is None or player.preferences.pictures:
+            names = [block.extra for block in blocks if block.kind == "picture"]
+            pictures = {f"{name}.{unique}@pbem": self._png(name, view) for name in names}
+            sizes = [(content_id, width_of(png)) for content_id, png in pictures.items()]
+            html = self._wording.html(blocks, dict(zip(names, sizes, strict=True)))
+        text = markup.as_text(blocks)
+        return mime.assemble(
+            head, text, html=html, pictures=pictures, attachments=notice.attachments, unique=unique
+        )
+
+    def _png(self, name: str, view: BoardView | None) -> bytes:
+        number = int(name.rpartition("-")[2])
+        return _picture_of(view.position if view else self._store.boards.get(number).position)
+
+
+def _outgoing(address: str, content: bytes, notice: Notice, view: BoardView | None) -> Outgoing:
+    to_move = view.board if view and view.your_turn and view.is_current else None
+    clock_waits = to_move and to_move.clock and to_move.clock.since is None
+    return Outgoing(
+        address,
+        content,
+        urgent=notice.urgent or (to_move is not None and notice.event in ("board", "reminder")),
+        player=notice.to.player,
+        board=notice.board,
+        starts_clock_at=to_move.revision if to_move and clock_waits else None,
+    )
+
+
+def _may_write(player: Player | None, notice: Notice, is_answer: bool) -> bool:
+    if player is None or notice.despite_stop:
+        return True
+    return player.gets_mail or (is_answer and not (player.stopped or player.banned))
+
+
+def _key_for(notice: Notice, view: BoardView | None) -> Key:
+    player = notice.to.player or 0
+    if view is None:
+        return Key(notice.purpose or Purpose.PLAIN, player, question=notice.question)
+    board, question = view.board, notice.question
+    # A mail that shows another position tells of no offer, so its "ok" must not accept one.
+    if not question and view.is_current and board.offer and view.seat == 1 - board.offer.seat:
+        question = board.offer.question
+    purpose = notice.purpose or (Purpose.INVITE if view.is_invited else Purpose.BOARD)
+    return Key(purpose, player, board.number, board.revision, question)

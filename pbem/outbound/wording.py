@@ -1,0 +1,89 @@
+"""The templates: finding them, and what they may call."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, TemplateNotFound
+
+from pbem.config import Config
+from pbem.outbound import markup
+from pbem.rules import new_game
+from pbem.rules.catalog import all_games
+
+_COLUMN_L = re.compile(r"l(?<![a-zA-Z]l)(?=[0-9]{1,2}(?![0-9@]))")
+
+
+class Wording:
+    """Renders the macros of mail_templates."""
+
+    def __init__(self, config: Config) -> None:
+        self._environment = Environment(
+            loader=PackageLoader("pbem.mail_templates", ""),
+            autoescape=lambda name: name is not None and name.endswith(".html.j2"),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        marks = markup.subject, markup.verbatim, markup.picture, markup.link, markup.quotation
+        self._environment.globals.update(
+            {mark.__name__: mark for mark in (*marks, markup.footer)},
+            server=config,
+            games=all_games,
+            example=_example,
+            say=self.say,
+            game_text=self.game_text,
+        )
+        self._environment.filters.update(
+            when=_when, plain=markup.plain, capital_l=_capital_l, widest_line=_widest_line
+        )
+
+    def say(self, name: str, facts: Mapping[str, object], view: object = None) -> str:
+        """Render the macro `FILE.MACRO`, which gets the board's view if it asks for one."""
+        file, _, macro_name = name.partition(".")
+        macro: Any = getattr(self._environment.get_template(f"{file}.j2").module, macro_name)
+        return str(macro(**facts, view=view) if "view" in macro.arguments else macro(**facts))
+
+    def game_text(self, game: str, block: str) -> str:
+        """A block of the game's help page, or nothing if it has no such page."""
+        try:
+            template = self._environment.get_template(f"games/{game}.j2")
+        except TemplateNotFound:
+            return ""
+        return "".join(template.blocks[block](template.new_context()))
+
+    def html(self, blocks: list[markup.Block], pictures: Mapping[str, tuple[str, int]]) -> str:
+        """`pictures` gives the content id and the width for each picture's name."""
+        template = self._environment.get_template("mail.html.j2")
+        return template.render(blocks=blocks, pictures=pictures)
+
+
+@cache
+def help_pages() -> frozenset[str]:
+    names = PackageLoader("pbem.mail_templates", "help").list_templates()
+    return frozenset(name.removesuffix(".j2") for name in names)
+
+
+def _example(game: str, moves: str = "", **options: Any) -> str:
+    position = new_game(game, **options)
+    for move in moves.split():
+        position = position.play(move)
+    return markup.verbatim(position.diagram())
+
+
+def _when(time: float, zone: str) -> str:
+    local = datetime.fromtimestamp(time, ZoneInfo(zone))
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+
+
+def _capital_l(text: str) -> str:
+    """In most fonts, l12 looks like I12."""
+    return _COLUMN_L.sub("L", text)
+
+
+def _widest_line(text: str) -> int:
+    return max(map(len, text.split("\n")))

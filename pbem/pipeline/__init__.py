@@ -1,0 +1,1 @@
+"""The steps from a message to its answers. Start reading at intake.py."""

@@ -1,0 +1,192 @@
+"""Running a mail's commands, and recording what became of each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from pbem.club.addresses import is_listed
+from pbem.club.refusal import Refusal
+from pbem.commands.actor import Actor
+from pbem.commands.command import Command, CommandContext, Needs, Order
+from pbem.features.accounts.addresses import add_alias
+from pbem.features.catalog import grammar
+from pbem.features.consequences import apply_consequences
+from pbem.pipeline import rate_limits
+from pbem.pipeline.decision import Decision, Situation, decide
+from pbem.pipeline.resolution import ResolvedMail, Step
+from pbem.pipeline.yes_or_no import NameTheMove
+from pbem.transaction import Transaction
+
+
+@dataclass
+class Outcome:
+    """What became of each command of a mail. The answers and the log line are made from this."""
+
+    done: list[Step] = field(default_factory=list)
+    refused: list[Step] = field(default_factory=list)
+    waiting: dict[tuple[Actor, int | None], list[Command]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    """The commands that need a yes: one question for each actor and board."""
+    choices: list[list[Step]] = field(default_factory=list)
+    ignored: list[Step] = field(default_factory=list)
+    """Their actor is shut out, or may get no more answers."""
+    message_takers: list[Callable[[str], object]] = field(default_factory=list)
+    revisions_on_arrival: dict[int, int] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        parts = [f"{step.command.verb} {step.command.board or ''}".strip() for step in self.done]
+        parts += [f"refused: {step.refusal}" for step in self.refused]
+        parts += [f"{commands[0].verb}: waits for a yes" for commands in self.waiting.values()]
+        parts += ["asked which move" for _ in self.choices]
+        parts += [f"{step.command.verb}: ignored" for step in self.ignored]
+        return "; ".join(parts)
+
+
+class _Undo(Exception):
+    """Rolls back commands that were only tried."""
+
+
+def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
+    """Run what may run. Whatever else there is to tell the sender is left in the outcome."""
+    outcome, holder = Outcome(), resolved.credentials.holder
+    stranger = holder.number if holder and holder.kind == "stranger" else None
+    _settle_question(tx, resolved)
+    for step in resolved.steps:
+        _take(tx, resolved, step, outcome)
+    apply_consequences(tx)
+    for (actor, board), commands in list(outcome.waiting.items()):
+        if not _would_run(tx, resolved, [Step(each, actor) for each in commands], outcome):
+            del outcome.waiting[actor, board]
+    for rivals in resolved.choices:
+        _take_choice(tx, resolved, rivals, outcome)
+    if stranger:
+        _add_invitees_alias(tx, resolved, stranger, outcome)
+    return outcome
+
+
+def _settle_question(tx: Transaction, resolved: ResolvedMail) -> None:
+    question, agreed = resolved.reply.question, resolved.answered.agreed
+    if question is None or agreed is None:
+        return
+    tx.store.questions.settle(question)
+    for command in () if agreed else map(grammar().restore, question.commands):
+        if command.spec.on_no:
+            command.spec.on_no(_context(tx, resolved, Step(command, resolved.reply.actor)))
+
+
+def _take(tx: Transaction, resolved: ResolvedMail, step: Step, outcome: Outcome) -> None:
+    command, actor, _ = step
+    if command.board and any(each.command.board == command.board for each in outcome.refused):
+        return  # It may build on the command that failed.
+    if step.refusal:
+        outcome.refused.append(step)
+        return
+    if command.board and (actor, command.board) in outcome.waiting:
+        outcome.waiting[actor, command.board].append(command)
+        return
+    if command.spec.order is not Order.BEFORE_REPLY:
+        apply_consequences(tx)
+    ctx = _context(tx, resolved, step)
+    match decide(command, actor, _situation(ctx, resolved, outcome)):
+        case Refusal() as refusal:
+            outcome.refused.append(step._replace(refusal=refusal))
+        case Decision.ASK:
+            outcome.waiting[actor, command.board].append(command)
+        case Decision.IGNORE:
+            outcome.ignored.append(step)
+        case Decision.RUN:
+            _run(ctx, step, outcome)
+
+
+def _run(ctx: CommandContext, step: Step, outcome: Outcome) -> None:
+    spec = step.command.spec
+    try:
+        with ctx.tx.attempt():
+            is_free = spec.always_obeyed and not step.actor.trusted
+            if not (spec.handler and (is_free or rate_limits.spend_answer(ctx.tx, step.actor))):
+                outcome.ignored.append(step)
+                return
+            spec.handler(ctx)
+    except Refusal as refusal:
+        outcome.refused.append(step._replace(refusal=refusal))
+        return
+    outcome.done.append(step)
+    if ctx.take_message:
+        outcome.message_takers.append(ctx.take_message)
+
+
+def _would_run(
+    tx: Transaction, resolved: ResolvedMail, steps: Sequence[Step], outcome: Outcome
+) -> bool:
+    """Try the commands and undo them, so that nobody confirms what would then be refused."""
+    if not rate_limits.has_answers_left(tx, steps[0].actor):
+        outcome.ignored += steps  # This spares a flood of forged mail the work.
+        return False
+    trial = Outcome(revisions_on_arrival=outcome.revisions_on_arrival)
+    with suppress(_Undo), tx.attempt():
+        for command, actor, _ in steps:
+            if not trial.refused:
+                confirmed = Step(replace(command, confirmed=True), replace(actor, trusted=True))
+                _take(tx, resolved, confirmed, trial)
+        raise _Undo
+    outcome.refused += [step._replace(actor=steps[0].actor) for step in trial.refused]
+    return not trial.refused
+
+
+def _take_choice(
+    tx: Transaction, resolved: ResolvedMail, rivals: list[Step], outcome: Outcome
+) -> None:
+    """Ask which move was meant, unless neither could be played."""
+    command, actor, refusal = first = next(
+        (step for step in rivals if step.command.spec.order is Order.MOVE), rivals[0]
+    )
+    board = tx.store.boards.find(command.board or 0)
+    if refusal:
+        outcome.refused.append(first)
+    elif (
+        board
+        and not board.is_over
+        and command.revision in (None, board.revision)
+        and board.seat_of(actor.player) == board.turn
+    ):
+        outcome.choices.append(rivals)
+    elif _would_run(tx, resolved, [first], outcome):
+        outcome.refused.append(first._replace(refusal=NameTheMove()))
+
+
+def _add_invitees_alias(
+    tx: Transaction, resolved: ResolvedMail, stranger: int, outcome: Outcome
+) -> None:
+    """A stranger who accepts an invitation from another address will write from there too."""
+    player, mail = tx.store.players.get(stranger), resolved.mail
+    answered = any(
+        s.command.spec.answers_invitation for s in outcome.done if s.actor.player == stranger
+    )
+    if answered and player.kind == "member" and not resolved.credentials.from_holder:
+        add_alias(tx, player, mail.parsed.sender, proven=mail.sender_proven)
+
+
+def _context(tx: Transaction, resolved: ResolvedMail, step: Step) -> CommandContext:
+    """Fetch the command's player and board, as earlier commands of the mail have left them."""
+    (command, actor, _), players, question = step, tx.store.players, resolved.reply.question
+    player = players.get(actor.player) if actor.player else players.by_address(actor.address)
+    board = tx.store.boards.find(command.board) if command.board else None
+    name = resolved.mail.parsed.name or (question.name if question else "")
+    return CommandContext(tx, command, actor, player, board, name)
+
+
+def _situation(ctx: CommandContext, resolved: ResolvedMail, outcome: Outcome) -> Situation:
+    tx, spec, board = ctx.tx, ctx.command.spec, ctx.found_board
+    on_arrival = outcome.revisions_on_arrival
+    return Situation(
+        needs=spec.needs if isinstance(spec.needs, Needs) else spec.needs(tx.store, ctx.actor),
+        player=ctx.to.player,
+        board=board,
+        revision_on_arrival=on_arrival.setdefault(board.number, board.revision) if board else None,
+        answered_meanwhile=board is not None and tx.has_event(board, "planned"),
+        sent_at=resolved.mail.parsed.date,
+        is_listed=is_listed(ctx.actor.address, tx.config.members),
+        is_shut_out=rate_limits.is_shut_out(tx, ctx.actor, despite_stop=spec.despite_stop),
+    )

@@ -1,0 +1,68 @@
+"""Asking a player to confirm commands, or to choose between moves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from pbem.club.keys import Purpose
+from pbem.club.question import Question
+from pbem.commands.actor import Actor
+from pbem.commands.command import Command
+from pbem.features.accounts.identity import free_handle
+from pbem.features.catalog import grammar
+from pbem.outbound.events import Notice
+from pbem.pipeline.checked_mail import hash_to_repeat
+from pbem.transaction import Transaction
+
+
+def visible_board(tx: Transaction, actor: Actor, number: int | None) -> int | None:
+    """The board to show with an answer, so that a reply to that is about it too."""
+    board = tx.store.boards.find(number or 0)
+    return board.number if board and board.is_visible_to(actor.player) else None
+
+
+def ask(
+    tx: Transaction,
+    actor: Actor,
+    kind: Literal["confirm", "choice"],
+    commands: Sequence[Command],
+    message: str = "",
+    name: str = "",
+) -> None:
+    """The mail shows the commands' board, so a yes speaks of the position as it is now."""
+    board = visible_board(tx, actor, commands[0].board)
+    revision = tx.store.boards.get(board).revision if board else None
+    stored = [replace(command.stored(), revision=revision) for command in commands]
+    number = tx.store.meta.next_number("question")
+    question = Question(
+        number, kind, actor.player, actor.address, tx.now, board, stored, message, name
+    )
+    send_question(tx, actor, tx.store.questions.add(question))
+
+
+def send_question(
+    tx: Transaction, actor: Actor, question: Question, *, again: bool = False
+) -> None:
+    commands = [grammar().restore(command) for command in question.commands]
+    facts = {
+        "commands": commands,
+        "kind": question.kind,
+        "proven": actor.trusted,
+        "again": again,
+        "with_message": bool(question.message),
+        "running": tx.store.boards.count_running(actor.player or 0),
+        "repeat_password": hash_to_repeat(tx.store, question) is not None,
+        "new_handle": None if actor.player else free_handle(tx, actor.address),
+    }
+    tx.send(
+        Notice(
+            actor.to,
+            "questions.ask",
+            facts,
+            "confirm",
+            question.board,
+            purpose=Purpose.CONFIRM,
+            question=question.number,
+            despite_stop=any(command.spec.despite_stop for command in commands),
+        )
+    )

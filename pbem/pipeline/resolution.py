@@ -1,0 +1,152 @@
+"""Giving each command of a mail its board, the position that was seen, and its actor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from pbem.club.refusal import Refusal
+from pbem.commands.actor import Actor, Reply
+from pbem.commands.command import Command
+from pbem.features.play.ambiguity import rival_moves, suspected_moves, without_repeated_moves
+from pbem.pipeline.authentication import Credentials
+from pbem.pipeline.checked_mail import CheckedMail
+from pbem.pipeline.yes_or_no import Answered, read_answer
+from pbem.store.store import Store
+
+
+class WhichBoard(Refusal):
+    verb: str
+
+
+class Step(NamedTuple):
+    """A command and the one who gives it. `refusal` says why it failed before it could run."""
+
+    command: Command
+    actor: Actor
+    refusal: Refusal | None = None
+
+
+@dataclass(frozen=True)
+class ResolvedMail:
+    """All that a mail means, before any of it is carried out."""
+
+    mail: CheckedMail
+    credentials: Credentials
+    reply: Reply
+    answered: Answered
+    faults: list[Refusal]
+    """For the lines that could not be read as commands, or not be given a board."""
+    steps: list[Step] = field(default_factory=list)
+    choices: list[list[Step]] = field(default_factory=list)
+    """For each board on which lines disagree: the moves between which the player must choose."""
+    is_idle: bool = False
+    """Whether it holds no command, good or bad, and no answer."""
+
+    @property
+    def speaker(self) -> Actor:
+        """Whose limits the mail counts against."""
+        by_password = (s.actor for s in self.steps if s.command.login is not None and not s.refusal)
+        return next((actor for actor in by_password if actor.trusted), self.reply.actor)
+
+
+def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
+    credentials = Credentials(store, mail)
+    reply, faults = _reply_of(mail, credentials), list(mail.request.faults)
+    try:
+        answered = read_answer(store, mail, reply)
+    except Refusal as refusal:
+        answered = Answered([])  # The other lines may build on the answer.
+        faults.append(refusal)
+    commands = list(answered.from_question)
+    for command in answered.written:
+        try:
+            commands.append(_completed(store, mail, reply, command))
+        except Refusal as refusal:
+            faults.append(refusal)
+    is_idle = not (commands or faults) and answered.agreed is None
+    if not (faults or answered.agreed or any(c.spec.carries_message for c in commands)):
+        prose, unsure = mail.request.prose, mail.parsed.unsure_lines
+        suspected = list(suspected_moves(store, reply, commands, prose, unsure))
+        commands += [_on_its_board(store, reply, command) for command in suspected]
+    commands = without_repeated_moves(store, commands)
+    rivals = rival_moves(store, commands)
+    unsettled = {each[0].board for each in rivals}
+    settled = _in_order([command for command in commands if command.board not in unsettled])
+    steps = [_step(credentials, command) for command in settled]
+    choices = [[_step(credentials, command) for command in each] for each in rivals]
+    return ResolvedMail(mail, credentials, reply, answered, faults, steps, choices, is_idle)
+
+
+def _reply_of(mail: CheckedMail, credentials: Credentials) -> Reply:
+    question, request = credentials.question, mail.request
+    named = {command.board for command in request.commands if command.board}
+    listed = set(question.revisions) if question else set()
+    only = next((min(boards) for boards in (named, listed) if len(boards) == 1), None)
+    return Reply(
+        credentials.actor,
+        mail.key,
+        question,
+        mail.parsed.subject,
+        named_board=request.board,
+        board=request.board or only,
+        shown=credentials.shown,
+    )
+
+
+def _completed(store: Store, mail: CheckedMail, reply: Reply, command: Command) -> Command:
+    if command.new_password:
+        command = replace(command, new_password_hash=mail.hashes.get(command.new_password))
+    if command.spec.resolve:
+        command = command.spec.resolve(store, command, reply)
+    if not command.spec.on_board:
+        return command
+    if command.has_bare_number:
+        doubtful = command.doubtful or command.board not in reply.shown
+        command = replace(command, has_bare_number=False, doubtful=doubtful)
+    if not (command.board or reply.board):
+        running = store.boards.running_of(reply.actor.player or 0, 2)
+        if len(running) != 1:
+            raise WhichBoard(command.verb)
+        command = replace(command, board=running[0].number, doubtful=True)
+    return _on_its_board(store, reply, command)
+
+
+def _on_its_board(store: Store, reply: Reply, command: Command) -> Command:
+    number, player = command.board or reply.board or 0, reply.actor.player
+    board, revision = store.boards.find(number), reply.shown.get(number)
+    if board and revision is not None and board.is_known_from(revision, player):
+        revision = board.revision
+    showed_another_position = revision is None and bool(reply.key and reply.key.board == number)
+    return replace(
+        command,
+        board=number,
+        game=command.game or (board.game if board and board.is_visible_to(player) else None),
+        revision=revision,
+        doubtful=command.doubtful or showed_another_position,
+    )
+
+
+def _in_order(commands: Sequence[Command]) -> list[Command]:
+    """Drop repeats, merge the lines that make one command, and sort each board's commands."""
+    groups: dict[object, list[Command]] = {}
+    for place, command in enumerate(commands):
+        if command in commands[:place]:
+            continue
+        group = groups.setdefault(command.board or object(), [])
+        twins = (n for n, c in enumerate(group) if replace(c, args=command.args) == command)
+        twin = next(twins, None) if command.spec.merges_lines else None
+        if twin is None:
+            group.append(command)
+        else:
+            group[twin] = replace(command, args=group[twin].args + command.args)
+    for group in groups.values():
+        if len({command.login for command in group}) == 1:  # Two players' commands stay as written.
+            group.sort(key=lambda command: command.spec.order)
+    return [command for group in groups.values() for command in group]
+
+
+def _step(credentials: Credentials, command: Command) -> Step:
+    try:
+        return Step(command, credentials.actor_for(command))
+    except Refusal as refusal:
+        return Step(command, credentials.actor_for_error(command), refusal)

@@ -1,0 +1,69 @@
+"""Running a change to the club as one transaction, together with the mail that it causes."""
+
+import asyncio
+from collections.abc import Callable
+from random import Random
+from typing import TypeVar
+
+from pbem.club.health import Health
+from pbem.config import Config
+from pbem.features.consequences import apply_consequences
+from pbem.outbound.renderer import RenderedMail, Renderer
+from pbem.store.errors import StorageLocked, StorageUnavailable
+from pbem.store.store import Store
+from pbem.transaction import Transaction
+
+T = TypeVar("T")
+
+_LOCK_WAITS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
+
+
+class TransactionRunner:
+    """Every change to the club goes through here. Use it on the thread that opened the store."""
+
+    def __init__(
+        self, config: Config, store: Store, clock: Callable[[], float], rng: Random
+    ) -> None:
+        self.config, self.store, self.clock, self._rng = config, store, clock, rng
+        self.health = Health()
+        self.keyring = store.meta.keyring()
+        self._renderer = Renderer(config, store, self.keyring, rng)
+        self._listeners: list[Callable[[], None]] = []
+
+    def after_commit(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
+
+    def perform(self, action: Callable[[Transaction], T]) -> T:
+        """Store the action's changes, what follows from them and the mail, or none of it."""
+        with self.store.transaction():
+            tx = Transaction(self.config, self.store, self.clock(), self._rng)
+            result = action(tx)
+            apply_consequences(tx)
+            for mail in self._renderer.mails(tx.news, tx.now):
+                self._queue(mail, tx.now)
+        self.health.recover("store")
+        for listener in self._listeners:
+            listener()
+        return result
+
+    def _queue(self, rendered: RenderedMail, now: float) -> None:
+        mail, store = rendered.mail, self.store
+        store.outbox.add(mail, now)
+        if rendered.starts_thread and mail.player and mail.board:
+            store.boards.start_thread(mail.player, mail.board, rendered.starts_thread)
+        if rendered.welcomes:
+            rendered.welcomes.welcomed = True
+            store.players.save(rendered.welcomes)
+
+    async def submit(self, action: Callable[[Transaction], T]) -> T:
+        """Like `perform`, but lets the event loop run while another process holds the lock."""
+        try:
+            for seconds in _LOCK_WAITS:
+                try:
+                    return self.perform(action)
+                except StorageLocked:
+                    await asyncio.sleep(seconds)
+            return self.perform(action)
+        except StorageUnavailable as trouble:
+            self.health.fail("store", str(trouble))
+            raise

@@ -1,0 +1,147 @@
+"""What a yes or a no means in answer to this very mail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+from pbem.club.board import Board
+from pbem.club.keys import Purpose
+from pbem.club.question import Question
+from pbem.club.refusal import Refusal
+from pbem.commands.actor import Reply
+from pbem.commands.answers import EVERYDAY_ANSWERS, NO, YES
+from pbem.commands.command import Command, Order
+from pbem.features.catalog import grammar
+from pbem.features.play.offers import answer_on_board
+from pbem.pipeline.checked_mail import CheckedMail, PasswordAttempt, hash_to_repeat
+from pbem.store.store import Store
+
+
+class NoQuestion(Refusal): ...
+
+
+class QuestionClosed(Refusal): ...
+
+
+class YesOrNo(Refusal): ...
+
+
+class YesAndMove(Refusal): ...
+
+
+class NameTheMove(Refusal): ...
+
+
+class RepeatPassword(Refusal): ...
+
+
+@dataclass
+class Answered:
+    """A mail's commands, with its yes or no replaced by what that stands for."""
+
+    written: list[Command]
+    """These have yet to be given their boards."""
+    from_question: list[Command] = field(default_factory=list)
+    agreed: bool | None = None
+    """The answer to the open question, if the mail settles it."""
+    chat: list[str] = field(default_factory=list)
+    """A yes or a no that answers no question, and so is part of the message."""
+
+
+def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
+    answers = [command for command in mail.request.commands if command.spec in (YES, NO)]
+    others = [command for command in mail.request.commands if command.spec.handler]
+    if not answers:
+        return _without_yes_or_no(reply, others)
+    if not _question_number(reply):
+        return _unasked(store, reply, answers, others)
+    answer = _one_answer(answers)
+    if answer.spec is YES and _is_replaced_by_move(reply, others):
+        return _without_yes_or_no(reply, others)
+    if reply.question:
+        return _settle(store, mail, reply, reply.question, answer, others)
+    return Answered([_for_the_board(store.boards.find(reply.board or 0), reply, answer), *others])
+
+
+def _unasked(store: Store, reply: Reply, answers: list[Command], others: list[Command]) -> Answered:
+    """Where the answered mail asked nothing, "ok" is talk, unless a challenge waits for it."""
+    board, words = store.boards.find(reply.board or 0), [answer.args[0] for answer in answers]
+    is_challenged = board is not None and board.awaits_answer_of(reply.actor.player)
+    if is_challenged or not EVERYDAY_ANSWERS.issuperset(words):
+        return Answered([_for_the_board(board, reply, _one_answer(answers)), *others])
+    if board is None and not others:
+        raise NoQuestion
+    return Answered(others, chat=words)
+
+
+def _for_the_board(board: Board | None, reply: Reply, answer: Command) -> Command:
+    """With no stored question, an answer is for the board's offer or challenge."""
+    asked, player = _question_number(reply), reply.actor.player
+    if board is None or (_is_confirm(reply) and not board.awaits_answer_of(player)):
+        raise QuestionClosed if asked else NoQuestion
+    return answer_on_board(board, player, answer, asked)
+
+
+def _question_number(reply: Reply) -> int:
+    """The question or offer that the answered mail put, or zero. A list asks nothing."""
+    return reply.key.question if reply.key and reply.key.purpose != Purpose.LISTING else 0
+
+
+def _is_confirm(reply: Reply) -> bool:
+    return reply.key is not None and reply.key.purpose == Purpose.CONFIRM
+
+
+def _one_answer(answers: Sequence[Command]) -> Command:
+    if len({answer.spec for answer in answers}) > 1 or answers[0].doubtful:
+        raise YesOrNo
+    return answers[0]
+
+
+def _is_replaced_by_move(reply: Reply, others: Sequence[Command]) -> bool:
+    """Whether a move beside a yes says the same, so that the yes can be left out."""
+    moves = {
+        c.args for c in others if c.spec.order is Order.MOVE and c.board in (None, reply.board)
+    }
+    if not moves:
+        return False
+    question = reply.question
+    if question is None:
+        raise YesAndMove
+    if question.kind == "choice" or moves <= {command.args for command in question.commands}:
+        return True
+    raise YesAndMove
+
+
+def _settle(
+    store: Store,
+    mail: CheckedMail,
+    reply: Reply,
+    question: Question,
+    answer: Command,
+    others: list[Command],
+) -> Answered:
+    # A preview has the board's own key, which settles nothing from another address.
+    counts = reply.actor.trusted
+    if answer.spec is NO:
+        return Answered(others, agreed=False if counts else None)
+    if question.kind == "choice":
+        raise NameTheMove
+    repeat = hash_to_repeat(store, question)
+    if repeat and not mail.verdicts.get(PasswordAttempt(*repeat, answer.password or "")):
+        raise RepeatPassword
+    held = map(grammar().restore, question.commands)
+    commands = [replace(command, confirmed=_is_confirm(reply)) for command in held]
+    return Answered(others, commands, agreed=True if counts else None)
+
+
+def _without_yes_or_no(reply: Reply, written: list[Command]) -> Answered:
+    """A command may settle a question too, as a move does that was one of a choice."""
+    question = reply.question if _is_confirm(reply) else None
+    if question is None or (question.kind != "choice" and len(question.commands) > 1):
+        return Answered(written)
+    for asked, command in product(map(grammar().restore, question.commands), written):
+        is_plain = not command.doubtful and command.login is None and command.move_number is None
+        if is_plain and asked.spec.on_reply and (meant := asked.spec.on_reply(asked, command)):
+            others = [each for each in written if each != command]
+            return Answered(others, [replace(meant, confirmed=True)], agreed=True)
+    return Answered(written)

@@ -1,0 +1,46 @@
+"""What is remembered only for a while: messages seen, and the counts behind the limits."""
+
+from sqlite_utils import Database
+
+
+class Counters:
+    """Each row counts one of a `kind` of thing for a `subject`, until its time is up."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def count(self, kind: str, subject: str, now: float) -> int:
+        found = self._db.execute(
+            "SELECT count(*) FROM counters WHERE kind = ? AND subject = ? AND until > ?",
+            (kind, subject, now),
+        )
+        return int(found.fetchone()[0])
+
+    def add(self, kind: str, subject: str, until: float) -> None:
+        """Count one, until this time."""
+        self._db.execute("INSERT INTO counters VALUES (?, ?, ?)", (kind, subject, until))
+
+    def take_back(self, kind: str, subject: str) -> None:
+        self._db.execute(
+            "DELETE FROM counters WHERE rowid ="
+            " (SELECT max(rowid) FROM counters WHERE kind = ? AND subject = ?)",
+            (kind, subject),
+        )
+
+    def clear(self, kind: str, subject: str) -> None:
+        self._db.execute("DELETE FROM counters WHERE kind = ? AND subject = ?", (kind, subject))
+
+    def is_new(self, fingerprint: bytes, until: float) -> bool:
+        """Whether this is the first sight of a message, which is then remembered."""
+        added = self._db.execute(
+            "INSERT OR IGNORE INTO seen VALUES (?, ?)", (fingerprint, int(until))
+        )
+        return added.rowcount == 1
+
+    def has_seen(self, fingerprint: bytes) -> bool:
+        found = self._db.execute("SELECT 1 FROM seen WHERE fingerprint = ?", (fingerprint,))
+        return found.fetchone() is not None
+
+    def drop_expired(self, now: float) -> None:
+        self._db.execute("DELETE FROM counters WHERE until <= ?", (now,))
+        self._db.execute("DELETE FROM seen WHERE until <= ?", (now,))

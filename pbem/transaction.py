@@ -1,0 +1,84 @@
+"""One transaction in progress."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from random import Random
+
+from pbem.club.board import Board
+from pbem.club.player import Player
+from pbem.config import Config
+from pbem.outbound.events import Addressee, BoardEvent, Footnote, News, Notice
+from pbem.store.store import Store
+
+
+class Transaction:
+    """What a change to the club works with: the store, the time, and the news for players.
+
+    The news is rendered into mails at the end, and is stored with the change or not at all.
+    """
+
+    def __init__(self, config: Config, store: Store, now: float, rng: Random) -> None:
+        self.config, self.store, self.now, self.rng = config, store, now, rng
+        self.news = News()
+        self._events_taken = 0
+
+    @cached_property
+    def club_time(self) -> float:
+        return self.store.meta.uptime().club_time(self.now)
+
+    def player_at(self, board: Board, seat: int) -> Player:
+        return self.store.players.get(board.players[seat])
+
+    def send(self, notice: Notice) -> None:
+        self.news.events.append(notice)
+
+    def tell(self, to: Player | Addressee, wording: str, /, **facts: object) -> None:
+        """Send an `info` that is about no one board."""
+        self.send(Notice(addressee(to), wording, facts))
+
+    def record_event(
+        self, board: Board, kind: str, seat: int | None = None, **facts: object
+    ) -> None:
+        self.news.events.append(BoardEvent(board.number, kind, seat, facts))
+
+    def has_event(self, board: Board, kind: str | None = None) -> bool:
+        events = self.news.board_events()
+        return any(each.board == board.number and kind in (None, each.kind) for each in events)
+
+    def take_new_events(self) -> Iterator[BoardEvent]:
+        """Yield each board event once in a transaction, also those that are added meanwhile."""
+        while self._events_taken < len(self.news.events):
+            event = self.news.events[self._events_taken]
+            self._events_taken += 1
+            if isinstance(event, BoardEvent):
+                yield event
+
+    def footnote(
+        self, to: Player | Addressee, kind: str, on: Board | None = None, /, **facts: object
+    ) -> None:
+        self.news.events.append(Footnote(addressee(to), kind, facts, on.number if on else None))
+
+    def spend_allowance(self, kind: str, player: Player, most: int, seconds: float) -> bool:
+        """Count one use. False if the player has had `most` within the last `seconds`."""
+        counters, subject = self.store.counters, str(player.number)
+        if self.config.limits.rate_limits and counters.count(kind, subject, self.now) >= most:
+            return False
+        counters.add(kind, subject, self.now + seconds)
+        return True
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """An exception undoes this block's changes and news. Fetch rows anew after that."""
+        count, taken = len(self.news.events), self._events_taken
+        try:
+            with self.store.attempt():
+                yield
+        except BaseException:
+            del self.news.events[count:]
+            self._events_taken = taken
+            raise
+
+
+def addressee(who: Player | Addressee) -> Addressee:
+    return Addressee(who.address, who.number) if isinstance(who, Player) else who
