@@ -1,5 +1,6 @@
 """What a command is: its description, one use of it, and what its handler is given."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, IntEnum, auto
@@ -98,6 +99,8 @@ class CommandSpec:
     """It cannot be undone, so any sign of doubt makes us ask, and two of them are rivals."""
     takes_text: bool = False
     """The rest of the mail is its text, and holds no commands."""
+    private_after: re.Pattern[str] | None = None
+    """Its text is its one argument and goes to nobody. It may begin behind this, on one line."""
     carries_message: bool = False
     """The mail's message belongs to it, and not to the board that the mail answers."""
     names_players: bool = False
@@ -160,6 +163,8 @@ class Command(StoredCommand):
     def spelled(self) -> str:
         """The command as we understood it, with no password and no unchecked word."""
         args = ("; " if self.spec.merges_lines else " ").join(self.args)
+        if self.spec.private_after:
+            args = ""
         if self.spec.order is Order.MOVE and self.move_number:
             args += f"#{self.move_number}"
         options = (f"-{k}" if v is True else f"-{k}={v}" for k, v in self.options.items())

@@ -83,8 +83,18 @@ class Grammar:
         long = "|".join(word for f in forms if f.spec.names_players for word in f.keywords)
         self.long_command = re.compile(rf"(?i)(\S+ ){{1,2}}({long})\b")
         self._options_first = re.compile(rf"(?i)^((?:\S+ ){{1,2}}?)((?:-\S+ )+)((?:{long}) )")
+        self._private_openings = [
+            (spec, spec.private_after) for spec in self.specs.values() if spec.private_after
+        ]
         merging = "|".join(verb for verb, spec in self.specs.items() if spec.merges_lines)
         self._second_command = re.compile(rf"(?i)[,;]? (?=(?:{merging}) )")
+
+    def opening_private_text(self, line: str) -> tuple[Command, str] | None:
+        """The command with which a line such as `note: text` begins, and the rest of the line."""
+        for spec, opening in self._private_openings:
+            if found := opening.match(line):
+                return Command.of(spec), line[found.end() :]
+        return None
 
     def restore(self, stored: StoredCommand) -> Command:
         return Command(**vars(stored), spec=self.specs[stored.verb])

@@ -117,14 +117,27 @@ class RequestReader:
     ) -> Request:
         body, opens = Request(), True
         is_text = any(command.spec.takes_text for command in in_subject)
-        for line in self._unwrapped(mail.lines):
+        lines = self._unwrapped(mail.lines)
+        for line in lines:
             found = self._line(line, lookups, leads=opens and not mail.is_reply, opens=opens)
+            if private := self._private_text(line, found, lines):
+                body.add(private)
+                break
             body.add(_as_text(line, found, lookups) if is_text else found)
             is_text |= any(command.spec.takes_text for command in found.commands)
             opens &= not line.strip()
             if len(body.commands) + len(body.faults) > most:
                 break
         return body
+
+    def _private_text(self, line: str, found: Request, rest: Iterator[str]) -> Request | None:
+        """If this line begins a private text, its command takes all that follows."""
+        whole = ((command, "") for command in found.commands if command.spec.private_after)
+        opening = next(whole, None) or self._grammar.opening_private_text(line)
+        if opening is None:
+            return None
+        command = replace(opening[0], args=("\n".join([opening[1], *rest]).strip(),))
+        return Request(commands=[command], is_addressed_to_us=found.is_addressed_to_us)
 
     def _line(
         self, line: str, lookups: Lookups, *, leads: bool = False, opens: bool = False

@@ -117,3 +117,12 @@ def format_2_plain_names(db: Database) -> None:
         "UPDATE meta SET value = '2' WHERE name = 'format'",
     ):
         db.execute(statement)
+
+
+@migrations()
+def format_2_notes(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE notes (player INTEGER NOT NULL, board INTEGER NOT NULL,"
+        " written_at REAL NOT NULL, move_number INTEGER NOT NULL, text TEXT NOT NULL)"
+    )
+    db.execute("CREATE INDEX notes_by_player ON notes (player, board)")

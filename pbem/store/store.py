@@ -14,6 +14,7 @@ from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore
 from pbem.store.invitations import Invitations
 from pbem.store.meta import Meta
 from pbem.store.migrations import FORMAT_VERSION, migrations
+from pbem.store.notes import Notes
 from pbem.store.outbox import Outbox
 from pbem.store.players import Players
 from pbem.store.questions import Questions
@@ -35,6 +36,7 @@ class Store:
         self.players = Players(db)
         self.boards = Boards(db)
         self.questions = Questions(db)
+        self.notes = Notes(db)
         self.invitations = Invitations(db)
         self.ratings = Ratings(db)
         self.seeks = Seeks(db)

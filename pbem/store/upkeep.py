@@ -80,6 +80,7 @@ def drop_traces(store: Store, player: Player) -> None:
         db.execute("DELETE FROM counters WHERE subject IN (?, ?)", forms)
         db.execute("DELETE FROM questions WHERE lower(address) = ?", forms[:1])
     db.execute("DELETE FROM addresses WHERE player = ?", (player.number,))
+    db.execute("DELETE FROM notes WHERE player = ?", (player.number,))
     db.execute("DELETE FROM blocks WHERE ? IN (player, blocked)", (player.number,))
     db.execute("UPDATE seats SET thread = NULL WHERE player = ?", (player.number,))
     for rating in store.ratings.of(player.number):
