@@ -29,6 +29,7 @@ from msgspec.structs import replace
 from pbem.config import Config, Endpoint, Listen
 from pbem.features.delivery import warn_operator
 from pbem.jobs.computer import run_computer
+from pbem.jobs.tasks import run_tasks
 from pbem.jobs.timers import run_timers
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.runner import TransactionRunner
@@ -140,6 +141,7 @@ def _jobs(
 ) -> dict[str, Job]:
     jobs: dict[str, Job] = {
         "keeping time": partial(run_timers, runner),
+        "doing tasks": partial(run_tasks, runner),
         "playing for the computer": partial(run_computer, runner),
     }
     if runner.config.mailbox:

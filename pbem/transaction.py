@@ -21,6 +21,8 @@ class Transaction:
     def __init__(self, config: Config, store: Store, now: float, rng: Random) -> None:
         self.config, self.store, self.now, self.rng = config, store, now, rng
         self.news = News()
+        self.low_priority = False
+        """Whether its mail waits for all other mail, and leaves the quota to that."""
         self._events_taken = 0
 
     @cached_property

@@ -1,8 +1,4 @@
-"""The players' clocks, and the club time that they run on.
-
-Club time is real time less all the time in which the server could not take mail, so one
-number stops every clock at once.
-"""
+"""The players' clocks. They run on club time, which `uptime.py` keeps."""
 
 from dataclasses import dataclass, field
 
@@ -10,27 +6,6 @@ from pbem.club.terms import Terms
 
 HOUR = 3600
 DAY = 24 * HOUR
-LONGEST_PAUSE = 300
-"""Seconds between two heartbeats past which the server must have been away."""
-
-
-@dataclass
-class Uptime:
-    seen_at: float | None = None
-    lost: float = 0
-    no_forfeits_before: float = 0
-
-    def club_time(self, now: float) -> float:
-        # Mail piped in while the daemon is down must not be charged for the outage either.
-        away = self.seen_at is not None and now - self.seen_at > LONGEST_PAUSE
-        return (self.seen_at if away and self.seen_at else now) - self.lost
-
-    def beat(self, now: float, *, failed: bool) -> None:
-        """Account for the time since the last heartbeat."""
-        if self.seen_at is not None and (failed or now - self.seen_at > LONGEST_PAUSE):
-            self.lost += max(0.0, now - self.seen_at)
-            self.no_forfeits_before = now + DAY
-        self.seen_at = now
 
 
 @dataclass

@@ -4,11 +4,15 @@ import asyncio
 import logging
 from functools import partial
 
-from pbem.features.clocks.deadlines import heartbeat, sweep
+from pbem.club.uptime import SLOW_BEAT
+from pbem.features.clocks.deadlines import sweep
+from pbem.features.clocks.heartbeat import heartbeat, until_next_beat
 from pbem.pipeline.runner import TransactionRunner
-from pbem.store.errors import StorageUnavailable
+from pbem.store.errors import StorageLocked, StorageUnavailable
 
-_BEAT_SECONDS = 30
+_LOOK_SECONDS = 0.5
+"""Any transaction, in any process, may bring the next deadline nearer."""
+_REST_SECONDS = 0.01
 
 log = logging.getLogger(__name__)
 
@@ -18,10 +22,22 @@ async def run_timers(runner: TransactionRunner) -> None:
     while True:
         failed |= runner.health.intake_failed_since_last_asked()
         try:
-            await runner.submit(partial(heartbeat, failed=failed))
-            failed = False
-            while await runner.submit(sweep):
-                await asyncio.sleep(0.01)
+            with runner.store.reading():
+                wait = until_next_beat(runner.store, runner.clock())
+            if failed or wait <= 0:
+                await runner.submit(partial(heartbeat, failed=failed))
+                failed = False
+                while await runner.submit(sweep) and not _is_beat_late(runner):
+                    await asyncio.sleep(_REST_SECONDS)
         except StorageUnavailable as trouble:
             log.warning("the clocks stand: %s", trouble)
-        await asyncio.sleep(_BEAT_SECONDS)
+            await asyncio.sleep(0 if isinstance(trouble, StorageLocked) else SLOW_BEAT)
+            wait = _LOOK_SECONDS
+        await asyncio.sleep(min(max(wait, _REST_SECONDS), _LOOK_SECONDS))
+
+
+def _is_beat_late(runner: TransactionRunner) -> bool:
+    """A long sweep must not pass for a pause."""
+    with runner.store.reading():
+        uptime = runner.store.meta.uptime()
+    return runner.clock() > (uptime.seen_at or 0) + uptime.next_beat_in

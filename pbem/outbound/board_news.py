@@ -9,8 +9,6 @@ from pbem.outbound.events import Addressee, Attachment, BoardEvent, ChatMessage,
 from pbem.outbound.records import record_file
 from pbem.store.store import Store
 
-_FOR_SPECTATORS = {"opened", "accepted", "moved", "planned", "undone", "taken_back", "ended"}
-
 
 def notices_about(
     store: Store, board: Board, board_events: Sequence[BoardEvent], messages: Sequence[ChatMessage]
@@ -27,11 +25,13 @@ def notices_about(
             board, store.players.get(number), board_events, messages_in, record
         ):
             yield notice
-    public = [event for event in board_events if event.kind in _FOR_SPECTATORS]
-    if public and board.is_visible_to(None):
-        for number in store.watchers.of(board):
-            if number not in board.players:
-                yield _board_mail(board, store.players.get(number), public, [], record)
+
+
+def for_spectators(
+    store: Store, board: Board, board_events: Sequence[BoardEvent], readers: Sequence[Player]
+) -> list[Notice]:
+    record = [record_file(store, board)] if board.is_over and board.moves else []
+    return [_board_mail(board, reader, board_events, [], record) for reader in readers]
 
 
 def _for_player(

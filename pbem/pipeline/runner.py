@@ -7,7 +7,9 @@ from typing import TypeVar
 
 from pbem.club.health import Health
 from pbem.config import Config
+from pbem.features.clocks.heartbeat import account_for_gap
 from pbem.features.consequences import apply_consequences
+from pbem.features.watching.spectators import schedule_spectators_mail
 from pbem.outbound.renderer import RenderedMail, Renderer
 from pbem.store.errors import StorageLocked, StorageUnavailable
 from pbem.store.store import Store
@@ -37,18 +39,20 @@ class TransactionRunner:
         """Store the action's changes, what follows from them and the mail, or none of it."""
         with self.store.transaction():
             tx = Transaction(self.config, self.store, self.clock(), self._rng)
+            account_for_gap(tx)
             result = action(tx)
             apply_consequences(tx)
+            schedule_spectators_mail(tx)
             for mail in self._renderer.mails(tx.news, tx.now):
-                self._queue(mail, tx.now)
+                self._queue(mail, tx)
         self.health.recover("store")
         for listener in self._listeners:
             listener()
         return result
 
-    def _queue(self, rendered: RenderedMail, now: float) -> None:
+    def _queue(self, rendered: RenderedMail, tx: Transaction) -> None:
         mail, store = rendered.mail, self.store
-        store.outbox.add(mail, now)
+        store.outbox.add(mail, tx.now, low_priority=tx.low_priority and not mail.urgent)
         if rendered.starts_thread and mail.player and mail.board:
             store.boards.start_thread(mail.player, mail.board, rendered.starts_thread)
         if rendered.welcomes:

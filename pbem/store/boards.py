@@ -136,6 +136,10 @@ class Boards:
     def due(self, club_time: float, limit: int) -> list[Board]:
         return self._select("WHERE due_at <= ? ORDER BY due_at LIMIT ?", (club_time, limit))
 
+    def first_due_at(self) -> float | None:
+        row = self._db.execute("SELECT min(due_at) FROM boards WHERE due_at NOT NULL").fetchone()
+        return None if row[0] is None else float(row[0])
+
     def _select(self, clause: str, values: Sequence[Any]) -> list[Board]:
         return [self._with_moves(board) for board in self.rows.select(clause, values)]
 

@@ -5,8 +5,8 @@ from typing import Any, Literal
 import msgspec
 from sqlite_utils import Database
 
-from pbem.club.clock import Uptime
 from pbem.club.keys import Keyring
+from pbem.club.uptime import Uptime
 
 NumberSeries = Literal["player", "board", "question", "tournament"]
 

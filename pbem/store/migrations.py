@@ -126,3 +126,20 @@ def format_2_notes(db: Database) -> None:
         " written_at REAL NOT NULL, move_number INTEGER NOT NULL, text TEXT NOT NULL)"
     )
     db.execute("CREATE INDEX notes_by_player ON notes (player, board)")
+
+
+@migrations()
+def format_2_tasks(db: Database) -> None:
+    for statement in (
+        """CREATE TABLE tasks (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, arguments TEXT NOT NULL,
+            low_priority INTEGER NOT NULL, due_at REAL NOT NULL,
+            failures INTEGER NOT NULL DEFAULT 0, UNIQUE (name, arguments))""",
+        "CREATE INDEX tasks_by_due ON tasks (low_priority, due_at)",
+        "ALTER TABLE outbox_lines ADD COLUMN low_priority INTEGER NOT NULL DEFAULT 0",
+        "DROP INDEX outbox_lines_by_turn",
+        "CREATE INDEX outbox_lines_by_turn"
+        " ON outbox_lines (low_priority, urgent_mails > 0, due_at)",
+        "ALTER TABLE outbox_sent ADD COLUMN low_priority INTEGER NOT NULL DEFAULT 0",
+    ):
+        db.execute(statement)

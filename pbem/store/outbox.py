@@ -35,6 +35,7 @@ SCHEMA = (
 )
 
 _MINUTES_A_DAY = 24 * 60
+_LOW_PRIORITY = " (low priority)"
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Queued:
     attempts: int
     failing_since: float | None
     """When this line's run of failures began."""
+
+    @property
+    def low_priority(self) -> bool:
+        return self.line.endswith(_LOW_PRIORITY)
 
 
 @dataclass(frozen=True)
@@ -68,8 +73,9 @@ class Outbox:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add(self, mail: Outgoing, now: float) -> None:
-        line = mail.recipient.lower()
+    def add(self, mail: Outgoing, now: float, *, low_priority: bool = False) -> None:
+        """Mail of low priority has a line of its own, so that no board waits behind it."""
+        line = mail.recipient.lower() + (_LOW_PRIORITY if low_priority else "")
         about = (mail.urgent, mail.player, mail.board, mail.starts_clock_at)
         self._db.execute(
             "INSERT INTO outbox (line, queued_at, recipient, urgent, player, board,"
@@ -77,9 +83,10 @@ class Outbox:
             (line, now, mail.recipient, *about, mail.content),
         )
         self._db.execute(
-            "INSERT INTO outbox_lines (line, urgent_mails, due_at) VALUES (?, ?, ?)"
+            "INSERT INTO outbox_lines (line, urgent_mails, due_at, low_priority)"
+            " VALUES (?, ?, ?, ?)"
             " ON CONFLICT (line) DO UPDATE SET urgent_mails = urgent_mails + excluded.urgent_mails",
-            (line, mail.urgent, now),
+            (line, mail.urgent, now, low_priority),
         )
 
     def drop_for(self, player: int) -> None:
@@ -87,14 +94,25 @@ class Outbox:
         for (number,) in rows:
             self._delete(number)
 
-    def due_lines(self, now: float, *, urgent: bool, limit: int) -> list[str]:
+    def due_lines(
+        self, now: float, *, urgent: bool, limit: int, low_priority: bool = False
+    ) -> list[str]:
         """The lines with an urgent mail, or those with none, that have been due the longest."""
         rows = self._db.execute(
-            "SELECT line FROM outbox_lines WHERE (urgent_mails > 0) = ? AND due_at <= ?"
-            " ORDER BY due_at LIMIT ?",
-            (urgent, now, limit),
+            "SELECT line FROM outbox_lines WHERE low_priority = ? AND (urgent_mails > 0) = ?"
+            " AND due_at <= ? ORDER BY due_at LIMIT ?",
+            (low_priority, urgent, now, limit),
         )
         return [line for (line,) in rows]
+
+    def has_backlog(self, mails: int, *, with_low_priority: bool) -> bool:
+        """Whether more than so many wait for nothing but their turn."""
+        found = self._db.execute(
+            "SELECT 1 FROM outbox_lines CROSS JOIN outbox USING (line)"
+            " WHERE low_priority <= ? AND NOT attempts LIMIT 1 OFFSET ?",
+            (with_low_priority, mails),
+        )
+        return found.fetchone() is not None
 
     def first_in(self, line: str) -> Queued:
         number, queued_at, attempts, failing_since, recipient, content, urgent, *about = (
@@ -139,19 +157,26 @@ class Outbox:
         )
         return [Line(*row) for row in rows]
 
-    def count_sent(self, mails: int, now: float) -> None:
+    def count_sent(self, mails: int, now: float, *, of_low_priority: int = 0) -> None:
         minute = int(now // 60)
         self._db.execute(
-            "INSERT INTO outbox_sent (minute, mails) VALUES (?, ?)"
-            " ON CONFLICT (minute) DO UPDATE SET mails = mails + excluded.mails",
-            (minute, mails),
+            "INSERT INTO outbox_sent (minute, mails, low_priority) VALUES (?1, ?2, ?3)"
+            " ON CONFLICT (minute)"
+            " DO UPDATE SET mails = mails + ?2, low_priority = low_priority + ?3",
+            (minute, mails, of_low_priority),
         )
-        self._db.execute("DELETE FROM outbox_sent WHERE minute < ?", (minute - _MINUTES_A_DAY,))
+        self._db.execute(
+            "DELETE FROM outbox_sent WHERE minute NOT BETWEEN ? AND ?",
+            (minute - _MINUTES_A_DAY, minute + _MINUTES_A_DAY),
+        )
 
-    def sent_in_last_day(self, now: float) -> int:
+    def sent_in_last_day(self, now: float, *, only_low_priority: bool = False) -> int:
+        """What a wrong clock dated days ahead is left out."""
+        minute = int(now // 60)
         (mails,) = self._db.execute(
-            "SELECT total(mails) FROM outbox_sent WHERE minute >= ?",
-            (int(now // 60) - _MINUTES_A_DAY,),
+            "SELECT total(iif(?, low_priority, mails)) FROM outbox_sent"
+            " WHERE minute BETWEEN ? AND ?",
+            (only_low_priority, minute - _MINUTES_A_DAY, minute + _MINUTES_A_DAY),
         ).fetchone()
         return int(mails)
 

@@ -20,6 +20,7 @@ from pbem.store.players import Players
 from pbem.store.questions import Questions
 from pbem.store.ratings import Ratings
 from pbem.store.seeks import Seeks
+from pbem.store.tasks import Tasks
 from pbem.store.tournaments import Tournaments
 from pbem.store.watchers import Watchers
 
@@ -45,6 +46,7 @@ class Store:
         self.engine_tasks = EngineTasks(db)
         self.counters = Counters(db)
         self.outbox = Outbox(db)
+        self.tasks = Tasks(db)
 
     @classmethod
     def open(cls, folder: Path, *, patience: float = 10, read_only: bool = False) -> "Store":

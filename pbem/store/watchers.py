@@ -9,11 +9,12 @@ class Watchers:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def of(self, board: Board) -> list[int]:
-        """Those who want to hear of this board as it stands."""
+    def of(self, board: Board, *, after: int = 0, limit: int = -1) -> list[int]:
+        """Those who want to hear of this board as it stands, by their numbers."""
         rows = self._db.execute(
-            "SELECT DISTINCT player FROM watchers WHERE watched IN (?, ?) AND (every_move OR ?)",
-            (str(board.number), board.game, board.is_over),
+            "SELECT DISTINCT player FROM watchers WHERE watched IN (?, ?) AND (every_move OR ?)"
+            " AND player > ? ORDER BY player LIMIT ?",
+            (str(board.number), board.game, board.is_over, after, limit),
         )
         return [player for (player,) in rows]
 

@@ -13,7 +13,9 @@ from functools import partial
 from random import Random
 
 from pbem.config import Config, Endpoint, Listen, Proof
-from pbem.features.clocks.deadlines import heartbeat, sweep
+from pbem.features.clocks.deadlines import sweep
+from pbem.features.clocks.heartbeat import heartbeat
+from pbem.jobs.tasks import do_next_task
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.store import Store
@@ -93,8 +95,13 @@ class Club:
         end = self.now + days * DAY
         while self.now < end:
             self.now = min(end, self.now + step)
-            self.runner.perform(_as_if_beating_all_along)
+            with self.store.transaction():  # as if the heart had been beating all along
+                self.store.meta.set("uptime", replace(self.store.meta.uptime(), seen_at=self.now))
             self._attend(failed=False)
+
+    def beat(self):
+        """One heartbeat and sweep, with no time passing."""
+        self._attend(failed=False)
 
     def _attend(self, failed):
         self.runner.perform(partial(heartbeat, failed=failed))
@@ -103,7 +110,10 @@ class Club:
         self.flush()
 
     def flush(self):
+        """Do the tasks that are ready, and send all that can go."""
         self._loop.run(self._sender.run())
+        while do_next_task(self.runner, despite_backlog=True):
+            self._loop.run(self._sender.run())
 
     async def send(self, recipient, content):
         """As the sender's destination."""
@@ -173,10 +183,6 @@ class Club:
 
     def moves(self, number=101):
         return " ".join(move.text for move in self.board(number).moves)
-
-
-def _as_if_beating_all_along(tx):
-    tx.store.meta.set("uptime", replace(tx.store.meta.uptime(), seen_at=tx.now))
 
 
 async def _talk(where, lines):

@@ -2,7 +2,8 @@ import pytest
 from sqlite_utils import Database
 
 from pbem.club.outgoing import Outgoing
-from pbem.store.outbox import SCHEMA, Outbox
+from pbem.store.migrations import migrations
+from pbem.store.outbox import Outbox
 
 DAY = 24 * 3600
 
@@ -10,8 +11,7 @@ DAY = 24 * 3600
 @pytest.fixture
 def db():
     with Database(memory=True) as db:
-        for statement in SCHEMA:
-            db.execute(statement)
+        migrations.apply(db)
         yield db
 
 

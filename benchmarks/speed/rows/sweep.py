@@ -10,7 +10,8 @@ from statistics import mean
 from benchmarks.speed.bench import SMALL_CLUB, Bench, Club, Figure, ratio
 from pbem.club.clock import DAY
 from pbem.config import Config
-from pbem.features.clocks.deadlines import heartbeat, sweep
+from pbem.features.clocks.deadlines import sweep
+from pbem.features.clocks.heartbeat import heartbeat
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.store import Store
 from pbem.store.upkeep import drop_queued_mail

@@ -1,28 +1,16 @@
 """What falls due: reminders, losses on time, expiries, digests and tournaments."""
 
 from pbem.club.board import Board
-from pbem.club.clock import DAY
 from pbem.club.keys import Purpose
 from pbem.features.competitions.tournaments import begin_tournament
 from pbem.features.play.listings import schedule_digest, send_list
-from pbem.features.play.turns import INVITATION_LIFE, end_board
+from pbem.features.play.turns import end_board
 from pbem.outbound.events import Notice
 from pbem.transaction import Transaction, addressee
 
 _BATCH = 10
 """Small, so that no move waits long behind the sweep."""
-_INVITATIONS_KEPT_FOR = 365 * DAY
-
-
-def heartbeat(tx: Transaction, *, failed: bool) -> None:
-    """`failed` says that mail could not come in at some time since the last heartbeat."""
-    uptime = tx.store.meta.uptime()
-    uptime.beat(tx.now, failed=failed)
-    tx.store.meta.set("uptime", uptime)
-    tx.store.counters.drop_expired(tx.now)
-    tx.store.questions.drop_before(tx.now - 2 * INVITATION_LIFE)
-    tx.store.seeks.drop_before(tx.now - INVITATION_LIFE)
-    tx.store.invitations.drop_before(tx.now - _INVITATIONS_KEPT_FOR)
+_SECONDS_TO_RECONNECT = 5
 
 
 def sweep(tx: Transaction) -> bool:
@@ -44,7 +32,7 @@ def _handle_due_board(tx: Transaction, board: Board) -> None:
     clock = board.clock
     running = clock is not None and clock.since is not None
     left = clock.left(board.turn, tx.club_time) if clock and running else 0
-    grace = tx.store.meta.uptime().no_forfeits_before - tx.now
+    grace = _grace(tx, board)
     if clock and left > 0 and clock.reminders:
         clock.reminders = [ahead for ahead in clock.reminders[1:] if ahead < left]
         _remind(tx, board)
@@ -57,6 +45,14 @@ def _handle_due_board(tx: Transaction, board: Board) -> None:
     else:
         end_board(tx, board, "time", 1 - board.turn)
     tx.store.boards.save(board)
+
+
+def _grace(tx: Transaction, board: Board) -> float:
+    """How much longer a move may need to reach us, because of a fault of ours."""
+    uptime = tx.store.meta.uptime()
+    is_live = board.clock is not None and not board.terms.days
+    until = uptime.back_at + _SECONDS_TO_RECONNECT if is_live else uptime.no_forfeits_before
+    return until - tx.now
 
 
 def _remind(tx: Transaction, board: Board) -> None:

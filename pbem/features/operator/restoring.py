@@ -57,7 +57,7 @@ def renew(tx: Transaction, made_at: float, replaced: Replaced | None) -> None:
     meta.set("keyring", keyring)
     uptime = meta.uptime()
     uptime.seen_at = uptime.seen_at or made_at
-    uptime.beat(tx.now, failed=True)
+    uptime.skip_to(tx.now, turned_mail_away=True)
     meta.set("uptime", uptime)
     meta.set(RESTORED_AT, tx.now)
     drop_queued_mail(tx.store)

@@ -26,6 +26,8 @@ _BATCH_SECONDS = 0.05
 _IDLE_SECONDS = 30
 _LONGEST_PAUSE_SECONDS = 300
 _STORE_GRACE_SECONDS = 5
+_PRIORITIES = ((True, False), (False, False), (False, True))
+"""Whether a line is urgent and whether it is of low priority, from the first to go to the last."""
 _KEY_LIKE = re.compile(r"[A-Za-z0-9]{20,}")
 
 
@@ -110,16 +112,18 @@ class Sender:
         outbox, now = self._runner.store.outbox, self._runner.clock()
         busy = self._sending.keys() | {attempt.queued.line for attempt in self._unrecorded}
         free = (1 if self._outages else self._destination.concurrency) - len(self._sending)
-        allowances = [free, free]
+        allowances = [free, free, free]
         if self._quota is not None:
             left = quota.remaining(outbox, self._quota, now)
             allowances = [min(free, mails - len(busy)) for mails in left]
             if left[0] <= 0 and not outbox.is_empty():
                 self._report(f"the daily quota of {self._quota} mails is used up")
         lines: list[str] = []
-        for urgent, allowance in zip((True, False), allowances, strict=True):
+        for (urgent, low), allowance in zip(_PRIORITIES, allowances, strict=True):
             if (wanted := allowance - len(lines)) > 0:
-                due = outbox.due_lines(now, urgent=urgent, limit=wanted + len(busy))
+                due = outbox.due_lines(
+                    now, urgent=urgent, low_priority=low, limit=wanted + len(busy)
+                )
                 lines += [line for line in due if line not in busy][:wanted]
         return [outbox.first_in(line) for line in lines]
 
@@ -178,7 +182,7 @@ class Sender:
 
     def _record_in(self, tx: Transaction) -> None:
         record(tx, self._unrecorded)
-        sent = sum(attempt.result.status is SendStatus.SENT for attempt in self._unrecorded)
+        sent = [each.queued for each in self._unrecorded if each.result.status is SendStatus.SENT]
         if sent and self._quota is not None:
             quota.count_sent(tx, self._quota, sent)
 

@@ -1,0 +1,51 @@
+"""Work that waits for a transaction of its own."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlite_utils import Database
+
+
+class StoredTask(NamedTuple):
+    id: int
+    name: str
+    arguments: str
+    low_priority: bool
+    failures: int
+
+    def decoded(self) -> tuple[list[Any], dict[str, Any]]:
+        return msgspec.json.decode(self.arguments, type=tuple[list[Any], dict[str, Any]])
+
+
+class Tasks:
+    """Times are club time."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, name: str, arguments: object, low_priority: bool, due_at: float) -> None:
+        """A task that already waits with the same arguments is not added again."""
+        self._db.execute(
+            "INSERT OR IGNORE INTO tasks (name, arguments, low_priority, due_at)"
+            " VALUES (?, ?, ?, ?)",
+            (name, msgspec.json.encode(arguments).decode(), low_priority, due_at),
+        )
+
+    def next_due(self, club_time: float, *, low_priority: bool) -> StoredTask | None:
+        row = self._db.execute(
+            "SELECT id, name, arguments, low_priority, failures FROM tasks"
+            " WHERE low_priority = ? AND due_at <= ? ORDER BY due_at, id LIMIT 1",
+            (low_priority, club_time),
+        ).fetchone()
+        return StoredTask._make(row) if row else None
+
+    def take(self, task: StoredTask) -> bool:
+        return self._db.execute("DELETE FROM tasks WHERE id = ?", (task.id,)).rowcount > 0
+
+    def postpone(self, task: StoredTask, until: float) -> None:
+        self._db.execute(
+            "UPDATE tasks SET due_at = ?, failures = failures + 1 WHERE id = ?", (until, task.id)
+        )
+
+    def count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM tasks").fetchone()[0])

@@ -1,0 +1,65 @@
+"""Big jobs in small pieces, with spectators' mail as the example."""
+
+from pbem.config import Relay
+from pbem.features.watching import spectators
+from pbem.transport.sending.results import SendStatus
+from tests.conversation.club import play
+
+
+def watching(club, count):
+    people = [club.member(f"fan{number}") for number in range(count)]
+    for person in people:
+        person.write("hex subscribe all").expect("info")
+    return people
+
+
+def test_players_go_first_and_a_restart_between_pieces_loses_nothing(club, monkeypatch):
+    host, guest = club.game()
+    fans = watching(club, 9)
+    with monkeypatch.context() as patch:
+        patch.setattr(club, "flush", lambda: None)
+        host.reply("c3")
+    assert len(club.store.outbox.lines()) == 2
+    club.restart()
+    assert [mail.recipient for mail in club.sent[-11:-9]] == [guest.address, host.address]
+    for fan in fans:
+        fan.expect("board", "host played c3", "spectator")
+
+
+def test_while_the_relay_is_down_little_is_written_and_spectators_get_the_latest(club):
+    host, guest = club.game()
+    fans = watching(club, 12)
+    club.statuses = {fan.address: SendStatus.UNREACHABLE for fan in fans}
+    host.reply("c3")
+    for player, move in ((guest, "b2"), (host, "d4")):
+        club.restart()
+        player.unread()
+        player.reply(move)
+    assert sum(line.mails for line in club.store.outbox.lines()) <= 10
+    club.statuses = {}
+    club.restart()
+    assert all("host played d4" in fan.unread()[-1].words for fan in fans)
+    assert club.store.tasks.count() == 0
+
+
+def test_spectators_leave_the_quota_to_the_boards(open_club):
+    club = open_club(relay=Relay(daily_quota=40))
+    players = club.game()
+    fans = watching(club, 6)  # 19 mails so far
+    play(players, "c3 b2 d4 a1")
+    assert sum(len(fan.unread()) for fan in fans) == (40 - 21) // 2
+    club.wait(1.25)
+    assert all("guest played a1" in fan.unread()[-1].words for fan in fans)
+
+
+def test_a_task_that_fails_is_tried_again(club, monkeypatch, caplog):
+    host, _ = club.game()
+    (fan,) = watching(club, 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(spectators, "for_spectators", lambda *_: 1 / 0)
+        host.reply("c3")
+    fan.expect_nothing()
+    assert "a fault in the task tell_spectators" in caplog.text
+    caplog.clear()
+    club.wait(0.01)
+    fan.expect("board", "host played c3")
