@@ -221,6 +221,8 @@ class Web(Section, frozen=True, kw_only=True):
 
     listen: str | None = None
     url: str | None = None
+    play: bool = True
+    """False keeps every move a mail."""
 
     def __post_init__(self) -> None:
         if self.listen is not None:
@@ -298,6 +300,12 @@ class Config(Section, frozen=True, kw_only=True):
         if self.web.url:
             return self.web.url.rstrip("/")
         return f"http://{self.web.listen}" if self.web.listen else None
+
+    @property
+    def plays_on_page(self) -> bool:
+        """Whether players can sign in. Over plain HTTP anyone on the way could take the cookie."""
+        url = urlsplit(self.web_url or "")
+        return self.web.play and (url.scheme == "https" or is_loopback(url.hostname or ""))
 
 
 def load_config(path: Path, *, secrets: bool = True) -> Config:

@@ -85,6 +85,8 @@ class News:
     """The Message-ID of the mail that set this off."""
     answered: set[str] = field(default_factory=set)
     """The addresses that this mail spoke for."""
+    page_player: int | None = None
+    """The player who set this off on the site, and sees the outcome there."""
 
     def board_events(self) -> list[BoardEvent]:
         return [event for event in self.events if isinstance(event, BoardEvent)]

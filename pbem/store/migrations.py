@@ -143,3 +143,12 @@ def format_2_tasks(db: Database) -> None:
         "ALTER TABLE outbox_sent ADD COLUMN low_priority INTEGER NOT NULL DEFAULT 0",
     ):
         db.execute(statement)
+
+
+@migrations()
+def format_2_sessions(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE sessions (hash BLOB PRIMARY KEY, kind TEXT NOT NULL,"
+        " player INTEGER NOT NULL REFERENCES players, until REAL NOT NULL) WITHOUT ROWID"
+    )
+    db.execute("CREATE INDEX sessions_by_player ON sessions (player)")

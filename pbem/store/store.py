@@ -20,6 +20,7 @@ from pbem.store.players import Players
 from pbem.store.questions import Questions
 from pbem.store.ratings import Ratings
 from pbem.store.seeks import Seeks
+from pbem.store.sessions import Sessions
 from pbem.store.tasks import Tasks
 from pbem.store.tournaments import Tournaments
 from pbem.store.watchers import Watchers
@@ -41,6 +42,7 @@ class Store:
         self.invitations = Invitations(db)
         self.ratings = Ratings(db)
         self.seeks = Seeks(db)
+        self.sessions = Sessions(db)
         self.watchers = Watchers(db)
         self.tournaments = Tournaments(db)
         self.engine_tasks = EngineTasks(db)

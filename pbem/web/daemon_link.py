@@ -1,93 +1,157 @@
-"""The socket between the site's process and the daemon, for health checks and unsubscribing.
+"""The socket between the site's process and the daemon, which makes every change for it.
 
-A request is one line, `health` or `unsubscribe KEY`. Its answer is one line that names the
-failing parts, if any. The daemon pauses after each, which limits the load from the site.
+The site sends a job: a pickled function that the daemon calls with its `SiteJobs`. Both ends are
+our own processes, under one user. Visitors' jobs are paced, which limits the load from the site.
 """
 
 import asyncio
+import logging
+import pickle
 import socket
+from collections import Counter
+from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
-from functools import partial
+from itertools import count
+from typing import Any, TypeVar
 
-from pbem.club.keys import UNSUBSCRIBING
-from pbem.features.accounts.leaving import unsubscribe
+from aiohttp import web
+
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
-from pbem.transaction import Transaction
+from pbem.web.site_jobs import SiteJobs
 
+T = TypeVar("T")
+Job = Callable[[SiteJobs], Awaitable[T]]
+
+MOST_JOBS_OF_ONE = 8
+MOST_PACED_JOBS = 100
 _PAUSE_SECONDS = 0.05
-_WRITE_TEST_SECONDS = 2
-_OVERDUE_SECONDS = 15 * 60
 _TIMEOUT_SECONDS = 10
+_COMMITTED = 0
+"""In place of a job's number: the daemon has committed something."""
+
+log = logging.getLogger(__name__)
+
+
+class DaemonSilent(Exception):
+    """No answer came in time. The job may still be done."""
+
+
+class JobFailed(Exception):
+    """A fault of ours, which the daemon has logged."""
 
 
 async def serve_site_requests(runner: TransactionRunner, link: socket.socket) -> None:
     """The daemon's side. Returns when the site has disconnected."""
-    loop = asyncio.get_running_loop()
     reader, writer = await asyncio.open_connection(sock=link)
-    next_write_test = loop.time()
-    with closing(writer), suppress(ConnectionError):
-        while words := (await reader.readline()).decode().split():
-            try:
-                if words[0] == "unsubscribe":
-                    await _unsubscribe(runner, words[1])
-                    failing = set()
+    paced: asyncio.Queue[tuple[int, Job[object]]] = asyncio.Queue()
+
+    async def answer_paced_jobs() -> None:
+        while True:
+            number, job = await paced.get()
+            # The answer waits for the pause, so its time does not tell how much there was to do.
+            _, result = await asyncio.gather(asyncio.sleep(_PAUSE_SECONDS), _result(job, jobs))
+            _write(writer, number, result)
+
+    def tell_of_commit() -> None:
+        if not (writer.is_closing() or writer.transport.get_write_buffer_size()):
+            _write(writer, _COMMITTED, None)
+
+    with closing(writer), closing(SiteJobs(runner)) as jobs:
+        runner.after_commit(tell_of_commit)
+        pacing = asyncio.create_task(answer_paced_jobs())
+        try:
+            while message := await _read(reader):
+                number, is_paced, job = message
+                if is_paced:
+                    paced.put_nowait((number, job))
                 else:
-                    if loop.time() >= next_write_test:
-                        with suppress(StorageUnavailable):  # already recorded in `health`
-                            await runner.submit(_write_something)
-                        next_write_test = loop.time() + _WRITE_TEST_SECONDS
-                    failing = _failing_parts(runner)
-            except StorageUnavailable:
-                failing = {"store"}
-            writer.write(" ".join(sorted(failing)).encode() + b"\n")
-            await asyncio.sleep(_PAUSE_SECONDS)
+                    _write(writer, number, await _result(job, jobs))
+                    await asyncio.sleep(0)  # Mail takes its turn between two jobs.
+        finally:
+            pacing.cancel()
 
 
-async def _unsubscribe(runner: TransactionRunner, text: str) -> None:
-    key = runner.keyring.read(text)
-    if key and key.purpose in UNSUBSCRIBING:
-        await runner.submit(partial(unsubscribe, key=key))
-
-
-def _write_something(tx: Transaction) -> None:
-    """A full disk shows only when written to."""
-    tx.store.meta.set("health_checked_at", tx.now)
-
-
-def _failing_parts(runner: TransactionRunner) -> set[str]:
-    failing: set[str] = set(runner.health.problems())
-    long_ago = runner.clock() - _OVERDUE_SECONDS
-    with runner.store.reading():
-        if runner.store.outbox.due_lines(long_ago, urgent=True, limit=1):
-            failing.add("relay")  # A sender that is stuck reports nothing.
-    return failing
+async def _result(job: Job[object], jobs: SiteJobs) -> object:
+    try:
+        return await job(jobs)
+    except StorageUnavailable:
+        return StorageUnavailable()
+    except Exception:
+        log.exception("a fault in a request from the web site")
+        return JobFailed()
 
 
 class DaemonClient:
-    """The site's side. Each request returns the failing parts: `daemon` if no answer came."""
+    """The site's side. Pages use it through `Actions`."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
-        self._asked: dict[str, asyncio.Future[list[str]]] = {}
+        self._numbers = count(1)
+        self._asked: dict[int, tuple[asyncio.Future[Any], list[str]]] = {}
+        self._waiting: Counter[str] = Counter()
+        self._health: asyncio.Future[list[str]] | None = None
+        self.committed = asyncio.Event()
 
     async def health(self) -> list[str]:
-        return await self._ask("health")
+        """The failing parts. Requests that come together share one answer."""
+        if self._health is None or self._health.done():
+            self._health = self._send(SiteJobs.failing_parts, [], is_paced=True)
+        try:
+            return await _answer(self._health)
+        except DaemonSilent:
+            return ["daemon"]
+        except StorageUnavailable:
+            return ["store"]
 
-    async def unsubscribe(self, genuine_key: str) -> list[str]:
-        return await self._ask(f"unsubscribe {genuine_key.lower()}")
+    async def run(self, job: Job[T], caller: str, *, is_paced: bool) -> T:
+        if self._waiting[caller] >= MOST_JOBS_OF_ONE:
+            raise web.HTTPTooManyRequests(text="Too many requests at once.\n")
+        if is_paced and self._waiting["paced"] >= MOST_PACED_JOBS:
+            raise web.HTTPServiceUnavailable(text="The site is busy.\n")
+        counted = [caller, "paced"] if is_paced else [caller]
+        return await _answer(self._send(job, counted, is_paced=is_paced))
+
+    def tell(self, job: Job[None]) -> None:
+        """For a job that touches no disk, and whose end nobody waits for."""
+        self._send(job, [], is_paced=False)
 
     async def listen(self) -> None:
-        """Pass on the answers, which come in order, until the daemon is gone."""
-        with suppress(ConnectionError):
-            while answer := await self._reader.readline():
-                self._asked.pop(next(iter(self._asked))).set_result(answer.decode().split())
+        """Pass on the answers until the daemon is gone."""
+        while message := await _read(self._reader):
+            number, result = message
+            if number == _COMMITTED:
+                self.committed.set()
+                continue
+            future, counted = self._asked.pop(number)
+            self._waiting -= Counter(counted)
+            future.set_result(result)
 
-    async def _ask(self, question: str) -> list[str]:
-        if question not in self._asked:  # Identical requests share one answer.
-            self._asked[question] = asyncio.get_running_loop().create_future()
-            self._writer.write(question.encode() + b"\n")
-        try:
-            return await asyncio.wait_for(asyncio.shield(self._asked[question]), _TIMEOUT_SECONDS)
-        except TimeoutError:
-            return ["daemon"]
+    def _send(self, job: Job[T], counted: list[str], *, is_paced: bool) -> asyncio.Future[T]:
+        number, future = next(self._numbers), asyncio.get_running_loop().create_future()
+        _write(self._writer, number, is_paced, job)
+        self._asked[number] = future, counted
+        self._waiting.update(counted)
+        return future
+
+
+async def _answer(future: asyncio.Future[T]) -> T:
+    try:
+        result = await asyncio.wait_for(asyncio.shield(future), _TIMEOUT_SECONDS)
+    except TimeoutError:
+        raise DaemonSilent from None
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def _write(writer: asyncio.StreamWriter, *message: object) -> None:
+    packed = pickle.dumps(message)
+    writer.write(len(packed).to_bytes(4) + packed)
+
+
+async def _read(reader: asyncio.StreamReader) -> Any:
+    """None when the other end is gone."""
+    with suppress(ConnectionError, asyncio.IncompleteReadError):
+        return pickle.loads(await reader.readexactly(int.from_bytes(await reader.readexactly(4))))
+    return None

@@ -1,8 +1,10 @@
 """What all pages share: their templates, and reading the query."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
+from secrets import token_urlsafe
 from urllib.parse import quote
 
 from aiohttp import web
@@ -19,9 +21,10 @@ class BadQuery(Exception):
 
 
 class Layout:
-    """Renders a page from its template in `pages/`."""
+    """Renders a page from its template in `pages/`, which has the signed-in player as `me`."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, signed_in: Callable[[web.Request], Player | None]) -> None:
+        self._signed_in = signed_in
         self._environment = Environment(
             loader=PackageLoader("pbem.web", "pages"),
             autoescape=True,
@@ -31,7 +34,12 @@ class Layout:
             auto_reload=False,
         )
         self._environment.globals.update(
-            club=config.name, address=config.address, games=all_games(), game_named=game_named
+            club=config.name,
+            address=config.address,
+            games=all_games(),
+            game_named=game_named,
+            plays_on_page=config.plays_on_page,
+            nonce=token_urlsafe,
         )
         self._environment.filters.update(
             span=span, date=_date, points=_points, mailbox=partial(quote, safe="@+")
@@ -41,11 +49,21 @@ class Layout:
     def page(
         self, request: web.Request, name: str, /, *, status: int = 200, **facts: object
     ) -> web.Response:
-        # Links are relative, so that a proxy may serve the site under any path.
-        root = "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
         template = self._environment.get_template(f"{name}.html")
-        html = template.render(facts, root=root, status=status)
+        html = template.render(
+            facts, root=_root(request), status=status, me=self._signed_in(request)
+        )
         return text_response(html, "text/html", status=status)
+
+
+def _root(request: web.Request) -> str:
+    """Links are relative, so that a proxy may serve the site under any path."""
+    return "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
+
+
+def redirect(request: web.Request, path: str, status: int = 303) -> web.Response:
+    """`path` is one of the site's own, without the leading slash."""
+    return web.Response(status=status, headers={"Location": _root(request) + path})
 
 
 def text_response(text: str, media_type: str, *, status: int = 200) -> web.Response:

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
+from http import HTTPStatus
 from importlib.resources import files
 from pathlib import PurePath
 
@@ -11,16 +13,21 @@ from aiohttp.typedefs import Handler, Middleware
 
 from pbem.club.keys import UNSUBSCRIBING
 from pbem.config import Config
+from pbem.features.accounts import leaving
 from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
+from pbem.web.actions import Actions, PageError, wants_json
 from pbem.web.board_pages import BoardPages
 from pbem.web.club_pages import ClubPages
-from pbem.web.daemon_link import DaemonClient
+from pbem.web.daemon_link import DaemonClient, DaemonSilent
 from pbem.web.fair_queue import FairQueue, visitor_of
-from pbem.web.layout import BadQuery, Layout
+from pbem.web.layout import BadQuery, Layout, redirect
+from pbem.web.own_pages import OwnPages
+from pbem.web.sign_in import SignInPages
 
 log = logging.getLogger(__name__)
 
+MOST_POSTED_BYTES = 64 * 1024
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -32,7 +39,9 @@ _HEADERS = {
     "Server": "pbem",
 }
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_ROBOTS = "User-agent: *\nDisallow: /*?\nDisallow: /unsubscribe/\nCrawl-delay: 5\n"
+_ROBOTS = (
+    "User-agent: *\nDisallow: /*?\nDisallow: /login/\nDisallow: /unsubscribe/\nCrawl-delay: 5\n"
+)
 _NUMBER = "{number:[1-9][0-9]{0,8}}"
 _FAILURES = {
     "listener": "mail cannot come in",
@@ -44,7 +53,8 @@ _FAILURES = {
 
 
 def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.Application:
-    layout, queue, keyring = Layout(config), FairQueue(), store.meta.keyring()
+    actions = Actions(config, store, daemon)
+    layout, queue, keyring = Layout(config, actions.player), FairQueue(), store.meta.keyring()
     club, boards = ClubPages(config, store, layout), BoardPages(config, store, layout)
 
     def in_turn(page: Callable[[web.Request], web.Response]) -> Handler:
@@ -65,11 +75,13 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
         key = keyring.read(text)
         if key is None or key.purpose not in UNSUBSCRIBING:
             raise web.HTTPNotFound
-        if posted and await daemon.unsubscribe(text):
-            raise StorageUnavailable
+        if posted:
+            await actions.for_visitor(request, partial(leaving.unsubscribe, key=key))
         return layout.page(request, "unsubscribe", purpose=key.purpose.name, done=posted)
 
-    application = web.Application(middlewares=[_plain_errors(layout)])
+    application = web.Application(
+        middlewares=[_plain_errors(layout)], client_max_size=MOST_POSTED_BYTES
+    )
     application.on_response_prepare.append(_add_headers)
     application.add_routes(
         [
@@ -88,6 +100,17 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
             web.get("/robots.txt", _fixed(_ROBOTS.encode(), "text/plain")),
         ]
     )
+    if config.plays_on_page:
+        sign_in, own = SignInPages(config, store, layout, actions), OwnPages(store, layout, actions)
+        application.add_routes(
+            [
+                web.post("/login", sign_in.ask_for_link),
+                web.get("/login/{key}", in_turn(sign_in.show_link)),
+                web.post("/login/{key}", sign_in.use_link),
+                web.post("/logout", sign_in.sign_out),
+                web.get("/me", in_turn(own.me)),
+            ]
+        )
     for file in files("pbem.web").joinpath("static").iterdir():
         if media_type := _STATIC_TYPES.get(PurePath(file.name).suffix):
             application.router.add_get(
@@ -115,17 +138,27 @@ def _plain_errors(layout: Layout) -> Middleware:
         try:
             return await handler(request)
         except web.HTTPNotFound:
-            return layout.page(request, "error", status=404, reason=None)
+            if path := request.path.endswith("/") and request.rel_url.raw_path.strip("/"):
+                query = request.rel_url.raw_query_string
+                return redirect(request, f"{path}?{query}" if query else path, 308)
+            status, reason = 404, None
         except BadQuery as error:
-            return layout.page(request, "error", status=400, reason=str(error))
+            status, reason = 400, str(error)
+        except PageError as error:
+            status, reason = error.status, str(error)
         except StorageUnavailable:
-            return layout.page(request, "error", status=503, reason=None)
+            status, reason = 503, None
+        except DaemonSilent:
+            status, reason = 504, "The server is slow to answer. Look whether it was done."
         except web.HTTPException:
             raise
         except Exception:
             resource = request.match_info.route.resource  # The URL itself may hold a secret.
             log.exception("a fault of ours in the page %s", resource and resource.canonical)
-            return layout.page(request, "error", status=500, reason=None)
+            status, reason = 500, None
+        if wants_json(request):
+            return web.json_response({"error": reason or HTTPStatus(status).phrase}, status=status)
+        return layout.page(request, "error", status=status, reason=reason)
 
     return answer
 

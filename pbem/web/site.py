@@ -1,7 +1,7 @@
 """The daemon's end of the site: it holds the port, and keeps a process serving it.
 
 No request reaches the daemon's own process, so no crawler can take its time, its interpreter
-lock or its file descriptors. The site may only make the requests in `daemon_link`.
+lock or its file descriptors. What the site wants changed goes through `daemon_link`.
 """
 
 import asyncio

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from jinja2 import Environment, nodes
 
+import pbem.pipeline.page  # noqa: F401 (for its refusals)
 from pbem.club.refusal import Refusal
 from pbem.commands.slots import Lookups
 from pbem.features.catalog import grammar

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from pbem.rules.catalog import all_games
 from tests.live import PATIENCE, Daemon, Sink, compose, play, start_game
-from tests.web.visiting import WEB, add_board, arranging, fetch, link_in
+from tests.web.visiting import WEB, add_board, arranging, fetch, link_in, site_of
 
 PHONE = {"viewport": {"width": 375, "height": 600}, "has_touch": True, "is_mobile": True}
 expect.set_options(timeout=PATIENCE * 1000)
@@ -128,7 +128,8 @@ def test_random_links_is_played_on_a_private_board_without_plus_addresses(visit,
         tap(shared, "a1")
         expect(shared.locator("#caption")).to_contain_text("a1")
         expect(shared.locator("#reply")).to_be_hidden()
-        assert not any(request.all_headers().get("referer") for request in page.sent)
+        referers = {request.all_headers().get("referer") for request in page.sent}
+        assert referers <= {None, "", f"{site_of(daemon)}/"}
         assert urlsplit(page.url).query[2:] not in daemon.log
 
 

@@ -1,5 +1,6 @@
 """A daemon's site as a visitor gets it, and a quick way to give it something to show."""
 
+import json
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -7,8 +8,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from email.message import Message
 from http.client import HTTPConnection
-from random import Random
-from urllib.parse import urlsplit
+from random import Random, SystemRandom
+from urllib.parse import urlencode, urlsplit
 
 import lxml.html
 
@@ -19,6 +20,7 @@ from pbem.commands.actor import Actor
 from pbem.commands.command import Command, CommandContext
 from pbem.config import Config
 from pbem.features.accounts.identity import new_player
+from pbem.features.accounts.sessions import open_session
 from pbem.features.consequences import apply_consequences
 from pbem.features.play.moves import play_move
 from pbem.features.play.turns import open_board
@@ -39,6 +41,10 @@ class Answer:
     @property
     def text(self) -> str:
         return self.content.decode()
+
+    @property
+    def json(self):
+        return json.loads(self.content)
 
     def all(self, xpath: str) -> list:
         return lxml.html.fromstring(self.text).xpath(xpath)
@@ -64,6 +70,39 @@ def fetch(url: str, method: str = "GET", body: str | None = None, **headers: str
         )
         response = connection.getresponse()
         return Answer(response.status, response.headers, response.read())
+
+
+class Visitor:
+    """Asks for the site's paths as a browser does, with a session's cookie if it has one."""
+
+    def __init__(self, site: str, session: str = "") -> None:
+        self.site, self.session = site, session
+
+    @classmethod
+    def signed_in(cls, daemon: Daemon, handle: str) -> "Visitor":
+        with arranging(daemon) as tx:
+            tx.rng = SystemRandom()
+            return cls(site_of(daemon), open_session(tx, member(tx, handle)))
+
+    def get(self, path: str) -> Answer:
+        return fetch(self.site + path, Cookie=f"pbem_session={self.session}")
+
+    def post(self, path: str, headers: dict | None = None, **fields: object) -> Answer:
+        """A header that is None is left out."""
+        usual = {
+            "Cookie": f"pbem_session={self.session}",
+            "Origin": self.site,
+            "Content_Type": "application/x-www-form-urlencoded",
+        }
+        sent = {name: value for name, value in (usual | (headers or {})).items() if value}
+        answer = fetch(self.site + path, "POST", urlencode(fields), **sent)
+        if found := re.match(r"pbem_session=(\w+)", answer.headers.get("Set-Cookie", "")):
+            self.session = found[1]
+        return answer
+
+    @property
+    def is_signed_in(self) -> bool:
+        return bool(self.get("/me").all("//form[@action='logout']"))
 
 
 @contextmanager

@@ -54,7 +54,7 @@ def start(ctx: CommandContext) -> None:
 
 
 def leave_everything(tx: Transaction, player: Player) -> None:
-    """Give up every tournament, board, seek and subscription."""
+    """Give up every tournament, board, seek, session and subscription."""
     for tournament in tx.store.tournaments.unfinished():
         if player.number in tournament.entrants and player.number not in tournament.withdrawn:
             withdraw_entrant(tx, tournament, player)
@@ -62,6 +62,7 @@ def leave_everything(tx: Transaction, player: Player) -> None:
         give_up = call_off if board.may_lapse and not board.accepted else resign_board
         give_up(tx, board, board.players.index(player.number))
     withdraw_seeks(tx, player)
+    tx.store.sessions.drop_for(player.number)
     tx.store.watchers.drop_for(player.number)
     tx.store.questions.drop_for(player.number)
 

@@ -62,6 +62,7 @@ def change_address(tx: Transaction, who: str, address: str) -> None:
     for old in players.addresses_of(player.number):
         players.drop_address(old, player.number)
     player.password_hash = None
+    tx.store.sessions.drop_for(player.number)
     tx.store.outbox.drop_for(player.number)
     tx.store.questions.drop_for(player.number)
     tx.store.counters.clear("bounce", str(player.number))

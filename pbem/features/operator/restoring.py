@@ -55,6 +55,7 @@ def renew(tx: Transaction, made_at: float, replaced: Replaced | None) -> None:
             name, max(last, replaced.last_numbers[name] if replaced else 0) + margin
         )
     meta.set("keyring", keyring)
+    tx.store.sessions.drop_all()
     uptime = meta.uptime()
     uptime.seen_at = uptime.seen_at or made_at
     uptime.skip_to(tx.now, turned_mail_away=True)

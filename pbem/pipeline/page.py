@@ -1,0 +1,207 @@
+"""The site's way in. A player's text takes the steps of a mail, and is answered on the page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from pbem.club.addresses import is_listed
+from pbem.club.board import Stale
+from pbem.club.keys import Key, Purpose
+from pbem.club.parsed_mail import ParsedMail
+from pbem.club.player import Player
+from pbem.club.refusal import Refusal
+from pbem.commands.actor import Actor
+from pbem.features.accounts.sessions import holder_of, send_link
+from pbem.features.consequences import apply_consequences
+from pbem.outbound import markup
+from pbem.outbound.events import Footnote, Notice
+from pbem.outbound.view import BoardView
+from pbem.outbound.wording import Wording
+from pbem.pipeline import answering, message, rate_limits
+from pbem.pipeline.checked_mail import find_commands
+from pbem.pipeline.decision import NotListed
+from pbem.pipeline.execution import Outcome, execute
+from pbem.pipeline.resolution import ResolvedMail, resolve
+from pbem.pipeline.robots import REMEMBERED_FOR, digest
+from pbem.transaction import Transaction
+
+T = TypeVar("T")
+
+
+class NotSignedIn(Refusal): ...
+
+
+class TooManyRequests(Refusal): ...
+
+
+class BoardChanged(Refusal): ...
+
+
+class UnclearOnPage(Refusal):
+    commands: list[str]
+
+
+class NothingOnPage(Refusal): ...
+
+
+class PasswordOnPage(Refusal): ...
+
+
+@dataclass(frozen=True)
+class Done(Generic[T]):
+    """What an action returned, and the answers that a mail would have brought, as paragraphs."""
+
+    value: T
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Refused:
+    """Nothing was changed. `text` tells the player why."""
+
+    cause: type[Refusal]
+    text: str
+
+
+def run_for_visitor(
+    tx: Transaction, wording: Wording, action: Callable[[Transaction], T]
+) -> Done[T] | Refused:
+    try:
+        with tx.attempt():
+            return Done(action(tx), [])
+    except Refusal as refusal:
+        return _refused(wording, refusal, None)
+
+
+def run_for_player(
+    tx: Transaction,
+    wording: Wording,
+    action: Callable[[Transaction, Player], T],
+    session: str,
+    board: int | None,
+) -> Done[T] | Refused:
+    """All of the action or none of it. It counts against the player's rate like a mail."""
+    player = holder_of(tx.store, "session", session, tx.now)
+    if player is None:
+        return _refused(wording, NotSignedIn(), None)
+    if not is_listed(player.address or "", tx.config.members):
+        return _refused(wording, NotListed(), None)
+    try:
+        rate_limits.admit_mail(tx, _actor(player), is_idle=False)
+    except rate_limits.TooMuchMail:
+        return _refused(wording, TooManyRequests(), None)
+    tx.news.page_player = player.number
+    try:
+        with tx.attempt():
+            value = action(tx, player)
+            apply_consequences(tx)
+    except Refusal as refusal:
+        return _refused(wording, refusal, _view(tx, player, board))
+    return Done(value, _take_notes(tx, wording, player))
+
+
+def reply_on_board(
+    tx: Transaction, player: Player, *, text: str, board: int, revision: int, nonce: str
+) -> None:
+    """Take the text as a reply to the mail of that revision. It proves no more than that would."""
+    found = tx.store.boards.find(board)
+    is_old = found is not None and found.revision != revision
+    # An offer's number is left out: a yes answers the offer that stands at this revision.
+    key = Key(Purpose.BOARD, player.number, board, revision)
+    try:
+        _process(tx, player, text, key, nonce)
+    except Refusal as refusal:
+        if is_old or isinstance(refusal, Stale):
+            raise BoardChanged from None
+        raise
+
+
+def give_command(tx: Transaction, player: Player, *, text: str, nonce: str) -> list[int]:
+    """Take the text as a new, proven mail. Returns the boards that it changed."""
+    _process(tx, player, text, None, nonce)
+    return list(dict.fromkeys(event.board for event in tx.news.board_events()))
+
+
+def mail_sign_in_link(tx: Transaction, address: str) -> None:
+    """Anyone can type an address, so this is as limited as an answer to unproven mail."""
+    player = tx.store.players.by_address(address)
+    if player and player.kind == "member" and is_listed(player.address or "", tx.config.members):
+        actor = Actor(player.address or "", player.number)
+        if not rate_limits.is_shut_out(tx, actor) and rate_limits.spend_answer(tx, actor):
+            send_link(tx, player)
+
+
+def _process(tx: Transaction, player: Player, text: str, key: Key | None, nonce: str) -> None:
+    """A form that is sent again has the same `nonce`, and then does nothing."""
+    fingerprint = digest(repr((player.number, key, text, nonce)).encode())
+    if nonce and not tx.store.counters.is_new(fingerprint, tx.now + REMEMBERED_FOR):
+        return
+    lines = tuple(text.splitlines())
+    parsed = ParsedMail(player.address or "", fingerprint, is_reply=bool(key), lines=lines)
+    mail = replace(find_commands(tx.store, parsed, key, tx.config.limits), sender_proven=not key)
+    if any(command.password or command.new_password for command in mail.request.commands):
+        raise PasswordOnPage
+    resolved = resolve(tx.store, mail)
+    outcome = execute(tx, resolved)
+    _raise_what_failed(resolved, outcome)
+    words = message.message_of(tx, resolved, outcome)
+    answering.send_questions(tx, resolved, outcome, words)
+    passed = message.pass_on(tx, resolved, outcome, words)
+    did_something = any(not step.command.spec.takes_text for step in outcome.done)
+    if not (passed or did_something or outcome.waiting or tx.news.events):
+        raise NothingOnPage
+
+
+def _raise_what_failed(resolved: ResolvedMail, outcome: Outcome) -> None:
+    """Where a mail would be asked what it meant, the player can simply write it again."""
+    for refusal in (*resolved.faults, *(step.refusal for step in outcome.refused)):
+        if refusal:
+            raise refusal
+    unclear = [step.command for rivals in outcome.choices for step in rivals]
+    unclear += [each for waiting in outcome.waiting.values() for each in waiting if each.doubtful]
+    if unclear:
+        raise UnclearOnPage([" ".join(command.args) or command.verb for command in unclear])
+
+
+def _take_notes(tx: Transaction, wording: Wording, player: Player) -> list[str]:
+    """Take the player's plain answers out of the news. Questions and files still go by mail."""
+    notes = []
+    for event in list(tx.news.events):
+        if not isinstance(event, Notice | Footnote) or event.to.address != player.address:
+            continue
+        if isinstance(event, Footnote):
+            notes += _paragraphs(wording.say(f"footnotes.{event.kind}", event.facts))
+            is_answered = event.board is None
+        elif is_answered := _is_plain(event):
+            view = _view(tx, player, event.board)
+            notes += _paragraphs(wording.say(event.wording, event.facts, view))
+        else:
+            notes += _paragraphs(wording.say("page.answer_mailed", {}))
+        if is_answered:
+            tx.news.events.remove(event)
+    return notes
+
+
+def _is_plain(notice: Notice) -> bool:
+    has_more = notice.question or notice.attachments or notice.position or notice.urgent
+    return notice.event == "info" and not has_more
+
+
+def _refused(wording: Wording, refusal: Refusal, view: BoardView | None) -> Refused:
+    text = wording.say(f"refusals.{refusal.cause}", refusal.facts, view)
+    return Refused(type(refusal), " ".join(_paragraphs(text)))
+
+
+def _paragraphs(rendered: str) -> list[str]:
+    blocks = markup.blocks_of(rendered)
+    return [block.text for block in blocks if block.kind not in ("subject", "picture", "link")]
+
+
+def _view(tx: Transaction, player: Player, number: int | None) -> BoardView | None:
+    board = tx.store.boards.find(number or 0)
+    is_shown = board and board.is_visible_to(player.number)
+    return BoardView(tx.store, board, player, tx.now) if board and is_shown else None
+
+
+def _actor(player: Player) -> Actor:
+    return Actor(player.address or "", player.number, proven=True, trusted=True)

@@ -1,0 +1,126 @@
+"""How a page changes the club: the daemon runs a function for the signed-in player or a visitor.
+
+    done = await actions.for_player(request, partial(answer_puzzle, move=form.get("move", "")))
+
+The function crosses to the daemon by pickle, so it is one at the top level of a module, usually
+of pbem.features, or a `partial` of one with plain values. So is its result. It runs in one
+transaction, which is on the disk when the call returns. If it raises a Refusal, nothing is changed
+and the call raises `PageError`, which becomes an error page, or JSON for a script.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from aiohttp import web
+from yarl import URL
+
+from pbem.club.player import Player
+from pbem.club.refusal import Refusal
+from pbem.config import Config
+from pbem.features.accounts.sessions import holder_of
+from pbem.pipeline import page
+from pbem.pipeline.decision import NotListed, NotYourBoard
+from pbem.pipeline.page import Done, Refused
+from pbem.store.store import Store
+from pbem.transaction import Transaction
+from pbem.web.daemon_link import DaemonClient
+from pbem.web.fair_queue import visitor_of
+from pbem.web.site_jobs import SiteJobs
+
+T = TypeVar("T")
+
+COOKIE = "pbem_session"
+_STATUSES: dict[type[Refusal], int] = {
+    page.NotSignedIn: 401,
+    NotYourBoard: 403,
+    NotListed: 403,
+    page.BoardChanged: 409,
+    page.TooManyRequests: 429,
+}
+
+
+class PageError(Exception):
+    """The request is refused with this status, and the text tells the visitor why."""
+
+    def __init__(self, status: int, text: str) -> None:
+        super().__init__(text)
+        self.status = status
+
+
+class Actions:
+    """Knows who is signed in, and takes what they do to the daemon."""
+
+    def __init__(self, config: Config, store: Store, daemon: DaemonClient) -> None:
+        self._config, self._store, self._daemon = config, store, daemon
+
+    def player(self, request: web.Request) -> Player | None:
+        """The signed-in player, for showing a page. The daemon checks the session again."""
+        token = request.cookies.get(COOKIE) if self._config.plays_on_page else None
+        return holder_of(self._store, "session", token, time.time()) if token else None
+
+    def require_player(self, request: web.Request) -> Player:
+        """For a POST. Only our own pages can act with the cookie, as only they have our Origin."""
+        self.refuse_other_sites(request)
+        if (player := self.player(request)) is None:
+            raise PageError(401, "You are not signed in, so nothing was done.")
+        if "Origin" not in request.headers:
+            raise PageError(403, "The request has no Origin, so nothing was done.")
+        return player
+
+    def refuse_other_sites(self, request: web.Request) -> None:
+        own = str(URL(self._config.web_url or "").origin())
+        if request.headers.get("Origin", own) != own:
+            raise PageError(403, f"That came from another site than {own}, so nothing was done.")
+
+    async def for_player(
+        self,
+        request: web.Request,
+        action: Callable[[Transaction, Player], T],
+        *,
+        board: int | None = None,
+    ) -> Done[T]:
+        """Checks the session, the Origin and the player's rate. `board` is for a refusal's words.
+
+        A plain `info` that the action sends this player is not mailed, but given back in `notes`.
+        """
+        caller, session = str(self.require_player(request).number), request.cookies[COOKIE]
+        job = partial(SiteJobs.for_player, action=action, session=session, board=board)
+        return await _done(await self._daemon.run(job, caller, is_paced=False))
+
+    async def command(self, request: web.Request, line: str, nonce: str = "") -> Done[list[int]]:
+        """Give one command, such as `tournament join 3`, as if in a proven mail of the player's.
+
+        The value lists the boards that it opened or changed. A repeated `nonce` does nothing.
+        """
+        text = " ".join(line.split())
+        return await self.for_player(request, partial(page.give_command, text=text, nonce=nonce))
+
+    async def for_visitor(self, request: web.Request, action: Callable[[Transaction], T]) -> T:
+        """Needs no session. All visitors together get 20 of these a second."""
+        job = partial(SiteJobs.for_visitor, action=action)
+        answer = await self._daemon.run(job, visitor_of(request), is_paced=True)
+        return (await _done(answer)).value
+
+
+async def _done(answer: Done[T] | Refused) -> Done[T]:
+    if isinstance(answer, Done):
+        return answer
+    if answer.cause is page.TooManyRequests:
+        await asyncio.sleep(1)  # This slows a script that tries again at once.
+    raise PageError(_STATUSES.get(answer.cause, 400), answer.text)
+
+
+async def form_of(request: web.Request) -> dict[str, str]:
+    """The text fields of a posted form."""
+    try:
+        fields = await request.post()
+    except (ValueError, LookupError):
+        raise PageError(400, "The form could not be read. Send it in UTF-8.") from None
+    return {name: value for name, value in fields.items() if isinstance(value, str)}
+
+
+def wants_json(request: web.Request) -> bool:
+    return "application/json" in request.headers.get("Accept", "")

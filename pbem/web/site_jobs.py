@@ -1,0 +1,60 @@
+"""What the daemon does for the site. This runs in the daemon's process."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from pbem.club.player import Player
+from pbem.outbound.wording import Wording
+from pbem.pipeline.page import Done, Refused, run_for_player, run_for_visitor
+from pbem.pipeline.runner import TransactionRunner
+from pbem.store.errors import StorageUnavailable
+from pbem.transaction import Transaction
+
+T = TypeVar("T")
+
+_WRITE_TEST_SECONDS = 2
+_OVERDUE_SECONDS = 15 * 60
+
+
+class SiteJobs:
+    """Lives as long as one process of the site."""
+
+    def __init__(self, runner: TransactionRunner) -> None:
+        self._runner, self._wording = runner, Wording(runner.config)
+        self._next_write_test = 0.0
+
+    def close(self) -> None:
+        pass
+
+    async def for_visitor(self, action: Callable[[Transaction], T]) -> Done[T] | Refused:
+        return await self._runner.submit(
+            partial(run_for_visitor, wording=self._wording, action=action)
+        )
+
+    async def for_player(
+        self, action: Callable[[Transaction, Player], T], session: str, board: int | None
+    ) -> Done[T] | Refused:
+        return await self._runner.submit(
+            lambda tx: run_for_player(tx, self._wording, action, session, board)
+        )
+
+    async def failing_parts(self) -> list[str]:
+        runner, loop = self._runner, asyncio.get_running_loop()
+        if loop.time() >= self._next_write_test:
+            with suppress(StorageUnavailable):  # already recorded in `health`
+                await runner.submit(_write_something)
+            self._next_write_test = loop.time() + _WRITE_TEST_SECONDS
+        failing: set[str] = set(runner.health.problems())
+        long_ago = runner.clock() - _OVERDUE_SECONDS
+        with runner.store.reading():
+            if runner.store.outbox.due_lines(long_ago, urgent=True, limit=1):
+                failing.add("relay")  # A sender that is stuck reports nothing.
+        return sorted(failing)
+
+
+def _write_something(tx: Transaction) -> None:
+    """A full disk shows only when written to."""
+    tx.store.meta.set("health_checked_at", tx.now)
