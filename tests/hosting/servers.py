@@ -83,7 +83,6 @@ data_directory = {folder}/data
 maillog_file = {folder}/log
 maillog_file_prefixes = {folder}
 myhostname = mail.example.org
-mydestination = example.org
 alias_maps =
 inet_interfaces = 127.0.0.1
 inet_protocols = ipv4
@@ -122,6 +121,7 @@ class Postfix(Server):
 
     def __init__(self):
         self.program = find_program("postfix", "postfix")
+        self.domain_class = "mydestination"
         super().__init__()
 
     def start(self, *, lmtp_port, next_hop):
@@ -130,6 +130,7 @@ class Postfix(Server):
         (self.folder / "queue").mkdir()
         ours = (DEPLOY / "postfix-main.cf").read_text().replace(":8024", f":{lmtp_port}")
         base = POSTFIX_MAIN.format(folder=self.folder, next_hop=next_hop)
+        base += f"{self.domain_class} = example.org\n"
         (etc / "main.cf").write_text(base + ours)
         (etc / "master.cf").write_text(POSTFIX_MASTER.format(port=self.port))
         for file in etc.iterdir():

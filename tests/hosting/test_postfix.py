@@ -3,6 +3,8 @@
 import smtplib
 
 import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.lmtp import LMTP
 
 from tests.live import Daemon, free_port, pbem, play, start_game, wait_for
 from tests.transport.dns_server import DnsServer
@@ -34,11 +36,13 @@ class BehindPostfix(Daemon):
 
 
 @pytest.fixture
-def daemon(tmp_path, sink, postfix):
+def daemon(tmp_path, sink, postfix, request):
+    postfix.domain_class = request.param
     with DnsServer() as dns, BehindPostfix(tmp_path, sink, postfix, dns) as running:
         yield running
 
 
+@pytest.mark.parametrize("daemon", ["virtual_alias_domains"], indirect=True)
 def test_a_game_through_postfix_with_a_move_made_while_we_are_down(daemon, postfix):
     host, guest = start_game(daemon, "hex", "-size=3", PLAYERS)
     play((host, guest), ["b1", "a1"])
@@ -52,6 +56,38 @@ def test_a_game_through_postfix_with_a_move_made_while_we_are_down(daemon, postf
     assert "by mail.example.org (Postfix)" in host.last["Received"]
 
 
+@pytest.mark.parametrize("daemon", ["mydestination", "virtual_mailbox_domains"], indirect=True)
 def test_check_makes_its_round_trip_through_postfix(daemon):
     report = pbem("check", "--config", daemon.settings_file).stdout
     assert "ok     round trip: mail to games@example.org and games+check@example.org" in report
+
+
+def test_postfix_changes_nothing_that_a_signature_covers(postfix):
+    taken = []
+
+    class Handler:
+        async def handle_DATA(self, server, session, envelope):
+            taken.append(envelope)
+            return "250 OK"
+
+    class Lmtp(Controller):
+        def factory(self):
+            return type("Long", (LMTP,), {"line_length_limit": 9000})(self.handler)
+
+    raw = (
+        b'From: "Host"  <Host@example.net> (home)\r\nTo: club\r\n\t<Games+key@example.org>,\r\n'
+        b" guest@example.net\r\nDate: Fri, 15 Jan 2027 08:00:00 +0000\r\nMessage-ID: <1@x>\r\n"
+        b"Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\n%s\xc3\xa9 \r\n--b--\r\n"
+    ) % (b"long " * 1000)
+    lmtp = Lmtp(Handler(), "127.0.0.1", free_port())
+    lmtp.start()
+    try:
+        postfix.domain_class = "virtual_alias_domains"
+        postfix.start(lmtp_port=lmtp.port, next_hop=free_port())
+        with smtplib.SMTP("127.0.0.1", postfix.port, "client.example.net") as client:
+            client.sendmail("host@example.net", "Games+key@example.org", raw)
+        (envelope,) = wait_for(lambda: taken)
+    finally:
+        lmtp.stop()
+    assert envelope.rcpt_tos == ["games+key@example.org"]
+    assert envelope.original_content.endswith(raw)
