@@ -9,11 +9,12 @@ import click
 # Each is the `command` of the module of that name in pbem.tools.
 _TOOLS = {
     "admin": "List, mend and end games; manage players.",
+    "authorize": "Sign in at the provider, for OAuth2.",
     "backup": "Copy the data, also while the server runs.",
     "check": "Test the settings, the relay, the mailbox and DNS.",
     "deliver": "Take one message on standard input.",
     "demo": "Play a short game on a temporary server.",
-    "init": "Write a settings file.",
+    "init": "Find the provider's servers, and write a settings file.",
     "queue": "Show the mail that waits to be sent.",
     "restore": "Go back to a backup.",
     "send": "Mail the server on this machine and print its answers.",

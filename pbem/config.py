@@ -15,7 +15,7 @@ import webencodings
 from msgspec import Meta, Struct, field
 from msgspec.inspect import DictType, StructType, Type, UnionType, type_info
 
-from pbem.addresses import clean_address
+from pbem.addresses import is_address
 
 Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
@@ -62,7 +62,7 @@ def _require(condition: object, otherwise: str) -> None:
 
 
 def require_address(text: str | None, setting: str) -> None:
-    if text is not None and clean_address(text) != text:
+    if text is not None and not is_address(text):
         raise ConfigError(f"{setting} must be a bare address like games@example.org, not {text!r}")
 
 
@@ -115,9 +115,11 @@ class OAuth(Section, frozen=True, kw_only=True):
 
     token_url: str
     client_id: str
-    refresh_token: str
+    refresh_token: str | None = None
+    """Without one, `pbem authorize` must get it."""
     client_secret: str | None = None
     scope: str | None = None
+    authorize_url: str | None = None
     ca_file: str | None = None
 
 
@@ -275,9 +277,8 @@ class Config(Section, frozen=True, kw_only=True):
         require_address(self.address, "address")
         require_address(self.operator, "operator")
         for member in self.members or ():
-            address = f"anyone{member}" if member.startswith("@") else member
             _require(
-                clean_address(address) == address,
+                is_address(f"anyone{member}" if member.startswith("@") else member),
                 f"members holds {member!r}, which is neither an address nor an @domain",
             )
 
@@ -351,15 +352,16 @@ def _resolve(table: Any, shape: Type, prefix: str, folder: Path, secrets: bool) 
         known = dict.fromkeys(table, shape.value_type)
     else:
         known = {entry.name: entry.type for entry in shape.fields}
+    indirect = [f"{name}_{way}" for name in _SECRETS if name in known for way in ("file", "env")]
     unknown = []
     for key, value in list(table.items()):
-        name, _, source = key.rpartition("_")
-        if name in _SECRETS and name in known and source in ("file", "env"):
+        if key in indirect:
+            name = key.rpartition("_")[0]
             _require(name not in table, f"{prefix}{name} is given twice")
             del table[key]
             table[name] = _read_secret(prefix + key, str(value), folder) if secrets else ""
         elif key not in known:
-            near = difflib.get_close_matches(key.lower(), known, 1)
+            near = difflib.get_close_matches(key.lower(), [*known, *indirect], 1)
             hint = f" (did you mean {prefix}{near[0]}?)" if near else ""
             unknown.append(f"unknown setting {prefix}{key}{hint}")
         elif key in _PATHS and isinstance(value, str):

@@ -37,7 +37,7 @@ from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.folder import make_private, note_served
 from pbem.store.store import Store
 from pbem.transport.listeners.servers import CannotListen, Listeners
-from pbem.transport.oauth import TokenSource
+from pbem.transport.oauth import tokens_of
 from pbem.transport.sending.attempts import backoff
 from pbem.transport.sending.maildirs import Maildirs
 from pbem.transport.sending.relay import RelayPool
@@ -51,6 +51,8 @@ _PHASE_SECONDS = 4
 """When stopping, the time for the mail in hand, and again for the mail to be sent."""
 _STOP_SECONDS = 13
 _LONGEST_RESTART_SECONDS = 300
+_STEADY_SECONDS = 60
+"""A job that has run for this long is started again as quickly as the first time."""
 _THREAD_TURN_SECONDS = 0.0001
 """While a thread reads a large mail, a move may wait this long after each query and each write."""
 
@@ -127,7 +129,7 @@ def claim(folder: Path) -> Iterator[None]:
 
 def _make_sender(runner: TransactionRunner) -> Sender:
     config, folder = runner.config, Path(runner.config.data)
-    tokens = TokenSource(config.relay.oauth, folder, runner.clock) if config.relay.oauth else None
+    tokens = tokens_of(config.relay, folder, runner.clock)
     destination = RelayPool(config, tokens) if config.relay.url else Maildirs(folder)
     try:
         sign = Signer(config).sign if config.signing else None
@@ -177,9 +179,12 @@ async def keep_going(runner: TransactionRunner, name: str, job: Job) -> None:
     """Run a job, and again if it fails: one job's fault must not stop the mail."""
     failures = 0
     while True:
+        started = time.monotonic()
         try:
             return await job()
         except Exception as error:
+            if time.monotonic() - started > _STEADY_SECONDS:
+                failures = 0
             log.exception("a fault in %s, which will be started again", name)
             if not failures:
                 problem = f"There was a fault in {name} ({type(error).__name__}). See the log."

@@ -3,13 +3,7 @@ from random import Random
 import pytest
 
 from pbem.club.keys import Key, Keyring, Purpose
-from pbem.config import Config, ConfigError
 from tests.live import Daemon, Sink, pbem, wait_for
-
-
-def test_settings_refuse_an_address_that_mail_may_not_have():
-    with pytest.raises(ConfigError, match="operator"):
-        Config(operator="host..x@example.org")
 
 
 @pytest.mark.parametrize("domain", ["strasse.de", "xn--strae-oqa.de"])

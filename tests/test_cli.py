@@ -40,6 +40,6 @@ def test_every_command_loads_and_has_help(name):
 def test_a_mistake_is_named(arguments, complaint, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = CliRunner().invoke(main, arguments.split())
-    assert result.exit_code in (1, 2)
+    assert result.exit_code in ((78,) if arguments.startswith("serve") else (1, 2))
     assert complaint in result.output
     assert not any(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 import pytest
 
+from pbem.addresses import clean_address
 from pbem.config import Config, ConfigError, Endpoint, Relay, load_config
 
 LOGIN = '[relay]\nurl = "smtp://relay.example.org"\nuser = "games"\n'
@@ -57,6 +58,9 @@ def test_a_program_that_logs_in_nowhere_needs_no_secrets(load):
     ("text", "complaint"),
     [
         ('adress = "a@b"', "unknown setting adress (did you mean address?)"),
+        ('[relay]\npasword_file = "p"', "did you mean relay.password_file?"),
+        ('[relay.oauth]\nclient_secret_evn = "S"', "did you mean relay.oauth.client_secret_env?"),
+        ('operator = "a@example.org\\nBcc: b@example.org"', "operator must be a bare address"),
         ("[Relay]", "did you mean relay?"),
         ("colour = 1\n[limits]\ncomands = 3", "colour; unknown setting limits.comands"),
         ("[computer.engines.mine]\ncomand = []", "computer.engines.mine.comand"),
@@ -114,3 +118,20 @@ def test_the_envelope_sender_is_one_that_the_host_will_take():
     assert Config(plus_addresses=False).bounce_address == "games@localhost"
     assert Config(relay=login).bounce_address == "games@localhost"
     assert Config(relay=Relay(sender="b@example.org")).bounce_address == "b@example.org"
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "host!user%hop@example.org",
+        "a/b|c`d@example.org",
+        ".a..b.@example.org",
+        "-a=?b@-example-.org",
+        f"{'a' * 70}@{'b' * 70}.org",
+    ],
+)
+def test_every_address_that_the_first_release_took_still_loads(load, address):
+    lines = [f'{name} = "{address}"' for name in ("address", "operator", "relay.sender")]
+    config = load("\n".join([*lines, f'members = ["{address}", "@{address.split("@")[1]}"]']))
+    assert {config.address, config.operator, config.relay.sender, config.members[0]} == {address}
+    assert clean_address(address) is None

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from contextlib import closing, contextmanager
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -123,3 +124,20 @@ def test_a_job_that_dies_is_reported_and_started_again(tmp_path):
         asyncio.run(keep_going(runner, "keeping time", job))
         assert len(runs) == 2
         assert b"keeping time" in store.outbox.first_in("operator@example.org").mail.content
+
+
+def test_a_job_that_ran_well_for_a_while_is_started_again_quickly(tmp_path, monkeypatch):
+    lifetimes, delays, clock = [1, 1, 1, 3600, 1], [], SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("pbem.daemon.time", clock)
+    monkeypatch.setattr("pbem.daemon.backoff", lambda failures, _: delays.append(failures) or 0)
+
+    async def job():
+        if lifetimes:
+            ended = clock.monotonic() + lifetimes.pop(0)
+            clock.monotonic = lambda: ended
+            raise KeyError
+
+    with closing(Store.open(tmp_path)) as store:
+        runner = TransactionRunner(Config(), store, time.time, Random(0))
+        asyncio.run(keep_going(runner, "serving the web site", job))
+    assert delays == [0, 1, 2, 0, 1]

@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from pbem.club.addresses import counted, folded
 from pbem.club.player import Player
-from pbem.store.errors import StorageUnavailable, UnusableStore
+from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore
 from pbem.store.store import Store
 
 RESTORED_AT = "restored_at"
@@ -28,13 +29,25 @@ def copy_database(source: Path, target: Path) -> None:
     """A consistent and compact copy, which holds up no writer."""
     target.touch(mode=0o600, exist_ok=False)
     try:
-        connection = sqlite3.connect(f"{source.resolve().as_uri()}?mode=rw", uri=True, timeout=10)
-        try:
+        with _connected(source) as connection:
             connection.execute("VACUUM INTO ?", (str(target),))
-        finally:
-            connection.close()
     except sqlite3.DatabaseError as error:
         raise StorageUnavailable(f"cannot copy {source}: {error}") from error
+
+
+def empty_the_log(file: Path) -> None:
+    """Move the write-ahead log into the file, which may be of any format."""
+    try:
+        with _connected(file) as connection:
+            busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except sqlite3.DatabaseError as error:
+        raise StorageUnavailable(f"cannot write to {file}: {error}") from error
+    if busy:
+        raise StorageLocked(f"another program is using {file}")
+
+
+def _connected(file: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", uri=True, timeout=10))
 
 
 def make_one_file(store: Store) -> None:

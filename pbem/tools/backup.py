@@ -4,7 +4,6 @@ import os
 import time
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 from msgspec import Struct
@@ -12,10 +11,11 @@ from msgspec import Struct
 from pbem.config import Config
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import copy_database, drop_queued_mail, make_one_file, verify
-from pbem.tools.data import database_of, plain_errors, put_in_place
+from pbem.tools.data import database_of, plain_errors, put_in_place, scratch_folder
 from pbem.tools.options import with_config
 
 LABEL = "backup"
+_DATED_NAMES = f"pbem-{'[0-9]' * 8}T{'[0-9]' * 6}Z.db"
 
 
 class Label(Struct):
@@ -28,30 +28,46 @@ class Label(Struct):
 @click.command("backup")
 @with_config()
 @click.argument("target", type=click.Path(path_type=Path))
-def command(config: Config, target: Path) -> None:
+@click.option(
+    "--keep",
+    type=click.IntRange(1),
+    metavar="N",
+    help="TARGET is a folder: make it if need be, and delete all but its N latest dated backups.",
+)
+def command(config: Config, target: Path, keep: int | None) -> None:
     """Copy the database to TARGET, a new file or a folder. The server may be running.
 
     The copy holds addresses and the secret behind all reply keys: keep it private.
     """
-    now = time.time()
+    now, database = time.time(), database_of(config)
     with plain_errors():
+        if keep:
+            target.mkdir(mode=0o700, exist_ok=True)
         if target.is_dir():
             target /= f"pbem-{timestamp(now)}.db"
         if os.path.lexists(target):
             raise click.ClickException(f"{target} exists already, and is left as it is")
         if not target.parent.is_dir():
             raise click.ClickException(f"there is no folder {target.parent}")
-        with TemporaryDirectory(prefix=".pbem-", dir=target.parent) as scratch:
-            draft = Path(scratch, FILE_NAME)
-            copy_database(database_of(config), draft)
-            with closing(Store.open(draft.parent)) as copy:
-                verify(copy)
-                with copy.transaction():
-                    copy.meta.set(LABEL, Label(now, config.address))
-                    drop_queued_mail(copy)
-                make_one_file(copy)
-            put_in_place(draft, target)
+        with scratch_folder(config, target.parent) as scratch:
+            copy_database(database, scratch / FILE_NAME)
+            _finish(scratch, Label(now, config.address))
+            put_in_place(scratch / FILE_NAME, target)
+        if keep:
+            # The new one stays even if a wrong clock has given the others later names.
+            others = sorted(set(target.parent.glob(_DATED_NAMES)) - {target}, reverse=True)
+            for old in others[keep - 1 :]:
+                old.unlink()
     click.echo(target)
+
+
+def _finish(folder: Path, label: Label) -> None:
+    with closing(Store.open(folder)) as copy:
+        verify(copy)
+        with copy.transaction():
+            copy.meta.set(LABEL, label)
+            drop_queued_mail(copy)
+        make_one_file(copy)
 
 
 def timestamp(now: float) -> str:

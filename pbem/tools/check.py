@@ -12,13 +12,15 @@ from pbem.tools.checks.round_trip import TOPIC, check_round_trip
 from pbem.tools.checks.servers import check_mailbox, check_relay
 from pbem.tools.options import with_config
 
+_WAIT_SECONDS = 60
+
 
 @click.command("check")
 @with_config(secrets=True)
 @click.option(
     "--wait",
     type=click.FloatRange(0, 3600),
-    default=60,
+    default=_WAIT_SECONDS,
     show_default=True,
     metavar="SECONDS",
     help="How long the test mail may take.",
@@ -28,6 +30,10 @@ def command(config: Config, wait: float) -> None:
 
     Exits with 1 if anything failed.
     """
+    run_checks(config, wait)
+
+
+def run_checks(config: Config, wait: float = _WAIT_SECONDS) -> None:
     failures = 0
     for finding in _findings(config, wait):
         click.echo(f"{finding.status:<7}{finding.topic}: {finding.text}")

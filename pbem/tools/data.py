@@ -1,6 +1,9 @@
 """What the tools that work on the database share."""
 
+import fcntl
+import hashlib
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,12 +12,23 @@ from random import SystemRandom
 
 import click
 
-from pbem.config import Config
+from pbem.config import Config, ConfigError
 from pbem.daemon import CannotStart
 from pbem.features.operator.admin import CannotDo
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
+from pbem.transport.oauth import OAuthError
+
+_EXPECTED = (
+    CannotDo,
+    CannotStart,
+    ConfigError,
+    OAuthError,
+    OSError,
+    StorageUnavailable,
+    UnusableStore,
+)
 
 
 @contextmanager
@@ -24,7 +38,7 @@ def plain_errors() -> Iterator[None]:
         yield
     except BrokenPipeError:  # click ends quietly, as after `| head`
         raise
-    except (CannotDo, CannotStart, StorageUnavailable, UnusableStore, OSError) as error:
+    except _EXPECTED as error:
         raise click.ClickException(str(error)) from None
 
 
@@ -42,6 +56,24 @@ def open_office(config: Config) -> Iterator[TransactionRunner]:
         yield TransactionRunner(config, store, time.time, SystemRandom())
 
 
+@contextmanager
+def scratch_folder(config: Config, parent: Path) -> Iterator[Path]:
+    """A private folder for a copy in the making. It replaces the one that a killed run left."""
+    data = Path(config.data).resolve()
+    club = hashlib.sha256(os.fsencode(data)).hexdigest()[:8]  # clubs may share the parent
+    folder = parent / f".pbem-unfinished-{club}"
+    with _opened(data) as descriptor:
+        # A lock file would not do: one that root made would shut out the server's user.
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        if folder.exists():
+            shutil.rmtree(folder)
+        folder.mkdir(mode=0o700)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder)
+
+
 def put_in_place(file: Path, target: Path) -> None:
     """Rename so that after a power cut the target is either as before, or whole."""
     _flush(file)
@@ -50,8 +82,14 @@ def put_in_place(file: Path, target: Path) -> None:
 
 
 def _flush(path: Path) -> None:
+    with _opened(path) as descriptor:
+        os.fsync(descriptor)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        yield descriptor
     finally:
         os.close(descriptor)

@@ -14,11 +14,17 @@ from pbem.store.folder import last_served
 Callback = Callable[..., Any]
 
 
-def with_config(*, secrets: bool = False, as_served: bool = True) -> Callable[[Callback], Callback]:
+def with_config(
+    *,
+    secrets: bool = False,
+    as_served: bool = True,
+    failure: type[click.ClickException] = click.ClickException,
+) -> Callable[[Callback], Callback]:
     """Add `--config`, `--data` and `--address`, and pass the command a `config` instead.
 
     Only a command that logs in somewhere should ask for `secrets`. With no settings file,
-    `as_served` takes the addresses from the daemon's last start on that data.
+    `as_served` takes the addresses from the daemon's last start on that data. Bad settings are
+    raised as `failure`.
     """
 
     def decorate(callback: Callback) -> Callback:
@@ -51,7 +57,7 @@ def with_config(*, secrets: bool = False, as_served: bool = True) -> Callable[[C
                 )
                 return callback(*args, config=config, **options)
             except ConfigError as error:
-                raise click.ClickException(str(error)) from None
+                raise failure(str(error)) from None
 
         return configured
 

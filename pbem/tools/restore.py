@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from random import SystemRandom
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 
 import click
 import msgspec
@@ -18,9 +18,9 @@ from pbem.features.operator.restoring import Replaced, keep_departures, mail_boa
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
-from pbem.store.upkeep import board_numbers, copy_database, make_one_file, verify
+from pbem.store.upkeep import board_numbers, copy_database, empty_the_log, make_one_file, verify
 from pbem.tools.backup import LABEL, Label, timestamp
-from pbem.tools.data import plain_errors, put_in_place
+from pbem.tools.data import plain_errors, put_in_place, scratch_folder
 from pbem.tools.options import with_config
 
 _BOARDS_AT_ONCE = 100
@@ -35,16 +35,21 @@ def command(config: Config, backup: Path) -> None:
     The replaced database is kept. Every open board is mailed afresh when the server starts.
     """
     folder = Path(config.data)
-    with plain_errors(), claim(folder), TemporaryDirectory(prefix=".pbem-", dir=folder) as scratch:
-        draft = Path(scratch, FILE_NAME)
+    with plain_errors(), claim(folder), scratch_folder(config, folder) as scratch:
+        draft = scratch / FILE_NAME
         _copy_backup(backup, draft)
+        replaced = _read_replaced(folder)
         with closing(Store.open(draft.parent)) as store:
-            _prepare(config, store, _label(store, backup, config), _read_replaced(folder))
+            _prepare(config, store, _label(store, backup, config), replaced)
             next_board = store.meta.last_number("board") + 1
             make_one_file(store)
         if os.geteuid() == 0:  # or the server's own user could not open it
             os.chown(draft, folder.stat().st_uid, folder.stat().st_gid)
-        _set_aside(folder)
+        _set_aside(folder, scratch)
+        if replaced:  # It must be whole without its log, in case we are killed before the rename.
+            empty_the_log(folder / FILE_NAME)
+        for journal in ("wal", "shm", "journal"):  # they would be applied to the new file
+            (folder / f"{FILE_NAME}-{journal}").unlink(missing_ok=True)
         put_in_place(draft, folder / FILE_NAME)
     click.echo(f"Restored. The next board is number {next_board}. Start the server now.")
 
@@ -93,12 +98,10 @@ def _prepare(config: Config, store: Store, label: Label, replaced: Replaced | No
         runner.perform(partial(mail_boards, numbers=numbers[start : start + _BOARDS_AT_ONCE]))
 
 
-def _set_aside(folder: Path) -> None:
+def _set_aside(folder: Path, scratch: Path) -> None:
     """Copies the old database. If it were moved, a starting server would create an empty one."""
     if files := list(folder.glob(f"{FILE_NAME}*")):
-        aside = mkdtemp(prefix=f"replaced-{timestamp(time.time())}-", dir=folder)
+        copies = Path(mkdtemp(prefix=f"replaced-{timestamp(time.time())}-", dir=scratch))
         for file in files:
-            shutil.copy2(file, aside)
-        click.echo(f"The replaced database is in {aside}")
-    for journal in ("wal", "shm", "journal"):
-        (folder / f"{FILE_NAME}-{journal}").unlink(missing_ok=True)
+            shutil.copy2(file, copies)
+        click.echo(f"The replaced database is in {copies.rename(folder / copies.name)}")

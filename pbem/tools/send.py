@@ -1,10 +1,12 @@
 """`pbem send`: play from the command line."""
 
 from email.utils import parseaddr
+from pathlib import Path
 
 import click
 
 from pbem.config import Config, require_address
+from pbem.store.folder import last_served
 from pbem.tools.client import DEFAULT_SMTP, Client, as_text
 from pbem.tools.options import with_config
 
@@ -24,7 +26,8 @@ def command(
             raise click.NoSuchOption(word)
     sender = parseaddr(sender)[1] or sender
     require_address(sender, "--from")
-    client = Client(config, smtp or config.listen.smtp or DEFAULT_SMTP)
+    served = last_served(Path(config.data))  # the server's own --smtp overrides the settings
+    client = Client(config, smtp or served.listen.smtp or config.listen.smtp or DEFAULT_SMTP)
     answers = client.exchange(sender, " ".join(words), reply=reply)
     for mail in answers:
         click.echo(as_text(mail))

@@ -1,6 +1,7 @@
 """`pbem serve`: the daemon's flags, its log and its start-up message."""
 
 import logging
+import os
 import shlex
 import sys
 import sysconfig
@@ -24,8 +25,14 @@ _FIRST_GAME = (
 )
 
 
+class _BadSettings(click.ClickException):
+    """Tells systemd that starting again will not help."""
+
+    exit_code = os.EX_CONFIG
+
+
 @click.command("serve")
-@with_config(secrets=True, as_served=False)
+@with_config(secrets=True, as_served=False, failure=_BadSettings)
 @click.option("--smtp", metavar="HOST:PORT", help=f"Take mail by SMTP.  [default: {DEFAULT_SMTP}]")
 @click.option("--lmtp", metavar="HOST:PORT", help="Take mail by LMTP; also a socket's /PATH.")
 @click.option("--relay", metavar="smtp://HOST:PORT", help="Send through this server.")

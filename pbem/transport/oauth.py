@@ -13,9 +13,9 @@ from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
 import msgspec
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
-from pbem.config import OAuth, is_loopback
+from pbem.config import Account, OAuth, is_loopback
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,9 @@ class TokenUnavailable(OAuthError):
     """A later try may work."""
 
 
-class _Grant(msgspec.Struct):
+class Grant(msgspec.Struct):
+    """The token endpoint's answer."""
+
     access_token: str
     expires_in: float = 600
     refresh_token: str | None = None
@@ -50,15 +52,17 @@ class _Refusal(msgspec.Struct):
 class TokenSource:
     """Fetches and caches access tokens. Several threads and processes may share them.
 
-    Some providers replace the refresh token each time it is used. The newest is kept in a file
-    named after the one in the settings, so that a new one there takes over.
+    The refresh token that `pbem authorize` got, or that the provider has replaced, is kept in a
+    file named after the one in the settings, so that a new one there takes over.
     """
 
-    def __init__(self, settings: OAuth, folder: Path, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, settings: OAuth, folder: Path, clock: Callable[[], float], user: str | None = None
+    ) -> None:
         self._settings = settings
         self._clock = clock
-        digest = hashlib.sha256(settings.refresh_token.encode()).hexdigest()[:16]
-        self._file = folder / f"oauth-{digest}.token"
+        name = settings.refresh_token or f"{settings.client_id} {user}"
+        self.file = folder / f"oauth-{hashlib.sha256(name.encode()).hexdigest()[:16]}.token"
         self._unsaved: str | None = None
         self._access_token: str | None = None
         self._good_until = 0.0
@@ -79,65 +83,94 @@ class TokenSource:
         """Call this when a server has refused the token."""
         self._access_token = None
 
-    def _refresh(self) -> _Grant:
+    def keep(self, refresh_token: str) -> None:
+        """Use this token from now on, in every process. Raises OSError."""
+        with self._file_lock():
+            self._write(refresh_token)
+
+    def _file_lock(self) -> BaseFileLock:
+        self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return FileLock(self.file.with_suffix(".lock"), timeout=2 * _TIMEOUT_SECONDS)
+
+    def _refresh(self) -> Grant:
         try:
-            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self._file.with_suffix(".lock"), timeout=2 * _TIMEOUT_SECONDS):
+            with self._file_lock():
                 grant = self._ask(used := self._unsaved or self._saved())
                 if grant.refresh_token and grant.refresh_token != used:
                     self._unsaved = grant.refresh_token
                 self._save()
                 return grant
-        except (OSError, HTTPException, msgspec.DecodeError) as error:
-            raise TokenUnavailable(f"no token from {self._settings.token_url}: {error}") from error
+        except OSError as error:
+            raise TokenUnavailable(f"cannot use {self.file}: {error}") from error
 
     def _saved(self) -> str:
-        return self._file.read_text() if self._file.exists() else self._settings.refresh_token
+        token = self.file.read_text() if self.file.exists() else self._settings.refresh_token
+        if not token:
+            raise TokenRefused("nobody has signed in yet: run pbem authorize")
+        return token
 
     def _save(self) -> None:
-        if self._unsaved is None:
-            return
-        draft = self._file.with_suffix(".new")
         try:
-            draft.touch(mode=0o600)
-            with draft.open("w") as stream:
-                stream.write(self._unsaved)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(self._file)
+            if self._unsaved:
+                self._write(self._unsaved)
             self._unsaved = None
         except OSError as error:
             log.warning("the new refresh token is held in memory only: %s", error)
 
-    def _ask(self, refresh_token: str) -> _Grant:
-        settings = self._settings
-        url = urlsplit(settings.token_url)
-        if url.scheme != "https" and not (url.scheme == "http" and is_loopback(url.hostname or "")):
-            raise TokenRefused("oauth.token_url must begin with https://")
+    def _write(self, refresh_token: str) -> None:
+        draft = self.file.with_suffix(".new")
+        draft.touch(mode=0o600)
+        with draft.open("w") as stream:
+            stream.write(refresh_token)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(self.file)
+
+    def _ask(self, refresh_token: str) -> Grant:
         form = {
             "grant_type": "refresh_token",
             "refresh_token": refresh_token,
-            "client_id": settings.client_id,
-            "client_secret": settings.client_secret,
-            "scope": settings.scope,
+            "client_id": self._settings.client_id,
+            "client_secret": self._settings.client_secret,
+            "scope": self._settings.scope,
         }
-        body = urlencode({name: value for name, value in form.items() if value}).encode()
+        filled = {name: value for name, value in form.items() if value}
+        return request_grant(self._settings, urlencode(filled))
+
+
+def tokens_of(account: Account, folder: Path, clock: Callable[[], float]) -> TokenSource | None:
+    return TokenSource(account.oauth, folder, clock, account.user) if account.oauth else None
+
+
+def request_grant(settings: OAuth, form: str) -> Grant:
+    """Post an encoded form to the token endpoint. Raises OAuthError."""
+    url = settings.token_url
+    require_https(url, "oauth.token_url")
+    try:
         trust = ssl.create_default_context(cafile=settings.ca_file)
         opener = build_opener(ProxyHandler({}), HTTPSHandler(context=trust))
-        try:
-            with opener.open(settings.token_url, body, _TIMEOUT_SECONDS) as answer:
-                # Not strict, as some providers give `expires_in` as a string.
-                return msgspec.json.decode(answer.read(_ANSWER_BYTES), type=_Grant, strict=False)
-        except HTTPError as error:
-            with error:
-                if error.code >= 500 or error.code in (408, 429):
-                    raise
-                raise TokenRefused(f"{settings.token_url} refused: {_reason(error)}") from None
+        with opener.open(url, form.encode(), _TIMEOUT_SECONDS) as answer:
+            # Not strict, as some providers give `expires_in` as a string.
+            return msgspec.json.decode(answer.read(_ANSWER_BYTES), type=Grant, strict=False)
+    except HTTPError as error:
+        with error:
+            if error.code >= 500 or error.code in (408, 429):
+                raise TokenUnavailable(f"no token from {url}: {error}") from error
+            raise TokenRefused(f"{url} refused: {_reason(error)}") from None
+    except (OSError, HTTPException, msgspec.DecodeError) as error:
+        raise TokenUnavailable(f"no token from {url}: {error}") from error
+
+
+def require_https(url: str, setting: str) -> None:
+    parts = urlsplit(url)
+    is_local = parts.scheme == "http" and is_loopback(parts.hostname or "")
+    if parts.scheme != "https" and not is_local:
+        raise TokenRefused(f"{setting} must begin with https://")
 
 
 def _reason(answer: HTTPError) -> str:
     try:
         refusal = msgspec.json.decode(answer.read(_ANSWER_BYTES), type=_Refusal)
-    except msgspec.DecodeError:
+    except (OSError, HTTPException, msgspec.DecodeError):
         return f"HTTP {answer.code}"
     return " ".join(f"{refusal.error} {refusal.error_description or ''}".split())[:300]

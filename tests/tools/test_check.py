@@ -1,5 +1,6 @@
 import re
 import smtplib
+import socketserver
 import threading
 from contextlib import contextmanager
 
@@ -185,7 +186,41 @@ def test_each_mailbox_fault_has_its_own_cure(club):
             dovecot.settings('folders = ["Games"]'): "mailbox.folders",
             dovecot.settings().replace("ca_file", "#ca_file"): "mailbox.ca_file",
             dovecot.settings().replace(f"= {dovecot.tls_port}", f"= {dovecot.port}"): "starttls",
-            dovecot.settings(f"oauth = {{ {oauth} }}", password=None): "new refresh token",
+            dovecot.settings(f"oauth = {{ {oauth} }}", password=None): "pbem authorize",
         }
         for settings, cure in cures.items():
             assert cure in failures(club.check(settings))["mailbox"]
+
+
+class UnconnectedMailbox(socketserver.StreamRequestHandler):
+    """Like Exchange with a token for the wrong scopes: it takes the login, and then nothing."""
+
+    def handle(self):
+        self.wfile.write(b"* OK ready\r\n")
+        for line in self.rfile:
+            tag, verb = line.split()[:2]
+            if verb == b"CAPABILITY":
+                self.wfile.write(b"* CAPABILITY IMAP4rev1\r\n")
+            taken = verb in (b"CAPABILITY", b"LOGIN")
+            answer = b"OK done" if taken else b"BAD User is authenticated but not connected."
+            self.wfile.write(b"%s %s\r\n" % (tag, answer))
+
+
+@pytest.mark.parametrize("junk", ["true", "false"])
+def test_microsofts_two_riddles_are_explained(club, junk):
+    def authenticate(*_):
+        words = "535 5.7.139 Authentication unsuccessful, SmtpClientAuthentication is disabled"
+        return AuthResult(success=False, handled=False, message=f"{words} for the Tenant.")
+
+    with (
+        socketserver.TCPServer(("127.0.0.1", 0), UnconnectedMailbox) as imap,
+        Sink(authenticator=authenticate, auth_require_tls=False) as sink,
+    ):
+        threading.Thread(target=imap.handle_request, daemon=True).start()
+        login = 'user = "club"\npassword = "p"\n'
+        report = club.check(
+            f'[relay]\nurl = "{sink.url}"\n{login}[mailbox]\nhost = "127.0.0.1"\n{login}'
+            f'port = {imap.server_address[1]}\ntls = "none"\njunk = {junk}'
+        )
+    assert "https://outlook.office.com/IMAP.AccessAsUser.All" in failures(report)["mailbox"]
+    assert "Authenticated SMTP" in failures(report)["relay"]

@@ -11,7 +11,7 @@ from pbem.transport.signing import Signer
 
 
 def init(file, *flags):
-    return CliRunner().invoke(command, ["--config", str(file), *flags])
+    return CliRunner().invoke(command, ["--config", str(file), "--no-lookup", *flags])
 
 
 def test_the_file_loads_and_is_private(tmp_path):

@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main
-from tests.live import Daemon
+from tests.live import Daemon, free_port
+from tests.tools.running import run
 
 MAILBOX = 'mailbox = {host = "127.0.0.1", user = "u", password = "p"}'
 
@@ -43,3 +44,8 @@ def test_the_default_port_is_for_when_mail_has_no_other_way_in(
     (tmp_path / "pbem.toml").write_text(settings)
     CliRunner().invoke(main, ["serve", "--config", str(tmp_path / "pbem.toml"), *flags.split()])
     assert [config.listen.smtp for config in served] == [smtp]
+
+
+def test_send_finds_the_port_that_the_server_was_given(tmp_path):
+    with Daemon(tmp_path, settings=f'listen.smtp = "127.0.0.1:{free_port()}"') as daemon:
+        assert "Help" in run(daemon, "send", "--from", "host@example.org", "help").output

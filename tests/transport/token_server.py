@@ -1,9 +1,11 @@
 """An OAuth2 provider on loopback: it refreshes tokens, and tells Dovecot whose they are."""
 
+import base64
+import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 
 class TokenServer:
@@ -45,11 +47,26 @@ class TokenServer:
         self._server.shutdown()
         self._server.server_close()
 
+    def sign_in(self, url, **answer):
+        """Where a browser ends after this sign-in page."""
+        self.asked = dict(parse_qsl(urlsplit(url).query))
+        answer = {"state": self.asked["state"]} | (answer or {"code": "4/code"})
+        return f"{self.asked['redirect_uri']}/?{urlencode(answer)}"
+
+    def _is_signed_in(self, form):
+        digest = hashlib.sha256(form.get("code_verifier", "").encode()).digest()
+        challenge = base64.urlsafe_b64encode(digest).decode().rstrip("=")
+        given = form["code"], form["client_id"], form["redirect_uri"], challenge, "S256"
+        names = "client_id", "redirect_uri", "code_challenge", "code_challenge_method"
+        return given == ("4/code", *(self.asked[name] for name in names))
+
     def _refresh(self, form):
         self.requests.append(form)
         if self.next_answer:
             answer, self.next_answer = self.next_answer, None
             return answer
+        if form["grant_type"] == "authorization_code" and self._is_signed_in(form):
+            return 200, {"access_token": "first", "refresh_token": self.refresh_token}
         if form.get("refresh_token") != self.refresh_token:
             return 400, {"error": "invalid_grant", "error_description": "Token has been revoked."}
         grant = {"access_token": f"access-{len(self.requests)}", "expires_in": 3600}

@@ -12,12 +12,23 @@ from imapclient.exceptions import IMAPClientError
 
 from pbem.config import Account, Config, Mailbox
 from pbem.tools.checks.finding import Finding, failed, note, ok
+from pbem.tools.setup.providers import MICROSOFT_SCOPE
 from pbem.transport.mailbox.session import LoginRefused, NoSuchFolder, Session
-from pbem.transport.oauth import OAuthError, TokenRefused, TokenSource
+from pbem.transport.oauth import OAuthError, TokenRefused, TokenSource, tokens_of
 from pbem.transport.sending.relay import connect
 
 RELAY_ERRORS = (SMTPException, OAuthError, OSError)
 MAILBOX_ERRORS = (IMAPClientError, LoginRefused, NoSuchFolder, OAuthError, OSError)
+_MICROSOFT_REMEDIES = {
+    "authenticated but not connected": (
+        "Run pbem authorize, sign in as mailbox.user and as nobody else, and see that IMAP is on"
+        f" for that mailbox. The scopes must be: {MICROSOFT_SCOPE}"
+    ),
+    "SmtpClientAuthentication is disabled": (
+        "In the Microsoft 365 admin center, open the user, then Mail, then Manage email apps,"
+        " and tick Authenticated SMTP."
+    ),
+}
 
 
 def check_relay(config: Config) -> Finding:
@@ -64,12 +75,15 @@ def open_mailbox(config: Config, mailbox: Mailbox) -> closing[Session]:
 
 
 def _tokens(config: Config, account: Account) -> TokenSource | None:
-    return TokenSource(account.oauth, Path(config.data), time.time) if account.oauth else None
+    return tokens_of(account, Path(config.data), time.time)
 
 
 def _remedy(error: BaseException, table: str) -> str | None:
+    for words, remedy in _MICROSOFT_REMEDIES.items():
+        if words in str(error):
+            return remedy
     if isinstance(error, TokenRefused):
-        return f"Grant access again, and put the new refresh token in {table}.oauth."
+        return f"Check {table}.oauth, and sign in with pbem authorize."
     if isinstance(error, OAuthError):
         return f"Check {table}.oauth.token_url, or try again later."
     if isinstance(error, SMTPAuthenticationError | LoginRefused):

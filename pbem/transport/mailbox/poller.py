@@ -13,7 +13,7 @@ from pbem.store.errors import StorageUnavailable
 from pbem.transport.mailbox.reader import Reader
 from pbem.transport.mailbox.session import LoginRefused, Session
 from pbem.transport.mailbox.thread import CallThread
-from pbem.transport.oauth import TokenRefused, TokenSource
+from pbem.transport.oauth import TokenRefused, tokens_of
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +35,7 @@ class _MailboxPoller:
         self._runner = runner
         self._intake = intake
         self._settings = settings
-        folder = Path(runner.config.data)
-        self._tokens = TokenSource(settings.oauth, folder, runner.clock) if settings.oauth else None
+        self._tokens = tokens_of(settings, Path(runner.config.data), runner.clock)
         self._thread = CallThread("mailbox")
         self._delay = _FIRST_DELAY_SECONDS
         self._failing_since: float | None = None

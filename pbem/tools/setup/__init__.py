@@ -1,0 +1,1 @@
+"""Finding a provider's servers, and signing in there."""
