@@ -20,7 +20,7 @@ DECIDED = 0.47
 
 def play_itself(weights: Weights, simulations: int, rng: np.random.Generator) -> Record:
     size = int(rng.choice(SIZES))
-    board = new_board(size, size, own_links_cross=False)
+    board = new_board(size, size, own_links_cross=(False, False))
     plies: list[Ply] = []
     for place in rng.choice((size - 6) ** 2, rng.integers(1, 6), replace=False):
         row, column = divmod(int(place), size - 6)

@@ -42,7 +42,7 @@ def _searched(
         targets = [record.plies[-1].value]
         for ply in record.plies[-2::-1]:
             targets.append((1 - HINDSIGHT) * ply.value + HINDSIGHT * (1 - targets[-1]))
-        board = new_board(record.size, record.size, own_links_cross=False)
+        board = new_board(record.size, record.size, own_links_cross=(False, False))
         judge = new_judge(board, weights)
         for turn, ply in enumerate(record.plies):
             if len(ply.visits) > 1 and (turn + number) % every == 0:

@@ -18,6 +18,7 @@ _TOOLS = {
     "restore": "Go back to a backup.",
     "send": "Mail the server on this machine and print its answers.",
     "serve": "Run the server.",
+    "solve": "Prove who wins the last position of a record.",
 }
 
 

@@ -15,6 +15,9 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int32]
 Bytes = NDArray[np.int8]
 Floats = NDArray[np.float32]
+Words = NDArray[np.int64]
+Records = NDArray[Any]
+"""An array with named fields."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 PACKAGE = Path(__file__).parent
@@ -65,19 +68,35 @@ _OPTIONS: dict[str, Any] = {
 _INNER_OPTIONS: dict[str, Any] = {"no_cpython_wrapper": True, **_OPTIONS}
 
 
+def _widened(kind: Any) -> Any:
+    if isinstance(kind, numba.types.Integer):
+        return numba.types.int64
+    if isinstance(kind, numba.types.Tuple | numba.types.UniTuple):
+        return numba.types.Tuple([_widened(each) for each in kind])  # type: ignore[no-untyped-call]
+    return numba.types.unliteral(kind)  # type: ignore[no-untyped-call]
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    """Numba would compile a function anew for each constant and each width of integer passed."""
+    dispatcher = numba.njit(**options)(function)
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda kinds, named: template([*map(_widened, kinds)], named)
+    return cast(Function, dispatcher)
+
+
 def compiled(function: Function) -> Function:
     """Compile a function that Python calls."""
-    return cast(Function, numba.njit(cache=_CACHE is not None, **_OPTIONS)(function))
+    return _compile(function, cache=_CACHE is not None, **_OPTIONS)
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only compiled code may call."""
-    return cast(Function, numba.njit(**_INNER_OPTIONS)(function))
+    return _compile(function, **_INNER_OPTIONS)
 
 
 def inlined(function: Function) -> Function:
     """Like `inner`, for a function so small that a call would cost more than its body."""
-    return cast(Function, numba.njit(forceinline=True, **_INNER_OPTIONS)(function))
+    return _compile(function, forceinline=True, **_INNER_OPTIONS)
 
 
 @inlined
@@ -100,3 +119,18 @@ def find(parent: Ints, member: int) -> int:
         grandparent = parent[at(parent[at(member)])]
         parent[at(member)] = member = grandparent
     return member
+
+
+@inlined
+def count_bits(word: int) -> int:
+    """The compiler makes one instruction of this loop."""
+    count = 0
+    while word:
+        word &= word - 1
+        count += 1
+    return count
+
+
+@inlined
+def lowest_bit(word: int) -> int:
+    return count_bits(~word & (word - 1))

@@ -23,10 +23,13 @@ def run(game: str, seconds: float) -> int:
     if find_spec("numba") is None:
         print(NO_NUMBA, file=sys.stderr)
         return 1
+    from pbem.engine.analyst import Analyst
     from pbem.engine.player import Player
     from pbem.engine.protocol import serve
     from pbem.engine.session import Session
 
-    session = Session(chosen, Player(Random(), time.monotonic), seconds)
-    serve(session.commands(), "pbem", sys.stdin.buffer, sys.stdout.buffer)
+    player = Player(Random(), time.monotonic)
+    session = Session(chosen, player, seconds)
+    commands = session.commands() | Analyst(session, player, seconds).commands()
+    serve(commands, "pbem", sys.stdin.buffer, sys.stdout.buffer)
     return 0

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from random import Random
 
 from pbem.engine.cells.search import CellSearch
+from pbem.engine.cells.styles import STYLES
+from pbem.engine.plain import PlainSearch
 from pbem.engine.prospects import should_pass, winning_long_move, wins
 from pbem.engine.search import Candidate, Search
+from pbem.engine.solver import Solver
 from pbem.engine.terms import RESIGN, Terms
 from pbem.engine.tree import LOST, OPEN, WON
 from pbem.engine.twixt.judge import load_weights
@@ -82,15 +85,29 @@ class Player:
             return self._rng.choice(others).move
         return best.move
 
+    def analyse(self, position: TurnPosition, seconds: float) -> list[tuple[str, float]]:
+        """The moves that it tried, best first, each with its chance of winning. It never swaps."""
+        if not set(position.legal_moves()) - {PASS}:
+            return [(PASS, float(wins(position, PASS)))]
+        search = self._think(position, STRENGTHS[5], self._clock() + seconds, to_the_end=True)
+        best, *others = search.candidates()
+        tried = [best, *(each for each in others if each.visits >= best.visits / 50 > 0)]
+        return [(each.move, search.chance(each)) for each in tried]
+
+    def solver(self, position: TurnPosition) -> Solver:
+        return Solver(position, self._clock)
+
     def search(self, position: Position) -> Search:
         if isinstance(position, TwixtPosition):
             return TwixtSearch(compiled_board(position), position.side, self._weights)
-        if isinstance(position, StonesPosition):
+        if isinstance(position, StonesPosition) and position.game.name in STYLES:
             return CellSearch(position, self._rng)
-        raise ValueError("the computer does not play this game")
+        return PlainSearch(position, self._rng)
 
-    def _think(self, position: TurnPosition, strength: Strength, deadline: float) -> Search:
-        """Search until time or playouts run out, or no other move could catch up with the best."""
+    def _think(
+        self, position: TurnPosition, strength: Strength, deadline: float, to_the_end: bool = False
+    ) -> Search:
+        """Search until the time or the playouts run out, or the choice is settled."""
         search = self.search(position)
         started, done = self._clock(), 0
         batch = 2 if search.effort > 1 else 32
@@ -100,7 +117,7 @@ class Player:
             now = self._clock()
             in_time = done * (deadline - now) / max(now - started, 1e-6)
             left = min(strength.playouts / search.effort - done, in_time)
-            if search.is_settled or search.lead > left:
+            if search.is_settled and (not to_the_end or search.candidates()[0].proof):
                 break
             batch = int(min(done, math.ceil(left / 8)))
         return search
@@ -137,7 +154,8 @@ def _is_plainly_lost(position: TurnPosition, search: Search, best: Candidate, fo
     if forced:
         return best.loses_at_once
     # What the search sees at the start of a game on a small board is not plain to a person.
-    assert isinstance(position, StonesPosition | TwixtPosition)
+    if not isinstance(position, StonesPosition | TwixtPosition):
+        return False
     grid = position.board.grid
     if position.placed < grid.columns + grid.rows:
         return False

@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-import numpy as np
-
-from pbem.engine.tree import OPEN, ROOT, WINNING, Tree
+from pbem.engine.tree import LOST, OPEN, ROOT, WINNING, WON, Tree
 
 
 @dataclass(frozen=True)
 class Candidate:
     move: str
+    prior: float
+    """How likely the move looked before any search."""
     visits: float
     value: float
     """From 0 to 1, for the side that makes the move."""
@@ -19,15 +19,35 @@ class Candidate:
 
 
 class Search(ABC):
-    tree: Tree
     effort: int = 1
     """How many playouts one simulation is worth, in cost and in insight."""
     hopeless: float = 0.004
     """A value that a game does not come back from."""
+    sharpness: float = 2.5
+    """Playouts blur a lead. The odds of winning are those of a value, to this power."""
 
     @abstractmethod
     def simulate(self, count: int) -> None:
-        """Grow the tree. One simulation is enough to have candidates."""
+        """Search on. One simulation is enough to have candidates."""
+
+    @abstractmethod
+    def candidates(self) -> list[Candidate]:
+        """The moves from the root, best first."""
+
+    @property
+    @abstractmethod
+    def is_settled(self) -> bool:
+        """Whether more simulations could not change the choice."""
+
+    def chance(self, candidate: Candidate) -> float:
+        """An estimate of how often the move wins. A draw counts as a half."""
+        value = {WON: 1.0, LOST: 0.0, OPEN: candidate.value}[candidate.proof]
+        won, lost = value**self.sharpness, max(1 - value, 0) ** self.sharpness
+        return float(won / (won + lost))
+
+
+class TreeSearch(Search):
+    tree: Tree
 
     @abstractmethod
     def name(self, move: int) -> str:
@@ -35,19 +55,9 @@ class Search(ABC):
 
     @property
     def is_settled(self) -> bool:
-        """Whether more simulations could not change the choice."""
         return bool(self.tree.proof[ROOT] or self.tree.children[ROOT] < 2)
 
-    @property
-    def lead(self) -> float:
-        """How many more visits the most visited move has had than the next."""
-        first = self.tree.first_child[ROOT]
-        last = first + self.tree.children[ROOT]
-        visits = np.sort(self.tree.visits[first:last] * (self.tree.proof[first:last] == OPEN))
-        return float(visits[-1] - visits[-2])
-
     def candidates(self) -> list[Candidate]:
-        """The moves from the root, best first."""
         tree = self.tree
         first = tree.first_child[ROOT]
         children = sorted(
@@ -58,6 +68,7 @@ class Search(ABC):
         return [
             Candidate(
                 self.name(tree.move[node]),
+                float(tree.prior[node]),
                 float(tree.visits[node]),
                 float(tree.wins[node] / max(tree.visits[node], 1)),
                 int(tree.proof[node]),

@@ -27,13 +27,13 @@ class Chooser(Protocol):
     def choose(self, position: TurnPosition, terms: Terms) -> str: ...
 
 
-def _side(colour: str) -> int:
+def read_side(colour: str) -> int:
     if colour.lower() not in COLOURS:
         raise ValueError("syntax error: a colour is b or w")
     return COLOURS[colour.lower()]
 
 
-def _seconds(text: str) -> float:
+def read_seconds(text: str) -> float:
     if not text.replace(".", "", 1).isdecimal():
         raise ValueError("syntax error: a time or a count is a number, 0 or more")
     return float(text)
@@ -76,7 +76,9 @@ class Session:
             "pbem_load": self.load,
             "pbem_level": self.set_level,
             "pbem_allow": self.allow,
-            "pbem_can_win": lambda colour: str(can_win(self._history[-1], _side(colour))).lower(),
+            "pbem_can_win": lambda colour: str(
+                can_win(self._history[-1], read_side(colour))
+            ).lower(),
         }
 
     def boardsize(self, size: str, rows: str | None = None) -> None:
@@ -99,14 +101,14 @@ class Session:
         if move.lower() == RESIGN:
             return
         try:
-            self._history.append(self._turn_of(colour).play(move))
+            self._history.append(self.turn_of(colour).play(move))
         except IllegalMove as error:
             raise ValueError(f"illegal move: {error}") from None
 
     def genmove(self, colour: str) -> str:
-        position = self._turn_of(colour)
+        position = self.turn_of(colour)
         if position.outcome is not None:
-            lost = position.outcome.winner == position.person_on(1 - _side(colour))
+            lost = position.outcome.winner == position.person_on(1 - read_side(colour))
             return RESIGN if lost else PASS
         seconds = min(self._terms.seconds, self._clocks[position.side])
         move = self._chooser.choose(position, replace(self._terms, seconds=seconds))
@@ -126,13 +128,13 @@ class Session:
         return "0" if winner is None else "BW"[position.side_of(winner)] + "+"
 
     def time_settings(self, main: str, period: str, stones: str) -> None:
-        bank, extra, count = _seconds(main), _seconds(period), _seconds(stones)
+        bank, extra, count = map(read_seconds, (main, period, stones))
         unlimited = not count if extra else not bank
         share = _share(extra, count) if extra else _share(bank, 0)
         self._clocks = [self._terms.seconds if unlimited else share] * 2
 
     def time_left(self, colour: str, seconds: str, stones: str) -> None:
-        self._clocks[_side(colour)] = _share(_seconds(seconds), _seconds(stones))
+        self._clocks[read_side(colour)] = _share(read_seconds(seconds), read_seconds(stones))
 
     def load(self, game: str, *words: str) -> None:
         """Words with `=` are options, such as `size=12` and `pp=true`. The rest are moves."""
@@ -159,9 +161,9 @@ class Session:
         self._chooser.prepare(start)
         self._game, self._options, self._history = game, options, history
 
-    def _turn_of(self, colour: str) -> TurnPosition:
+    def turn_of(self, colour: str) -> TurnPosition:
         """The position with this colour to move. GTP lets a colour move twice running."""
-        position, side = self._history[-1], _side(colour)
+        position, side = self._history[-1], read_side(colour)
         if side == position.side or position.outcome is not None:
             return position
         return replace(position, side=side, swap_ahead=False)

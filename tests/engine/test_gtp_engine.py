@@ -1,6 +1,7 @@
 """The engine as a GTP controller sees it."""
 
 import io
+import json
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 
 from tests.engine.games import after, new_player  # isort: skip
 
+from pbem.engine.analyst import Analyst
 from pbem.engine.protocol import LONGEST_LINE, serve
 from pbem.engine.session import Session
 from pbem.rules.catalog import game_named
@@ -15,9 +17,11 @@ from pbem.rules.catalog import game_named
 
 def answers(script, game="hex", chooser=None):
     sink = io.BytesIO()
-    session = Session(game_named(game), chooser or new_player(), seconds=0.02)
+    player = new_player()
+    session = Session(game_named(game), chooser or player, seconds=0.02)
+    commands = session.commands() | Analyst(session, player, seconds=0.02).commands()
     source = io.BytesIO(script if isinstance(script, bytes) else script.replace(";", "\n").encode())
-    serve(session.commands(), "pbem", source, sink)
+    serve(commands, "pbem", source, sink)
     return sink.getvalue().decode().split("\n\n")[:-1]
 
 
@@ -53,6 +57,8 @@ def test_knows_the_commands_that_it_lists():
         ("pbem_load hex a1 b1 a1", "? a1 is already taken"),
         ("pbem_load randomlinks walls=12", "? the walls of"),
         ("time_left b soon 0", "? syntax error"),
+        ("pbem_analyse w soon", "? syntax error"),
+        ("pbem_solve w 1 some", "? syntax error"),
         ("final_score", "? cannot score"),
         pytest.param("x" * (2 * LONGEST_LINE + 5), "? a line may have at most", id="long line"),
     ],
@@ -96,6 +102,36 @@ def test_swaps_only_once_told_that_it_may():
 def test_loads_another_game_with_its_options():
     said = answers("pbem_load twixt size=8 pp=true c4 swap e5;showboard")
     assert said[1] == shown(after("twixt", "c4 swap e5", size=8, pp=True))
+
+
+def reply(script, game="hex"):
+    return json.loads(answers(script, game)[-1].removeprefix("="))
+
+
+@pytest.mark.parametrize(
+    ("game", "size", "middle"),
+    [("hex", 7, "d4"), ("twixt", 10, "e5"), ("y", 9, "d3"), ("havannah", 4, "a1")],
+)
+def test_the_chance_is_with_the_side_that_has_the_good_pieces(game, size, middle):
+    script = f"boardsize {size};play b {middle};pbem_analyse"
+    first, second = reply(f"{script} b", game), reply(f"{script} w", game)
+    assert first["chance"] > 0.6 > second["chance"]
+    assert first["moves"][0]["chance"] == first["chance"]
+    assert first["moves"][0]["move"] in after(game, middle, size=size).legal_moves()
+
+
+def test_a_finished_game_has_a_certain_chance_and_no_moves():
+    script = "boardsize 2;play b a1;play b a2;pbem_analyse"
+    assert reply(f"{script} w") == {"chance": 0, "moves": []}
+    assert reply(f"{script} b") == {"chance": 1, "moves": []}
+
+
+def test_the_solvers_verdict():
+    verdict = reply("pbem_load hex size=4 noswap=true;pbem_solve b 5 all")
+    assert verdict["wins"] is True
+    assert sorted(verdict["winning"]) == ["a4", "b3", "c2", "d1"]
+    assert len(verdict["failing"]) == 12
+    assert reply("pbem_solve b 0.002")["wins"] is None
 
 
 def test_a_clock_can_only_shorten_its_time():

@@ -1,3 +1,4 @@
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -6,6 +7,7 @@ from tests.engine.games import after, new_player, placements, start, winning_mov
 
 from pbem.engine.prospects import can_win
 from pbem.engine.terms import Terms
+from pbem.rules.y import Y
 
 QUICK = Terms(seconds=0.012)
 
@@ -56,6 +58,30 @@ def test_plays_on_the_smallest_and_largest_boards(name, options):
     for _ in range(3):
         position = position.play(player.choose(position, Terms(0.004, swap=True)))
     assert position.placed >= 2
+
+
+class Corners(Y):
+    """A game added as the manual describes, with a goal of its own: any two corners."""
+
+    name = title = "corners"
+
+    def win(self, board, stones, side):
+        corners = [one & other for one, other in combinations(board.sides, 2)]
+        joined = any(board.joins(stones, pair) for pair in combinations(corners, 2))
+        return "connection" if joined else None
+
+
+class Triangle(Y):
+    name = title = "triangle"
+
+
+@pytest.mark.parametrize("game", [Corners(), Triangle()], ids=lambda game: game.name)
+def test_a_game_that_it_has_no_weights_for_is_played_with_plain_playouts(game):
+    position, rng = game.start(game.resolve({"size": 5}, Random(0))), Random(0)
+    choosers = [at_level(5, seconds=0.01), lambda position: rng.choice(placements(position))]
+    winners = [winner(position, choosers) for _ in range(4)]
+    assert winners.count(0) >= 2
+    assert 1 not in winners
 
 
 def test_a_game_with_no_goal_is_played_to_the_end():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbem.engine.cells.patterns import MOST_COUNTED, OUTSIDE, pattern_numbers
-from pbem.engine.compiled import Bytes, Ints
+from pbem.engine.compiled import Bytes, Ints, Words
 from pbem.rules.grid import first_index
 from pbem.rules.havannah import Havannah
 from pbem.rules.hex import CrossingGame
@@ -46,6 +46,11 @@ class Graph(NamedTuple):
     """By side and cell: a bit for each stretch of the rim that the cell is on."""
     wins: Bytes
     """By a chain's marks."""
+    edges: int
+    """How many stretches of the rim a side has."""
+    touching: Words
+    """By cell and neighbour: a bit for that and each other neighbour that it touches. After the
+    neighbours come the first side's edges."""
     rings: bool
     irregular: bool
     borders: Ints
@@ -149,6 +154,24 @@ def _rows(cells: int, rows: list[tuple[int, int, int, int]]) -> Rows:
     return Rows(start, table[:, 1:].copy())
 
 
+def _touching(neighbours: Ints, degree: Ints, adjacent: Sequence[set[int]], marks: Ints) -> Words:
+    """`Graph.touching`. It stays empty for a cell with more neighbours than a word has bits."""
+    cells, edges = len(adjacent), int(marks.max()).bit_length()
+    first_edge = cells + EXTRA_CELLS
+    touches = np.eye(first_edge + edges, dtype=np.int64)
+    for cell, around in enumerate(adjacent):
+        touches[cell, list(around)] = 1
+    touches[:cells, first_edge:] = marks[:, None] >> np.arange(edges) & 1
+    # No cell of Y wins by itself, so its edges need no joining.
+    touches[first_edge:, first_edge:] |= edges > 2
+    touches |= touches.T
+    table = np.zeros((cells, min(degree.max() + edges, 62)), np.int64)
+    for cell in np.flatnonzero(degree + edges <= table.shape[1]).tolist():
+        ring = [*neighbours[cell, : degree[cell]], *range(first_edge, first_edge + edges)]
+        table[cell, : len(ring)] = touches[np.ix_(ring, ring)] @ (1 << np.arange(len(ring)))
+    return table
+
+
 def _distances(adjacent: Sequence[set[int]]) -> Bytes:
     distance = np.full((len(adjacent), len(adjacent)), FAR, np.int8)
     for cell in range(len(adjacent)):
@@ -184,6 +207,8 @@ def graph_of(game: StonesGame, board: Spaces, best_chain_only: bool) -> Graph:
         degree=degree,
         marks=marks,
         wins=wins,
+        edges=int(marks.max()).bit_length(),
+        touching=_touching(neighbours, degree, adjacent, marks[0]),
         rings=isinstance(game, Havannah),
         irregular=not isinstance(board, Hexagons),
         borders=np.array(borders, np.int32).reshape(-1, 2),

@@ -10,7 +10,7 @@ from pbem.engine.cells.graph import graph_of
 from pbem.engine.cells.playout import Policy, learn_replies, new_policy, play_out
 from pbem.engine.cells.styles import STYLES
 from pbem.engine.compiled import Floats, compiled, inner
-from pbem.engine.search import Search
+from pbem.engine.search import TreeSearch
 from pbem.engine.tree import ALL, OPEN, WINNING, Tree, back_up, descend, expand, new_tree
 from pbem.rules.stones import StonesPosition
 
@@ -78,7 +78,7 @@ def last_cell(position: StonesPosition) -> int:
     return next(iter(position.board.numbers(position.last_space)), 0)
 
 
-class CellSearch(Search):
+class CellSearch(TreeSearch):
     def __init__(
         self, position: StonesPosition, rng: Random, weights: Weights | None = None
     ) -> None:

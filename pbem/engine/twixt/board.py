@@ -1,4 +1,4 @@
-"""TwixT's rules, compiled. A new peg takes every legal link, and no link is ever removed.
+"""TwixT's rules, compiled. A new peg takes every legal link.
 
 Holes are numbered row by row, with spare ones around the board. A link is known by its upper hole
 and one of four directions, so that a whole board of links is four flat arrays.
@@ -29,7 +29,8 @@ class Grid(NamedTuple):
     start: int
     """The first hole's number; `stop` is past the last."""
     stop: int
-    own_links_cross: bool
+    own_links_cross: tuple[bool, bool]
+    """By side."""
     steps: tuple[int, ...]
     """By direction: from a link's upper hole to its lower."""
     allowed: Bytes
@@ -43,6 +44,8 @@ class Board(NamedTuple):
     """1 + the side whose peg this is, or 0."""
     barred: Bytes
     """By side, direction and hole: how many things stand in the way of this link."""
+    links: Bytes
+    """By direction and hole: 1 + the side whose link this is, or 0."""
     parent: Ints
     reach: Bytes
     """The borders that a group touches, kept at its root."""
@@ -50,6 +53,7 @@ class Board(NamedTuple):
     """In the order of play."""
     placed: Ints
     """One number: the pegs so far."""
+    scratch: Ints
 
 
 def _cross(step: Point, start: Point, other_step: Point) -> bool:
@@ -80,7 +84,7 @@ def hole_at(grid: Grid, column: int, row: int) -> int:
     return grid.start + row * grid.stride + column
 
 
-def new_board(columns: int, rows: int, own_links_cross: bool) -> Board:
+def new_board(columns: int, rows: int, own_links_cross: tuple[bool, bool]) -> Board:
     stride = columns + 1
     holes = stride * (rows + 2 * SPARE_ROWS)
     row, column = np.divmod(np.arange(holes), stride)
@@ -102,7 +106,9 @@ def new_board(columns: int, rows: int, own_links_cross: bool) -> Board:
     grid = Grid(columns, rows, stride, start, stop, own_links_cross, steps, allowed, border)
     owner, reach = np.zeros((2, holes), np.int8)
     parent, pegs = np.arange(holes, dtype=np.int32), np.zeros(holes, np.int32)
-    return Board(grid, owner, barred, parent, reach, pegs, np.zeros(1, np.int32))
+    links = np.zeros((4, holes), np.int8)
+    placed, scratch = np.zeros(1, np.int32), np.zeros((2, holes), np.int32)
+    return Board(grid, owner, barred, links, parent, reach, pegs, placed, scratch)
 
 
 @inner
@@ -112,8 +118,9 @@ def reset(board: Board, original: Board) -> None:
     copy(board.reach, original.reach)
     copy(board.pegs, original.pegs[: original.placed[0]])
     board.placed[0] = original.placed[0]
-    for side in range(2):
-        for direction in range(4):
+    for direction in range(4):
+        copy(board.links[direction], original.links[direction])
+        for side in range(2):
             copy(board.barred[side, direction], original.barred[side, direction])
 
 
@@ -147,7 +154,7 @@ def _bar_hole(board: Board, hole: int, side: int, change: int) -> None:
 
 
 @inner
-def _add_peg(board: Board, hole: int, side: int) -> None:
+def add_peg(board: Board, hole: int, side: int) -> None:
     """Put in a peg with no links."""
     board.owner[hole] = side + 1
     board.reach[hole] = board.grid.border[side, hole]
@@ -157,32 +164,44 @@ def _add_peg(board: Board, hole: int, side: int) -> None:
 
 
 @inner
-def _add_link(board: Board, upper: int, direction: int, side: int) -> None:
-    _bar_crossings(board, upper, direction, 1 - side, 1)
-    if not board.grid.own_links_cross:
-        _bar_crossings(board, upper, direction, side, 1)
+def join_ends(board: Board, upper: int, direction: int) -> None:
     root = find(board.parent, upper)
     joined = find(board.parent, upper + board.grid.steps[direction])
     board.parent[joined] = root
     board.reach[root] |= board.reach[joined]
 
 
+@inner
+def change_link(board: Board, upper: int, direction: int, side: int, change: int) -> None:
+    """Put in a link, or with a change of -1 take it off. The groups are left as they were."""
+    board.links[direction, upper] += change * (side + 1)
+    _bar_crossings(board, upper, direction, 1 - side, change)
+    if not board.grid.own_links_cross[side]:
+        _bar_crossings(board, upper, direction, side, change)
+
+
+@inner
+def add_link(board: Board, upper: int, direction: int, side: int) -> None:
+    change_link(board, upper, direction, side, 1)
+    join_ends(board, upper, direction)
+
+
 @compiled
 def set_up(board: Board, pegs: Ints, links: Ints) -> None:
     """Fill an empty board from rows of (hole, side) and of (upper hole, direction, side)."""
     for row in range(len(pegs)):
-        _add_peg(board, pegs[row, 0], pegs[row, 1])
+        add_peg(board, pegs[row, 0], pegs[row, 1])
     for row in range(len(links)):
-        _add_link(board, links[row, 0], links[row, 1], links[row, 2])
+        add_link(board, links[row, 0], links[row, 1], links[row, 2])
 
 
 @compiled
 def play(board: Board, hole: int, side: int) -> None:
-    _add_peg(board, hole, side)
+    add_peg(board, hole, side)
     for way in range(8):
         other = _linkable(board, hole, side, way)
         if other:
-            _add_link(board, min(hole, other), way % 4, side)
+            add_link(board, min(hole, other), way % 4, side)
 
 
 @inner

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pbem.engine.search import Search
+from pbem.engine.search import TreeSearch
 from pbem.engine.tree import Tuning, new_tree
 from pbem.engine.twixt.board import DIRECTIONS, Board, hole_at, new_board, set_up
 from pbem.engine.twixt.judge import Weights, new_judge
@@ -16,9 +16,11 @@ NODES = 3_000_000
 VOLTAGES_KEPT = 2_000_000
 
 
-def compiled_board(position: TwixtPosition) -> Board:
+def compiled_board(position: TwixtPosition, crossing_side: int | None = None) -> Board:
+    """`crossing_side` may cross its own links, whatever the rules."""
     grid = position.board.grid
-    board = new_board(grid.columns, grid.rows, position.pp)
+    cross = position.pp or crossing_side == 0, position.pp or crossing_side == 1
+    board = new_board(grid.columns, grid.rows, cross)
     pegs = [
         (hole_at(board.grid, *cell), side)
         for side, mask in enumerate(position.pegs)
@@ -36,9 +38,10 @@ def compiled_board(position: TwixtPosition) -> Board:
     return board
 
 
-class TwixtSearch(Search):
+class TwixtSearch(TreeSearch):
     effort = 20
     hopeless = 0.06
+    sharpness = 1.2
 
     def __init__(self, root: Board, side: int, weights: Weights, tuning: Tuning = TUNING) -> None:
         grid, holes = root.grid, len(root.owner)
