@@ -15,6 +15,7 @@ _TOOLS = {
     "deliver": "Take one message on standard input.",
     "demo": "Play a short game on a temporary server.",
     "init": "Find the provider's servers, and write a settings file.",
+    "puzzles": "Make puzzles for the club, and prove them again.",
     "queue": "Show the mail that waits to be sent.",
     "restore": "Go back to a backup.",
     "send": "Mail the server on this machine and print its answers.",

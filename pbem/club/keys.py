@@ -27,9 +27,11 @@ class Purpose(IntEnum):
     QUIT_ALL = 6
     QUIT_REMINDERS = 7
     QUIT_DIGEST = 8
+    PUZZLE = 20
+    QUIT_PUZZLES = 21
 
 
-UNSUBSCRIBING = (Purpose.QUIT_ALL, Purpose.QUIT_REMINDERS, Purpose.QUIT_DIGEST)
+UNSUBSCRIBING = tuple(purpose for purpose in Purpose if purpose.name.startswith("QUIT_"))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from pbem.club.board import Board
+from pbem.club.keys import Purpose
 from pbem.club.player import Player
 from pbem.club.question import StoredCommand
 from pbem.club.refusal import Refusal
@@ -94,6 +95,10 @@ class CommandSpec:
     typos: Typos = field(default_factory=Typos)
     question_wording: str | None = None
     """The macro that describes it in a question, in place of the command as written."""
+    replies_to: Purpose | None = None
+    """It is read only in reply to a mail with such a key, and there before any other command."""
+    no_reply_wording: str | None = None
+    """The macro that answers such a reply if it has no command."""
 
     takes_turn: bool = False
     """It cannot be undone, so any sign of doubt makes us ask, and two of them are rivals."""

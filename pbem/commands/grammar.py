@@ -48,7 +48,8 @@ class _Form:
         required = [part for part in self.parts if not (part.optional or part.slot is slots.login)]
         self.keywords = next((part.words for part in required if part.words), frozenset({""}))
         # Where two forms fit, the stricter wins. A command's own slots take nearly any words.
-        self.rank = any(part.slot in spec.slots.values() for part in self.parts), -len(required)
+        has_own_slot = any(part.slot in spec.slots.values() for part in self.parts)
+        self.rank = spec.replies_to is None, has_own_slot, -len(required)
 
     def _part(self, text: str) -> _Part:
         name = text.strip("[]")
@@ -68,9 +69,15 @@ class Grammar:
         for place, form in enumerate(self._forms):
             for word in form.keywords:
                 self._places[word].append(place)
-        self.keywords = self._places.keys() - {""}
+        general = [form for form in forms if form.spec.replies_to is None]
+        self.keywords = {word for form in general for word in form.keywords} - {""}
+        self.no_reply_wordings = {
+            spec.replies_to: spec.no_reply_wording
+            for spec in self.specs.values()
+            if spec.no_reply_wording
+        }
         self.topics = (
-            {word: form.spec.help for form in reversed(forms) for word in form.keywords if word}
+            {word: form.spec.help for form in reversed(general) for word in form.keywords if word}
             | {
                 word: spec.help
                 for spec in self.specs.values()
@@ -127,6 +134,8 @@ class Grammar:
         keys = {"", *(plain(word).rstrip(":,") for word in words[:3])}
         for place in sorted({place for key in keys for place in self._places.get(key, ())}):
             spec, parts = self._forms[place].spec, self._forms[place].parts
+            if spec.replies_to not in (None, lookups.purpose):
+                continue
             for fields in _fits(parts, words, {}, lookups):
                 shared = {name: value for name, value in fields.items() if name != "each"}
                 each = fields.get("each", [{}])

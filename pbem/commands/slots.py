@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbem.club.board import FIRST_BOARD
+from pbem.club.keys import Purpose
 from pbem.club.player import HANDLE
 from pbem.commands.parties import read_parties
 from pbem.rules.catalog import all_games, game_named
@@ -31,6 +32,8 @@ class Lookups:
     game_of: Callable[[int], str | None]
     board: int | None = None
     """The board that the mail answers."""
+    purpose: Purpose | None = None
+    """Of the mail's key."""
 
 
 Fields = Mapping[str, Any]

@@ -120,6 +120,27 @@ class Solver:
         self._deadline, self._nodes_left = self._clock() + seconds, min(nodes, MOST_NODES)
         return self._solve(position, self._prover.moves(position), every_move)
 
+    def moves(self, position: TurnPosition) -> list[str]:
+        """The moves that get a verdict: the legal ones, and in TwixT the useful long ones."""
+        return self._prover.moves(position) if self._prover else []
+
+    def prove(
+        self, position: TurnPosition, person: int, nodes: int, *, draw_suffices: bool = False
+    ) -> Finding | None:
+        """The proof that a person can force a win, or a draw, if so many more nodes find one.
+
+        It is cheaper than `solve`, and is for positions that allow no swap.
+        """
+        if position.outcome is not None:
+            finding = self._answer(_Question(position, person, draw_suffices), 0)
+        else:
+            claim = Claim(position.side_of(person), draw_suffices)
+            self._deadline, self._nodes_left, finding, left = math.inf, nodes, None, -1.0
+            while finding is None and left != self._nodes_left:
+                left = self._nodes_left
+                finding = self._attempt(position, claim, MOST_LEAVES)
+        return finding if finding and finding.proven else None
+
     def _solve(self, position: TurnPosition, moves: list[str], every_move: bool) -> Verdict:
         asked = _Question(position, position.to_move)
         if long_win := winning_long_move(position):

@@ -4,11 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pbem.club.keys import Purpose
+from pbem.club.keys import Key, Purpose
 from pbem.rules.game import Position
+from pbem.rules.scene import Scene
 
 Event = Literal[
-    "confirm", "invite", "board", "result", "error", "info", "message", "reminder", "digest"
+    "confirm",
+    "invite",
+    "board",
+    "result",
+    "error",
+    "info",
+    "message",
+    "reminder",
+    "digest",
+    "puzzle",
+    "review",
 ]
 
 
@@ -37,6 +48,11 @@ class Notice:
     purpose: Purpose | None = None
     """Of its reply key, if not the one that goes with the board."""
     question: int = 0
+    revision: int = 0
+    """For the key of a mail that shows something other than a board."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    scenes: Mapping[str, Scene] = field(default_factory=dict)
+    """Its pictures other than boards', by the names that its wording gives them."""
     unsubscribe: Purpose | None = None
     attachments: Sequence[Attachment] = ()
     urgent: bool = False
@@ -87,6 +103,8 @@ class News:
     """The addresses that this mail spoke for."""
     page_player: int | None = None
     """The player who set this off on the site, and sees the outcome there."""
+    kept_key: Key | None = None
+    """This mail's key, if answers that need none of their own are to carry it on."""
 
     def board_events(self) -> list[BoardEvent]:
         return [event for event in self.events if isinstance(event, BoardEvent)]

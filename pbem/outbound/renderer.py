@@ -80,7 +80,7 @@ class Renderer:
         if address is None or not _may_write(player, notice, is_answer):
             return
         view = self._view(notice, player, now)
-        key = self._keyring.write(_key_for(notice, view))
+        key = self._keyring.write(_key_for(notice, view, news.kept_key))
         newcomer = player if player and not player.welcomed else None
         blocks = self._blocks(notice, footnotes, newcomer, view)
         subjects = [block.text for block in blocks if block.kind == "subject"]
@@ -92,6 +92,7 @@ class Renderer:
         head |= self._thread_headers(key, root, news.answered_id if is_answer else None)
         if view:
             head |= headers.board_headers(view)
+        head |= notice.headers
         if notice.unsubscribe:
             leaving = self._keyring.write(Key(notice.unsubscribe, notice.to.player or 0))
             head |= headers.unsubscribe_headers(self._config, leaving)
@@ -157,7 +158,7 @@ class Renderer:
         html, pictures = None, {}
         if player is None or player.preferences.pictures:
             names = [block.extra for block in blocks if block.kind == "picture"]
-            pictures = {f"{name}.{unique}@pbem": self._png(name, view) for name in names}
+            pictures = {f"{name}.{unique}@pbem": self._png(name, notice, view) for name in names}
             sizes = [(content_id, width_of(png)) for content_id, png in pictures.items()]
             html = self._wording.html(blocks, dict(zip(names, sizes, strict=True)))
         text = markup.as_text(blocks)
@@ -165,7 +166,9 @@ class Renderer:
             head, text, html=html, pictures=pictures, attachments=notice.attachments, unique=unique
         )
 
-    def _png(self, name: str, view: BoardView | None) -> bytes:
+    def _png(self, name: str, notice: Notice, view: BoardView | None) -> bytes:
+        if name in notice.scenes:
+            return render_png(notice.scenes[name])
         number = int(name.rpartition("-")[2])
         return _picture_of(view.position if view else self._store.boards.get(number).position)
 
@@ -189,10 +192,12 @@ def _may_write(player: Player | None, notice: Notice, is_answer: bool) -> bool:
     return player.gets_mail or (is_answer and not (player.stopped or player.banned))
 
 
-def _key_for(notice: Notice, view: BoardView | None) -> Key:
+def _key_for(notice: Notice, view: BoardView | None, kept: Key | None) -> Key:
     player = notice.to.player or 0
     if view is None:
-        return Key(notice.purpose or Purpose.PLAIN, player, question=notice.question)
+        if kept and kept.player == player and not notice.purpose:
+            return kept
+        return Key(notice.purpose or Purpose.PLAIN, player, 0, notice.revision, notice.question)
     board, question = view.board, notice.question
     # A mail that shows another position tells of no offer, so its "ok" must not accept one.
     if not question and view.is_current and board.offer and view.seat == 1 - board.offer.seat:

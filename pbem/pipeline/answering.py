@@ -9,6 +9,7 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command
 from pbem.features.accounts.addresses import allow_alias
+from pbem.features.catalog import grammar
 from pbem.outbound.events import Notice
 from pbem.pipeline.execution import Outcome
 from pbem.pipeline.message import is_held_back
@@ -60,6 +61,8 @@ def send_nothing_done(
         tx.send(Notice(reply.actor.to, "answers.dropped", board=board))
     elif reply.question and reply.question.kind == "confirm" and credentials.answers_confirm:
         send_question(tx, reply.actor, reply.question, again=True)
+    elif tx.news.kept_key:
+        tx.tell(reply.actor.to, grammar().no_reply_wordings[tx.news.kept_key.purpose])
     else:
         _send_no_move(tx, reply.actor, reply.board, passed=passed)
 

@@ -55,7 +55,8 @@ def find_commands(store: Store, mail: ParsedMail, key: Key | None, limits: Limit
         player = store.players.by_handle(handle)
         return player is not None and player.kind in ("member", "computer")
 
-    lookups = Lookups(is_member, cache(store.boards.game_of), (key and key.board) or None)
+    board, purpose = (key.board or None, key.purpose) if key else (None, None)
+    lookups = Lookups(is_member, cache(store.boards.game_of), board, purpose)
     if mail.over_limit:
         fault = OverLimit(mail.over_limit, getattr(limits, mail.over_limit))
         request = Request(lookups.board, faults=[fault])

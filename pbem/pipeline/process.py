@@ -1,5 +1,6 @@
 """The steps that one mail takes inside its transaction."""
 
+from pbem.features.catalog import grammar
 from pbem.features.delivery import heard_from
 from pbem.pipeline import answering, message, rate_limits
 from pbem.pipeline.checked_mail import CheckedMail
@@ -11,6 +12,8 @@ from pbem.transaction import Transaction
 def process_mail(tx: Transaction, mail: CheckedMail) -> str:
     """Returns a line for the log. Raises TooMuchMail if its player is past their rate."""
     tx.news.answered_id = mail.parsed.message_id
+    if mail.key and mail.key.purpose in grammar().no_reply_wordings:
+        tx.news.kept_key = mail.key
     resolved = resolve(tx.store, mail)
     speaker = resolved.speaker
     idle_mails_left = rate_limits.admit_mail(tx, speaker, is_idle=resolved.is_idle)

@@ -32,7 +32,7 @@ def ask(
     """The mail shows the commands' board, so a yes speaks of the position as it is now."""
     board = visible_board(tx, actor, commands[0].board)
     revision = tx.store.boards.get(board).revision if board else None
-    stored = [replace(command.stored(), revision=revision) for command in commands]
+    stored = [replace(c.stored(), revision=revision if c.board else c.revision) for c in commands]
     number = tx.store.meta.next_number("question")
     question = Question(
         number, kind, actor.player, actor.address, tx.now, board, stored, message, name

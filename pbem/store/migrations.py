@@ -152,3 +152,34 @@ def format_2_sessions(db: Database) -> None:
         " player INTEGER NOT NULL REFERENCES players, until REAL NOT NULL) WITHOUT ROWID"
     )
     db.execute("CREATE INDEX sessions_by_player ON sessions (player)")
+
+
+_PUZZLES = """
+CREATE TABLE own_puzzles (
+    id TEXT PRIMARY KEY, game TEXT NOT NULL, rating INTEGER NOT NULL, puzzle BLOB NOT NULL);
+CREATE TABLE puzzle_ratings (
+    id TEXT PRIMARY KEY, game TEXT NOT NULL, rating REAL NOT NULL, deviation REAL NOT NULL,
+    volatility REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE solver_ratings (
+    player INTEGER REFERENCES players, game TEXT, rating REAL NOT NULL, deviation REAL NOT NULL,
+    volatility REAL NOT NULL, rated_at REAL NOT NULL, won INTEGER NOT NULL, lost INTEGER NOT NULL,
+    drawn INTEGER NOT NULL, PRIMARY KEY (player, game)) WITHOUT ROWID;
+CREATE TABLE assignments (
+    number INTEGER PRIMARY KEY, player INTEGER NOT NULL REFERENCES players, game TEXT NOT NULL,
+    puzzle TEXT NOT NULL, moves JSON TEXT NOT NULL, result TEXT, UNIQUE (player, game, puzzle));
+CREATE TABLE daily_puzzles (
+    player INTEGER REFERENCES players, game TEXT, unanswered INTEGER NOT NULL,
+    PRIMARY KEY (player, game)) WITHOUT ROWID;
+CREATE TABLE reviews (
+    id TEXT PRIMARY KEY, game TEXT NOT NULL, setup JSON TEXT NOT NULL, moves JSON TEXT NOT NULL,
+    is_mirrored INTEGER NOT NULL, judgements JSON TEXT NOT NULL);
+CREATE TABLE review_requests (
+    review TEXT NOT NULL REFERENCES reviews, player INTEGER NOT NULL REFERENCES players,
+    board INTEGER, UNIQUE (review, player));
+INSERT INTO meta VALUES ('last_assignment', '0');
+"""
+
+
+@migrations()
+def format_2_puzzles(db: Database) -> None:
+    db.executescript(_PUZZLES)

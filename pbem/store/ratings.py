@@ -7,8 +7,8 @@ from pbem.store.rows import Rows
 
 
 class Ratings:
-    def __init__(self, db: Database) -> None:
-        self.rows = Rows(db, "ratings", Rating)
+    def __init__(self, db: Database, table: str = "ratings") -> None:
+        self.rows = Rows(db, table, Rating)
 
     def find(self, game: str, player: int) -> Rating | None:
         return self.rows.find(player, game)

@@ -17,6 +17,7 @@ from pbem.store.migrations import FORMAT_VERSION, migrations
 from pbem.store.notes import Notes
 from pbem.store.outbox import Outbox
 from pbem.store.players import Players
+from pbem.store.puzzles import Puzzles
 from pbem.store.questions import Questions
 from pbem.store.ratings import Ratings
 from pbem.store.seeks import Seeks
@@ -41,6 +42,7 @@ class Store:
         self.notes = Notes(db)
         self.invitations = Invitations(db)
         self.ratings = Ratings(db)
+        self.puzzles = Puzzles(db)
         self.seeks = Seeks(db)
         self.sessions = Sessions(db)
         self.watchers = Watchers(db)
@@ -112,6 +114,7 @@ class Store:
                 self.db.rollback()
 
     def _forget(self) -> None:
+        self.puzzles.forget()
         parts = self.players, self.boards, self.questions, self.ratings, self.seeks
         for part in (*parts, self.tournaments):
             part.rows.forget()

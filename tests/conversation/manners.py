@@ -11,6 +11,7 @@ from pbem.commands.slots import Lookups
 from pbem.features.catalog import grammar
 
 EVENTS = {"confirm", "invite", "board", "result", "error", "info", "message", "reminder", "digest"}
+EVENTS |= {"puzzle", "review"}
 _CONTEXT = Lookups(is_member=lambda handle: False, game_of=lambda board: None)
 _checked = set()
 

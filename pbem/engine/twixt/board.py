@@ -4,6 +4,7 @@ Holes are numbered row by row, with spare ones around the board. A link is known
 and one of four directions, so that a whole board of links is four flat arrays.
 """
 
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -85,6 +86,12 @@ def hole_at(grid: Grid, column: int, row: int) -> int:
 
 
 def new_board(columns: int, rows: int, own_links_cross: tuple[bool, bool]) -> Board:
+    grid, *arrays = _empty_board(columns, rows, own_links_cross)
+    return Board._make([grid, *(np.array(each) for each in arrays)])
+
+
+@lru_cache(maxsize=8)
+def _empty_board(columns: int, rows: int, own_links_cross: tuple[bool, bool]) -> Board:
     stride = columns + 1
     holes = stride * (rows + 2 * SPARE_ROWS)
     row, column = np.divmod(np.arange(holes), stride)

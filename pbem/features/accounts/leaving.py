@@ -64,6 +64,7 @@ def leave_everything(tx: Transaction, player: Player) -> None:
     withdraw_seeks(tx, player)
     tx.store.sessions.drop_for(player.number)
     tx.store.watchers.drop_for(player.number)
+    tx.store.puzzles.drop_daily_for(player.number)
     tx.store.questions.drop_for(player.number)
 
 
@@ -86,6 +87,8 @@ def unsubscribe(tx: Transaction, key: Key) -> None:
         player.preferences.reminders = False
     elif key.purpose == Purpose.QUIT_DIGEST:
         player.digest_at = None
+    elif key.purpose == Purpose.QUIT_PUZZLES:
+        tx.store.puzzles.drop_daily_for(player.number)
     elif player.kind == "member" and tx.store.boards.count_running(player.number):
         player.preferences.closed_games = [game.name for game in all_games()]
     else:

@@ -1,0 +1,78 @@
+"""A puzzle each day, for those who ask for it and for as long as they answer."""
+
+from dataclasses import replace
+
+from pbem.club.clock import DAY
+from pbem.club.keys import Purpose
+from pbem.club.player import Player
+from pbem.club.puzzling import DailyPuzzle
+from pbem.commands.command import CommandContext, CommandSpec, KeyScope
+from pbem.features.accounts.identity import enrol
+from pbem.features.puzzles.solving import NoPuzzlesLeft, new_puzzle
+from pbem.features.tasks import task
+from pbem.outbound.events import Notice
+from pbem.rules.catalog import game_named
+from pbem.transaction import Transaction, addressee
+
+MOST_UNANSWERED = 7
+
+
+@CommandSpec(
+    "puzzles_on", ["GAME puzzles|puzzle on [LOGIN]"], help="puzzles", key_scope=KeyScope.PLAYER
+)
+def puzzles_on(ctx: CommandContext) -> None:
+    tx, player, game = ctx.tx, enrol(ctx), ctx.game
+    if not tx.store.puzzles.ratings(game.name):
+        raise NoPuzzlesLeft(game, has_any=False)
+    if not tx.store.puzzles.daily.find(player.number, game.name):
+        tx.store.puzzles.daily.add(DailyPuzzle(player.number, game.name))
+    send_daily_puzzle.schedule(tx, player.number, game.name)
+    ctx.tell("puzzles.daily_on", game=game, most=MOST_UNANSWERED)
+
+
+@CommandSpec(
+    "puzzles_off", ["[GAME] puzzles|puzzle off [LOGIN]"], help="puzzles", key_scope=KeyScope.PLAYER
+)
+def puzzles_off(ctx: CommandContext) -> None:
+    puzzles, player = ctx.tx.store.puzzles, ctx.to.player or 0
+    if ctx.command.game:
+        puzzles.daily.delete(player, ctx.command.game)
+    else:
+        puzzles.drop_daily_for(player)
+    ctx.tell("puzzles.daily_off", game=ctx.command.game and ctx.game)
+
+
+@CommandSpec(
+    "unsubscribe_puzzles",
+    ["unsubscribe|unsub"],
+    help="puzzles",
+    key_scope=KeyScope.PLAYER,
+    replies_to=Purpose.PUZZLE,
+)
+def unsubscribe_puzzles(ctx: CommandContext) -> None:
+    ctx.tx.store.puzzles.drop_daily_for(ctx.to.player or 0)
+    ctx.tell("puzzles.daily_off", game=None)
+
+
+@task("daily_puzzle", low_priority=True)
+def send_daily_puzzle(tx: Transaction, number: int, game: str) -> None:
+    daily, player = tx.store.puzzles.daily.find(number, game), tx.store.players.get(number)
+    if daily is None:
+        return
+    send_daily_puzzle.schedule_in(tx, DAY, number, game)
+    if player.gets_mail and player.vacation.until <= tx.club_time:
+        daily.unanswered += 1
+        tx.store.puzzles.daily.save(daily)
+        tx.send(replace(_todays(tx, player, daily), unsubscribe=Purpose.QUIT_PUZZLES))
+
+
+def _todays(tx: Transaction, player: Player, daily: DailyPuzzle) -> Notice:
+    is_ignored = daily.unanswered > MOST_UNANSWERED
+    try:
+        if not is_ignored:
+            return new_puzzle(tx, player, daily.game, daily=True)
+    except NoPuzzlesLeft:
+        pass
+    tx.store.puzzles.daily.delete(daily.player, daily.game)
+    facts = {"game": game_named(daily.game), "ignored": MOST_UNANSWERED if is_ignored else 0}
+    return Notice(addressee(player), "puzzles.daily_ended", facts)

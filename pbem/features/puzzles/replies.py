@@ -1,0 +1,109 @@
+"""What a player may write in reply to a puzzle or a lesson."""
+
+from dataclasses import replace
+
+from pbem.club.keys import Purpose
+from pbem.club.player import Player
+from pbem.club.puzzling import Assignment
+from pbem.club.refusal import Refusal
+from pbem.commands.actor import Reply
+from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Order
+from pbem.features.puzzles.lessons import answer_lesson, next_lesson
+from pbem.features.puzzles.solving import answer_puzzle, ask_again, new_puzzle, show_solution
+from pbem.puzzles.puzzle import Puzzle, attempt_of
+from pbem.puzzles.shipped import all_lessons
+from pbem.store.store import Store
+
+
+class NotYourPuzzle(Refusal): ...
+
+
+class PuzzleIsGone(Refusal): ...
+
+
+def _as_shown(store: Store, command: Command, reply: Reply) -> Command:
+    return replace(command, revision=reply.key.revision if reply.key else None)
+
+
+def _another_move(asked: Command, written: Command) -> Command | None:
+    is_bare_move = written.spec.order is Order.MOVE and written.board is None
+    return replace(asked, args=written.args) if is_bare_move else None
+
+
+@CommandSpec(
+    "puzzle_move",
+    ["[move|play] MOVE"],
+    help="puzzles",
+    key_scope=KeyScope.PLAYER,
+    question_wording="puzzles.question",
+    replies_to=Purpose.PUZZLE,
+    no_reply_wording="puzzles.no_move",
+    takes_turn=True,
+    resolve=_as_shown,
+    on_reply=_another_move,
+)
+def puzzle_move(ctx: CommandContext) -> None:
+    tx, (player, assignment), move = ctx.tx, _answered(ctx), ctx.args[0]
+    if lesson := all_lessons().get(assignment.puzzle):
+        tx.send(answer_lesson(tx, player, lesson, move))
+        return
+    puzzle = _puzzle_of(ctx, assignment)
+    attempt = attempt_of(puzzle, assignment.moves)
+    if ctx.command.revision != assignment.revision and attempt.state == "open":
+        tx.send(ask_again(player, assignment, attempt, "stale"))
+    else:
+        tx.send(answer_puzzle(tx, player, assignment, puzzle, move))
+
+
+@CommandSpec(
+    "solution",
+    ["[show] [the] solution|answer", "[i] give up", "[i] resign"],
+    help="puzzles",
+    key_scope=KeyScope.PLAYER,
+    replies_to=Purpose.PUZZLE,
+    resolve=_as_shown,
+)
+def solution(ctx: CommandContext) -> None:
+    tx, (player, assignment) = ctx.tx, _answered(ctx)
+    if lesson := all_lessons().get(assignment.puzzle):
+        tx.send(answer_lesson(tx, player, lesson, None))
+    else:
+        tx.send(show_solution(tx, player, assignment, _puzzle_of(ctx, assignment)))
+
+
+@CommandSpec(
+    "next_puzzle",
+    ["next|another [one|puzzle|lesson]", "puzzle|more|skip"],
+    help="puzzles",
+    key_scope=KeyScope.PLAYER,
+    replies_to=Purpose.PUZZLE,
+    resolve=_as_shown,
+)
+def next_one(ctx: CommandContext) -> None:
+    tx, (player, assignment) = ctx.tx, _answered(ctx)
+    lesson = all_lessons().get(assignment.puzzle)
+    if lesson and not assignment.result:
+        tx.send(answer_lesson(tx, player, lesson, None))
+    else:
+        tx.send((next_lesson if lesson else new_puzzle)(tx, player, assignment.game))
+
+
+def _answered(ctx: CommandContext) -> tuple[Player, Assignment]:
+    """Any reply also shows that the daily puzzle is still wanted."""
+    puzzles = ctx.tx.store.puzzles
+    assignment = puzzles.assignments.find(Assignment.number_in(ctx.command.revision or 0))
+    if assignment is None:
+        raise PuzzleIsGone
+    if ctx.player is None or ctx.player.number != assignment.player:
+        raise NotYourPuzzle
+    if daily := puzzles.daily.find(assignment.player, assignment.game):
+        daily.unanswered = 0
+        puzzles.daily.save(daily)
+    return ctx.player, assignment
+
+
+def _puzzle_of(ctx: CommandContext, assignment: Assignment) -> Puzzle:
+    puzzle = ctx.tx.store.puzzles.find(assignment.puzzle, assignment.game)
+    if puzzle is None:
+        raise PuzzleIsGone
+    return puzzle

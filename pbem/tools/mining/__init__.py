@@ -1,0 +1,1 @@
+"""Making puzzles with the engine."""

@@ -1,0 +1,200 @@
+"""Puzzles and lessons by mail."""
+
+import re
+
+import pytest
+
+from pbem.config import Relay
+from pbem.features.operator.admin import forget
+from pbem.features.puzzles import assignments
+from pbem.puzzles.puzzle import attempt_of, solution_of
+from pbem.puzzles.shipped import all_lessons, lessons_of, shipped_puzzles
+from tests.conversation.club import play
+
+
+def puzzle_of(mail):
+    return shipped_puzzles(mail["X-PBeM-Game"])[mail["X-PBeM-Puzzle"]]
+
+
+def wrong_move(puzzle):
+    reply, moves = next(iter((puzzle.answers.loses or puzzle.answers.draws).items()))
+    return moves.split()[0], reply
+
+
+@pytest.fixture
+def given(club, monkeypatch):
+    """A member whose mail is not proven, and who has read the first puzzle that fits a test."""
+
+    def give(game="hex", fits=lambda puzzle: True):
+        puzzle = next(filter(fits, shipped_puzzles(game).values()))
+        with monkeypatch.context() as patch:
+            patch.setattr(assignments, "fitting_puzzles", lambda *_: [puzzle.id])
+            ann = club.person("ann")
+            ann.write(f"{game} puzzle").expect("confirm")
+            ann.reply("yes").expect("puzzle", "to move and win")
+        return ann, puzzle
+
+    return give
+
+
+def has_two_steps(puzzle):
+    return len(solution_of(puzzle).line) == 4
+
+
+@pytest.mark.parametrize("game", ["twixt", "randomlinks", "hex", "y"])
+def test_a_puzzle_is_defended_until_it_is_won(club, given, game):
+    ann, puzzle = given(game, has_two_steps)
+    first, defence, second, _ = solution_of(puzzle).line
+    assert puzzle.diagram.position().diagram() in ann.last.text and b"image/png" in ann.last.raw
+    assert not ann.reply(first.upper()).expect("puzzle", f'"{defence}"')["X-PBeM-Result"]
+    club.restart()
+    assert ann.reply(second).expect("puzzle", "went from 1200")["X-PBeM-Result"] == "won"
+    assert club.store.puzzles.solvers.find(game, 1).rating > 1200
+    assert club.store.puzzles.strength(puzzle).rating < puzzle.rating
+    assert club.store.ratings.of(1) == []
+
+
+def test_any_winning_move_is_right_by_any_of_its_names(given):
+    def second_space(puzzle):
+        spaces = {names[0]: names for names in puzzle.diagram.position().spaces}
+        return next((spaces[move] for move in list(puzzle.answers.wins)[1:]), ())
+
+    ann, puzzle = given("randomlinks", lambda puzzle: len(second_space(puzzle)) > 1)
+    assert ann.reply(second_space(puzzle)[-1]).expect("puzzle", "wins")["X-PBeM-Result"] != "lost"
+
+
+def test_a_wrong_move_is_refuted_and_only_the_first_try_counts(club, given):
+    ann, puzzle = given(fits=lambda puzzle: len(solution_of(puzzle).line) == 2)
+    move, reply = wrong_move(puzzle)
+    lost = ann.reply(move).expect("puzzle", f'answers "{reply}"', "went from 1200")
+    rating = club.store.puzzles.solvers.find("hex", 1).rating
+    assert lost["X-PBeM-Result"] == "lost" and rating < 1200
+    right = solution_of(puzzle).line[0]
+    ann.reply("Solution").expect("puzzle", f'begins with "{right}"')
+    assert ann.reply(right).expect("puzzle", "Solved", "first try")["X-PBeM-Result"] == "lost"
+    assert club.store.puzzles.solvers.find("hex", 1).rating == rating
+    assert puzzle_of(ann.reply("next").expect("puzzle")) != puzzle
+
+
+def test_what_is_no_clear_answer_costs_nothing_and_can_be_answered(club, given):
+    ann, puzzle = given(fits=has_two_steps)
+    shown, (first, _, second, _) = ann.last, solution_of(puzzle).line
+    ann.reply("z20").expect("error", "z20", "does not count")
+    ann.reply("Hm, this is hard").expect("info", "We found no move")
+    ann.reply(f"{first}\n{wrong_move(puzzle)[0]}").expect("error", "more than one move")
+    ann.reply(f"{wrong_move(puzzle)[0]}?").expect("confirm", "Your answer would be")
+    ann.reply(first).expect("puzzle", "Right")
+    ann.reply(second, to=shown).expect("error", "earlier position")
+    assert ann.reply(second).expect("puzzle")["X-PBeM-Result"] == "won"
+
+
+def test_a_puzzles_move_reaches_no_board_and_its_words_are_talk_there(club):
+    host, guest = club.game()
+    board = host.last
+    host.reply("hex puzzle").expect("puzzle")
+    host.reply("solution").expect("puzzle")
+    host.reply(wrong_move(puzzle_of(host.last))[0]).expect("puzzle")
+    assert club.moves() == ""
+    host.reply("next", to=board).unread()
+    guest.expect("message", "next")
+
+
+def test_a_forwarded_puzzle_is_not_the_friends_to_answer(club, given):
+    ann, puzzle = given()
+    friend = club.member("friend")
+    friend.reply(wrong_move(puzzle)[0], to=ann.last).expect("error", "another address")
+    assert club.store.puzzles.solvers.of(1) == []
+
+
+def test_a_long_move_without_a_verdict_is_not_guessed_at(given):
+    def own_links(puzzle):
+        position = puzzle.diagram.position()
+        return [a + b for a, b in position.links if a in position.pieces(puzzle.diagram.side)]
+
+    ann, puzzle = given("twixt", lambda each: own_links(each) and "-" not in str(each.answers))
+    move = f"{solution_of(puzzle).line[0]}-{own_links(puzzle)[0]}"
+    assert attempt_of(puzzle, [move]).state == "unproven"
+    ann.reply(move).expect("error", "no proof")
+
+
+def test_puzzles_follow_the_rating_and_never_repeat(club):
+    ann = club.member("ann")
+    player = club.store.players.get(1)
+
+    def solve_all(tx):
+        ratings = []
+        while found := assignments.next_puzzle(tx, player, "y"):
+            ratings.append(found[1].rating)
+            assignments.count_result(tx, *found, won=True)
+        return ratings
+
+    ratings = club.runner.perform(solve_all)
+    assert sorted(ratings) == sorted(each.rating for each in shipped_puzzles("y").values())
+    assert ratings[0] < 1300 < min(ratings[8:12])
+    ann.write("y puzzle").expect("error", "had every Y puzzle")
+    ann.write("star puzzle").expect("error", "no Star puzzles")
+
+
+def test_the_daily_puzzle_goes_on_while_it_is_answered(club):
+    ann = club.member("ann")
+    ann.write("hex puzzles on").read("info", "each day")
+    club.wait(5)
+    mails = ann.unread()
+    assert [mail.event for mail in mails] == ["puzzle"] * 6
+    ann.reply("solution").expect("puzzle")
+    club.wait(12)
+    *later, last = ann.unread()
+    assert len(later) == 7 and "had no answer" in last.words
+    assert len({mail["X-PBeM-Puzzle"] for mail in mails + later}) == 13
+
+
+def test_the_daily_puzzle_leaves_the_quota_to_the_boards(open_club):
+    club = open_club(relay=Relay(daily_quota=20))
+    host, guest = club.game()
+    play((host, guest), "c3 b2 d4 a1")
+    host.reply("hex puzzles on").expect("info")
+    club.wait(0.25)
+    host.expect_nothing()
+    host.write("hex move 101 e1", host.inbox[-2]).expect("board")
+    club.wait(1)
+    host.read("puzzle", "daily")
+
+
+@pytest.mark.parametrize("way", ["hex puzzles off", "unsubscribe", "header", "stop", "erase"])
+def test_the_daily_puzzle_can_be_ended(club, way):
+    ann = club.member("ann")
+    ann.write("hex puzzles on")
+    club.wait(0.25)
+    daily = ann.unread()[-1]
+    if way == "header":
+        ann.write("", To=re.search("mailto:([^?]+)", daily["List-Unsubscribe"])[1])
+    elif way == "erase":
+        club.runner.perform(lambda tx: forget(tx, tx.store.players.get(1)))
+        assert club.store.puzzles.given_to(1, "hex") == set()
+    else:
+        ann.reply(way).expect("info")
+    club.wait(2)
+    ann.expect_nothing()
+    assert club.store.puzzles.daily.find(1, "hex") is None
+
+
+@pytest.mark.parametrize("game", ["twixt", "randomlinks", "hex", "y", "havannah", "star"])
+def test_the_lessons_take_one_reply_each_and_end_in_a_game(club, game):
+    ann = club.member("ann")
+    ann.write(f"{game} learn").expect("puzzle", "Lesson 1 of")
+    for lesson in lessons_of(game):
+        assert ann.last["X-PBeM-Puzzle"] == lesson.id
+        assert ann.reply(lesson.right[0]).expect("puzzle", "Right")["X-PBeM-Result"] == "won"
+    pytest.importorskip("numba")
+    ann.reply("yes").expect("board", "computer1", "unrated")
+    assert club.store.puzzles.solvers.of(1) == []
+    ann.write(f"{game} learn").expect("puzzle", "Lesson 1 of")
+
+
+def test_a_lesson_gives_a_hint_and_is_taken_up_where_it_was_left(club):
+    ann = club.member("ann")
+    ann.write("twixt learn").expect("puzzle")
+    assert ann.reply("d3").expect("puzzle", "no knight's move")["X-PBeM-Result"] == "lost"
+    ann.reply("a3").expect("error", "border", "Lesson 1 of")
+    ann.reply("solution").expect("puzzle", all_lessons()["twixt-link"].right[0], "Lesson 2 of")
+    ann.write("twixt learn").expect("puzzle", "Lesson 2 of")
