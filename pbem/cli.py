@@ -19,6 +19,7 @@ _TOOLS = {
     "restore": "Go back to a backup.",
     "send": "Mail the server on this machine and print its answers.",
     "serve": "Run the server.",
+    "status": "Show how the club is doing.",
 }
 
 

@@ -223,6 +223,7 @@ class Web(Section, frozen=True, kw_only=True):
 
     listen: str | None = None
     url: str | None = None
+    metrics: bool = False
     play: bool = True
     """False keeps every move a mail."""
 
@@ -260,6 +261,8 @@ class Config(Section, frozen=True, kw_only=True):
     name: str = "PBeM server"
     data: str = "pbem-data"
     operator: str | None = None
+    alarm_command: tuple[str, ...] = ()
+    """Run with the trouble on its standard input, as mail to the operator may be stuck too."""
     plus_addresses: bool = True
     members: tuple[str, ...] | None = None
     """If set, only these addresses (or `@domain`s) may play."""

@@ -28,9 +28,11 @@ from msgspec.structs import replace
 
 from pbem.config import Config, Endpoint, Listen
 from pbem.features.delivery import warn_operator
+from pbem.jobs.alarms import run_alarms
 from pbem.jobs.computer import run_computer
 from pbem.jobs.tasks import run_tasks
 from pbem.jobs.timers import run_timers
+from pbem.jobs.wiping import run_wiping
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable, UnusableStore
@@ -47,6 +49,7 @@ from pbem.web.site import listening_on, run_site
 
 log = logging.getLogger(__name__)
 
+_LOCK = "daemon.lock"
 _PHASE_SECONDS = 4
 """When stopping, the time for the mail in hand, and again for the mail to be sent."""
 _STOP_SECONDS = 13
@@ -119,12 +122,22 @@ def claim(folder: Path) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             make_private(folder)
-            stack.enter_context(FileLock(folder / "daemon.lock", timeout=1, mode=0o600))
+            stack.enter_context(FileLock(folder / _LOCK, timeout=1, mode=0o600))
         except Timeout:
             raise CannotStart(f"another pbem server is already running on {folder}") from None
         except OSError as error:
             raise CannotStart(f"cannot use the data folder {folder}: {error.strerror}") from None
         yield
+
+
+def is_served(folder: Path) -> bool:
+    if not (folder / _LOCK).exists():
+        return False
+    try:
+        with FileLock(folder / _LOCK, timeout=0.1, mode=0o600):  # another tool may be asking too
+            return False
+    except Timeout:
+        return True
 
 
 def _make_sender(runner: TransactionRunner) -> Sender:
@@ -143,6 +156,8 @@ def _jobs(
 ) -> dict[str, Job]:
     jobs: dict[str, Job] = {
         "keeping time": partial(run_timers, runner),
+        "watching for trouble": partial(run_alarms, runner),
+        "wiping erased addresses": partial(run_wiping, runner),
         "doing tasks": partial(run_tasks, runner),
         "playing for the computer": partial(run_computer, runner),
     }

@@ -14,6 +14,7 @@ from pbem.rules.catalog import game_named
 from pbem.rules.game import Game, Position
 
 FIRST_BOARD = 101
+DRAWN_ENDS = ("draw", "agreed", "score", "ruled_draw")
 ANY_MOVE = "*"
 """In a conditional line: whatever the opponent plays."""
 
@@ -77,7 +78,8 @@ class Board:
     conditional_moves: list[list[list[str]]] = field(default_factory=lambda: [[], []])
     """Each seat's conditional lines, which begin with the opponent's next move."""
     end: str | None = None
-    """An `Outcome.how`, or `resign`, `time`, `agreed`, `declined`, `expired`, `operator`."""
+    """An `Outcome.how`, or `resign`, `time`, `agreed`, `declined`, `expired`, `operator`,
+    `ruled_draw`."""
     winner: int | None = None
     tournament: int | None = None
     unechoed: bool = False
@@ -109,7 +111,7 @@ class Board:
 
     @property
     def is_drawn(self) -> bool:
-        return self.winner is None and self.end in ("draw", "agreed", "score")
+        return self.winner is None and self.end in DRAWN_ENDS
 
     @property
     def both_moved(self) -> bool:

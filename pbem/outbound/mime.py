@@ -77,6 +77,7 @@ def _base64(content: bytes) -> str:
 
 
 def _attachment_part(attachment: Attachment) -> MIMEBase:
-    part = MIMEApplication(attachment.content, "x-go-sgf")
+    subtype = "json" if attachment.name.endswith(".json") else "x-go-sgf"
+    part = MIMEApplication(attachment.content, subtype)
     part.add_header("Content-Disposition", "attachment", filename=attachment.name)
     return part

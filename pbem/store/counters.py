@@ -16,6 +16,12 @@ class Counters:
         )
         return int(found.fetchone()[0])
 
+    def subjects(self, kind: str, now: float) -> list[str]:
+        rows = self._db.execute(
+            "SELECT subject FROM counters WHERE kind = ? AND until > ? ORDER BY until", (kind, now)
+        )
+        return [subject for (subject,) in rows]
+
     def add(self, kind: str, subject: str, until: float) -> None:
         """Count one, until this time."""
         self._db.execute("INSERT INTO counters VALUES (?, ?, ?)", (kind, subject, until))

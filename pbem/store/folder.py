@@ -1,4 +1,4 @@
-"""The data folder itself: who may read it, and how the daemon was last started on it."""
+"""The data folder itself: who may read it, and what the daemon notes there for the tools."""
 
 import os
 from contextlib import suppress
@@ -9,6 +9,7 @@ import msgspec
 from pbem.config import Config, Listen, Web
 
 _SERVED = "served.json"
+_PROBLEMS = "problems.json"
 
 
 def make_private(folder: Path) -> None:
@@ -36,3 +37,17 @@ def last_served(folder: Path) -> Config:
         return msgspec.json.decode((folder / _SERVED).read_bytes(), type=Config)
     except (OSError, msgspec.DecodeError):
         return Config()
+
+
+def note_problems(folder: Path, problems: dict[str, str]) -> None:
+    """Not in the database, which may be the problem."""
+    draft = folder / f"{_PROBLEMS}.new"
+    draft.write_bytes(msgspec.json.encode(problems))
+    draft.replace(folder / _PROBLEMS)
+
+
+def noted_problems(folder: Path) -> dict[str, str]:
+    try:
+        return msgspec.json.decode((folder / _PROBLEMS).read_bytes(), type=dict[str, str])
+    except (FileNotFoundError, msgspec.DecodeError):
+        return {}

@@ -61,7 +61,7 @@ class Store:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():  # Closing any handle on it would drop this process's locks.
                 path.touch(mode=0o600)
-        with _translated():
+        with translated_errors():
             uri = f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rw'}"
             connection = sqlite3.connect(uri, uri=True, timeout=_OPENING_PATIENCE)
             db = Database(connection, execute_plugins=False)
@@ -102,7 +102,7 @@ class Store:
 
     @contextmanager
     def _begun(self, begin: str) -> Iterator[None]:
-        with _translated():
+        with translated_errors():
             self.db.execute(begin)
             try:
                 yield
@@ -127,6 +127,7 @@ def _prepare(db: Database, path: Path) -> None:
     db.enable_wal()
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA foreign_keys = ON")
+    db.execute("PRAGMA secure_delete = ON")  # as Debian builds it; erasure relies on it
     if stored < FORMAT_VERSION:
         db.execute("BEGIN IMMEDIATE")  # Two processes may open a new database at once.
         migrations.apply(db)
@@ -146,7 +147,7 @@ _UNAVAILABLE = {
 
 
 @contextmanager
-def _translated() -> Iterator[None]:
+def translated_errors() -> Iterator[None]:
     """Tell trouble with the file from faults in our SQL, which stay as they are."""
     try:
         yield

@@ -4,10 +4,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from pbem.club.addresses import counted, folded
+from pbem.club.board import DRAWN_ENDS
 from pbem.club.player import Player
 from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore
+from pbem.store.personal import delete_rows_about
 from pbem.store.store import Store
 
 RESTORED_AT = "restored_at"
@@ -65,11 +68,44 @@ def board_numbers(store: Store, *, over: bool, player: Player | None = None) -> 
     return [number for (number,) in rows]
 
 
+class FinishedGame(NamedTuple):
+    last_move_at: float
+    number: int
+    first: int
+    second: int
+    winner: int | None
+
+
+def finished_games(store: Store, game: str) -> list[FinishedGame]:
+    """Those that count for the ratings, as `is_rated` has it."""
+    rows = store.db.execute(
+        "SELECT changed_at, number, first, second, winner FROM boards"
+        " WHERE game = ? AND stage = 'over' AND json_extract(terms, '$.rated')"
+        f" AND (winner NOT NULL OR end IN {DRAWN_ENDS})"
+        " AND EXISTS (SELECT 1 FROM moves WHERE board = number AND ply = 2)",
+        (game,),
+    )
+    return list(map(FinishedGame._make, rows))
+
+
+def players_after(store: Store, number: int, limit: int) -> list[Player]:
+    return store.players.rows.select("WHERE number > ? ORDER BY number LIMIT ?", (number, limit))
+
+
 def all_players(store: Store) -> Iterator[Player]:
-    last, paging = 0, "WHERE number > ? ORDER BY number LIMIT ?"
-    while page := store.players.rows.select(paging, (last, _PAGE)):
+    last = 0
+    while page := players_after(store, last, _PAGE):
         yield from page
         last = page[-1].number
+
+
+def club_counts(store: Store) -> tuple[int, int, int]:
+    """The members who have not left, those of them who are suspended, and the running boards."""
+    members, suspended, boards = store.db.execute(
+        "SELECT count(*), total(suspended), (SELECT count(*) FROM boards WHERE stage = 'open')"
+        " FROM players WHERE kind = 'member' AND NOT (stopped OR banned)"
+    ).fetchone()
+    return members, int(suspended), boards
 
 
 def stopped_addresses(store: Store) -> list[str]:
@@ -84,7 +120,6 @@ def drop_queued_mail(store: Store) -> None:
 def drop_traces(store: Store, player: Player) -> None:
     """Delete what other tables say of a player. Their ids stay taken, and a `stop` stays."""
     db = store.db
-    db.execute("PRAGMA secure_delete = ON")
     for address in store.players.addresses_of(player.number):
         if store.players.by_address(address) is not player:
             continue
@@ -92,9 +127,8 @@ def drop_traces(store: Store, player: Player) -> None:
         db.execute("DELETE FROM invitations WHERE ? IN (inviter, invitee)", forms[1:])
         db.execute("DELETE FROM counters WHERE subject IN (?, ?)", forms)
         db.execute("DELETE FROM questions WHERE lower(address) = ?", forms[:1])
-    db.execute("DELETE FROM addresses WHERE player = ?", (player.number,))
-    db.execute("DELETE FROM notes WHERE player = ?", (player.number,))
     db.execute("DELETE FROM blocks WHERE ? IN (player, blocked)", (player.number,))
     db.execute("UPDATE seats SET thread = NULL WHERE player = ?", (player.number,))
     for rating in store.ratings.of(player.number):
         store.ratings.rows.delete(rating.player, rating.game)
+    delete_rows_about(store, player)

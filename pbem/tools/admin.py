@@ -5,16 +5,20 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import BinaryIO
 
 import click
+import webencodings
 
 from pbem.club.board import Board
 from pbem.club.parsed_mail import Envelope
 from pbem.club.player import Player
 from pbem.config import Config, require_address
 from pbem.features.operator import admin as operator
+from pbem.features.operator import announcing, correcting
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.rate_limits import TooMuchMail
+from pbem.store.erasure import wipe_deleted
 from pbem.store.store import Store
 from pbem.store.upkeep import all_players, board_numbers
 from pbem.tools.data import open_office
@@ -74,6 +78,23 @@ def end(config: Config, board: int, winner: str | None) -> None:
     with open_office(config) as runner:
         runner.perform(lambda tx: operator.end_game(tx, board, winner))
     click.echo(f"Board {board} is over.")
+
+
+@command.command()
+@with_config()
+@click.argument("board", type=_BOARD)
+@click.option("--winner", metavar="PLAYER", help="This player won.")
+@click.option("--draw", is_flag=True, help="It was a draw.")
+@click.option("--void", is_flag=True, help="It has no result, and is not rated.")
+def result(config: Config, board: int, winner: str | None, draw: bool, void: bool) -> None:
+    """Correct the result of a finished game, and the ratings."""
+    if (winner is not None) + draw + void != 1:
+        raise click.UsageError("give one of --winner, --draw and --void")
+    with open_office(config) as runner:
+        with runner.store.reading():
+            correction = correcting.plan_correction(runner.store, board, winner, drawn=draw)
+        runner.perform(lambda tx: correcting.correct_result(tx, correction))
+    click.echo(f"Board {board} is corrected, and {len(correction.ratings)} ratings with it.")
 
 
 @command.command("add-time")
@@ -136,7 +157,8 @@ def erase(config: Config, player: str) -> None:
     """
     with open_office(config) as runner:
         runner.perform(lambda tx: operator.erase(tx, player))
-    click.echo(f"{player} is erased.")
+        click.echo(f"{player} is erased.")
+        wipe_deleted(runner.store)
 
 
 @command.command()
@@ -152,6 +174,20 @@ def retry(config: Config, file: Path) -> None:
             raise click.ClickException("its sender is past their rate; try again later") from None
         file.unlink()
     click.echo(f"Taken ({account}), and the file is deleted.")
+
+
+@command.command()
+@with_config()
+@click.argument("file", type=click.File("rb"))
+def announce(config: Config, file: BinaryIO) -> None:
+    """Mail FILE to all members. Its first line is the subject; - is standard input."""
+    try:
+        text, _ = webencodings.decode(file.read(), webencodings.UTF8, "strict")
+    except UnicodeDecodeError:
+        raise click.ClickException("save the file as UTF-8") from None
+    with open_office(config) as runner:
+        runner.perform(lambda tx: announcing.announce(tx, text))
+    click.echo("The server will mail it to all members, when no other mail is waiting.")
 
 
 def _board_row(store: Store, board: Board) -> Sequence[object]:

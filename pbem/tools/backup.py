@@ -9,6 +9,7 @@ import click
 from msgspec import Struct
 
 from pbem.config import Config
+from pbem.features.operator.status import LAST_BACKUP
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import copy_database, drop_queued_mail, make_one_file, verify
 from pbem.tools.data import database_of, plain_errors, put_in_place, scratch_folder
@@ -58,6 +59,7 @@ def command(config: Config, target: Path, keep: int | None) -> None:
             others = sorted(set(target.parent.glob(_DATED_NAMES)) - {target}, reverse=True)
             for old in others[keep - 1 :]:
                 old.unlink()
+            database.with_name(LAST_BACKUP).touch(mode=0o600)
     click.echo(target)
 
 

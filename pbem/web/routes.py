@@ -22,6 +22,7 @@ from pbem.web.club_pages import ClubPages
 from pbem.web.daemon_link import DaemonClient, DaemonSilent
 from pbem.web.fair_queue import FairQueue, visitor_of
 from pbem.web.layout import BadQuery, Layout, redirect
+from pbem.web.metrics import metrics_page
 from pbem.web.own_pages import OwnPages
 from pbem.web.sign_in import SignInPages
 
@@ -111,6 +112,8 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
                 web.get("/me", in_turn(own.me)),
             ]
         )
+    if config.web.metrics:
+        application.router.add_get("/metrics", metrics_page(store, daemon))
     for file in files("pbem.web").joinpath("static").iterdir():
         if media_type := _STATIC_TYPES.get(PurePath(file.name).suffix):
             application.router.add_get(

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from pbem.club.player import Player
+from pbem.features.operator.status import is_mail_overdue
 from pbem.outbound.wording import Wording
 from pbem.pipeline.page import Done, Refused, run_for_player, run_for_visitor
 from pbem.pipeline.runner import TransactionRunner
@@ -16,7 +17,6 @@ from pbem.transaction import Transaction
 T = TypeVar("T")
 
 _WRITE_TEST_SECONDS = 2
-_OVERDUE_SECONDS = 15 * 60
 
 
 class SiteJobs:
@@ -48,10 +48,8 @@ class SiteJobs:
                 await runner.submit(_write_something)
             self._next_write_test = loop.time() + _WRITE_TEST_SECONDS
         failing: set[str] = set(runner.health.problems())
-        long_ago = runner.clock() - _OVERDUE_SECONDS
-        with runner.store.reading():
-            if runner.store.outbox.due_lines(long_ago, urgent=True, limit=1):
-                failing.add("relay")  # A sender that is stuck reports nothing.
+        if is_mail_overdue(runner.store, runner.clock()):
+            failing.add("relay")
         return sorted(failing)
 
 

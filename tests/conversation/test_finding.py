@@ -130,7 +130,7 @@ def test_export_mails_all_of_a_players_games(club):
     host.write("export").expect("info", "no games")
     for game, moves in (("hex", "c3 b2 resign"), ("hex", "a1"), ("twixt", "c3 swap")):
         play(opened(*players, f"{game} challenge guest"), moves)
-    files = host.write("export").expect("info", "3 games").message.iter_attachments()
+    *files, _ = host.write("export").expect("info", "3 games").message.iter_attachments()
     found = [game.record.moves for file in files for game in read_records(file.get_content())]
     assert found == [("c3", "b2"), ("a1",), ("c3", "swap")]
     host.write("export").expect("info")

@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from pbem.store.store import Store
-from tests.live import Daemon, Player, Sink, compose, play, start_game
+from tests.live import Daemon, Player, Sink, compose, play, start_game, wait_for
 from tests.tools.running import run
 
 NUMBERS = count(1)
@@ -123,8 +123,8 @@ def test_an_erased_player_leaves_nothing_but_a_taken_id(table):
     assert "erased" in table.host.expect("info").text
     result = table.guest.expect("result")
     assert (result["X-PBeM-Result"], table.ids[0].encode() in result.raw) == ("won", False)
-    table.daemon.stop()
-    table.daemon.start()
+    files, address = list(table.daemon.data.glob("pbem.db*")), table.host.address.encode()
+    wait_for(lambda: not any(address in file.read_bytes() for file in files), "the wiping")
     with closing(sqlite3.connect(table.daemon.data / "pbem.db")) as db:
         traces = [row for row in db.iterdump() if table.ids[0] in row]
     assert [row.split()[2] for row in traces] == ['"handles"']

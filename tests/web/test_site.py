@@ -149,3 +149,7 @@ def test_the_site_is_started_again_and_never_outlives_the_daemon(tmp_path):
         assert fetch(site).status == 200
         daemon.kill()
         wait_for(lambda: is_closed(site), "the port to be free")
+
+
+def test_metrics_are_off_unless_asked_for(site):
+    assert fetch(f"{site}/metrics").status == 404

@@ -11,6 +11,7 @@ from pbem.features.consequences import apply_consequences
 from pbem.features.play.offers import take_back
 from pbem.features.play.turns import begin_turn, change_position, end_board, stop_clock
 from pbem.outbound.events import Addressee
+from pbem.store.erasure import note_erasure
 from pbem.store.store import Store
 from pbem.store.upkeep import board_numbers, drop_traces
 from pbem.transaction import Transaction
@@ -41,14 +42,14 @@ def end_game(tx: Transaction, number: int, winner: str | None) -> None:
     if winner is not None and board.stage == "invited":
         raise CannotDo(f"board {number} is only an invitation, which nobody can win")
     end = "declined" if board.stage == "invited" else "operator"
-    end_board(tx, board, end, None if winner is None else _seat(tx, board, winner))
+    end_board(tx, board, end, None if winner is None else seat_called(tx.store, board, winner))
 
 
 def add_time(tx: Transaction, number: int, who: str, days: float) -> None:
     board = _running_board(tx, number)
     if board.clock is None:
         raise CannotDo(f"board {number} has no clock")
-    seat, seconds = _seat(tx, board, who), days * DAY
+    seat, seconds = seat_called(tx.store, board, who), days * DAY
     board.clock.banks[seat] += seconds
     tx.store.boards.save(board)
     tx.record_event(board, "time_added", to=seat, seconds=seconds)
@@ -114,6 +115,7 @@ def unban(tx: Transaction, who: str) -> None:
 
 def erase(tx: Transaction, who: str) -> None:
     player = _person_called(tx, who)
+    note_erasure(tx.store)
     _send_last_mail(tx, player, "operator.erased")
     forget(tx, player)
 
@@ -154,8 +156,8 @@ def _running_board(tx: Transaction, number: int) -> Board:
     return board
 
 
-def _seat(tx: Transaction, board: Board, who: str) -> int:
-    seat = board.seat_of(player_called(tx.store, who).number)
+def seat_called(store: Store, board: Board, who: str) -> int:
+    seat = board.seat_of(player_called(store, who).number)
     if seat is None:
         raise CannotDo(f"{who} does not play on board {board.number}")
     return seat

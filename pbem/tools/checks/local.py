@@ -21,6 +21,9 @@ def check_local(config: Config) -> Iterator[Finding]:
     yield _data(Path(config.data).absolute())
     if config.listen.certificate_file:
         yield _certificate(config.listen.certificate_file, config.listen)
+    if config.alarm_command and shutil.which(config.alarm_command[0]) is None:
+        remedy = "Give the program's whole path in alarm_command."
+        yield failed("alarm", f"{config.alarm_command[0]} cannot be run", remedy)
     for name, engine in config.computer.engines.items():
         if shutil.which(engine.command[0]) is None:
             remedy = f"Give the program's whole path in computer.engines.{name}.command."

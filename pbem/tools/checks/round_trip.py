@@ -10,10 +10,10 @@ from email.utils import formatdate, make_msgid
 from pathlib import Path
 
 from pbem.config import Config, Mailbox
-from pbem.daemon import CannotStart, claim
+from pbem.daemon import is_served
 from pbem.features.operator.probe import SUBJECT, await_probes, awaited_probes
 from pbem.store.errors import StorageUnavailable, UnusableStore
-from pbem.store.store import FILE_NAME, Store
+from pbem.store.store import Store
 from pbem.tools.checks.finding import Finding, failed, note, ok
 from pbem.tools.checks.servers import MAILBOX_ERRORS, RELAY_ERRORS, open_mailbox, send_through_relay
 from pbem.transport.signing import Signer
@@ -37,7 +37,7 @@ def check_round_trip(config: Config, seconds: float) -> Finding:
     mails = [(to, _probe(config, subject, to, signer)) for subject, to in probes.items()]
     if config.mailbox:
         watch = _watch_mailbox(config, config.mailbox, list(probes))
-    elif _is_served(Path(config.data)):
+    elif is_served(Path(config.data)):
         watch = _watch_database(Path(config.data), list(probes))
     else:
         return note(TOPIC, "not tried, as no server is running", "Start it and check again.")
@@ -84,16 +84,6 @@ def _probe(config: Config, subject: str, recipient: str, signer: Signer | None) 
     mail["Auto-Submitted"] = "auto-generated"
     mail.set_content("A test of the game server's settings. It can be deleted.")
     return signer.sign(mail.as_bytes()) if signer else mail.as_bytes()
-
-
-def _is_served(folder: Path) -> bool:
-    if not (folder / FILE_NAME).exists():
-        return False
-    try:
-        with claim(folder):
-            return False
-    except CannotStart:
-        return True
 
 
 @contextmanager

@@ -1,0 +1,45 @@
+"""All that is stored about one player. Any table with a column `player` is found by itself."""
+
+from typing import Any
+
+import msgspec
+from sqlite_utils.db import Table
+
+from pbem.club.player import Player
+from pbem.store.store import Store
+
+_KEPT_AFTER_ERASURE = {"handles", "seats", "outbox"}
+"""Ids stay taken, the games are the opponents' too, and `Outbox.drop_for` keeps its lines right."""
+_NOT_EXPORTED = {"outbox", "questions", "seats"}
+"""These hold reply keys, or what others have written in the player's name."""
+_SECRET_COLUMNS = {"password_hash"}
+
+
+def rows_about(store: Store, player: Player) -> dict[str, list[dict[str, Any]]]:
+    """By table, less any secret. A BLOB is always one."""
+    places = {"players": "number"} | {
+        table.name: "player" for table in _tables(store) if table.name not in _NOT_EXPORTED
+    }
+    found = {}
+    for name, column in places.items():
+        table = store.db.table(name)
+        kinds = {each.name: each.type for each in table.columns if each.type != "BLOB"}
+        found[name] = [
+            {
+                key: msgspec.json.decode(row[key]) if kind == "JSON TEXT" else row[key]
+                for key, kind in kinds.items()
+                if key not in {"player", *_SECRET_COLUMNS}
+            }
+            for row in table.rows_where(f"{column} = ?", [player.number])
+        ]
+    return {name: rows for name, rows in found.items() if rows}
+
+
+def delete_rows_about(store: Store, player: Player) -> None:
+    for table in _tables(store):
+        if table.name not in _KEPT_AFTER_ERASURE:
+            store.db.execute(f"DELETE FROM {table.name} WHERE player = ?", (player.number,))
+
+
+def _tables(store: Store) -> list[Table]:
+    return [table for table in store.db.tables if "player" in table.columns_dict]

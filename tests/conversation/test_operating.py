@@ -1,0 +1,180 @@
+"""What the operator does to a running club, and how they hear of trouble."""
+
+import asyncio
+import json
+import sys
+from types import SimpleNamespace
+
+import pytest
+from msgspec.structs import replace
+
+from pbem.features.delivery import warn_operator
+from pbem.jobs.alarms import Alarms
+from pbem.jobs.tasks import do_next_task
+from tests.conversation.club import DAY, Club, play
+from tests.tools.running import run
+
+
+def admin(club, *arguments, exit_code=0, **options):
+    settings_file = club.store.folder / "pbem.toml"
+    settings_file.write_text(f'address = "{club.config.address}"\ndata = "."')
+    result = run(SimpleNamespace(settings_file=settings_file), "admin", *arguments, **options)
+    assert result.exit_code == exit_code, result.output
+    return result.output
+
+
+@pytest.fixture(autouse=True)
+def _tools_share_the_clubs_clock(monkeypatch):
+    opened = Club._open
+
+    def open_and_share(club):
+        monkeypatch.setattr("pbem.tools.data.time", SimpleNamespace(time=lambda: club.now))
+        opened(club)
+
+    monkeypatch.setattr(Club, "_open", open_and_share)
+
+
+def season(club, first_result):
+    """Three games, each of which is rated on the outcome of the one before."""
+    people = {name: club.member(name) for name in ("ann", "bob", "cem")}
+    for names, result in (("ann bob", first_result), ("bob cem", "first"), ("cem ann", "draw")):
+        first, second = pair = [people[name] for name in names.split()]
+        options = "-unrated" if result == "void" else ""
+        first.write(f"twixt challenge {second.address} -size=6 {options}").expect("board")
+        second.expect("board")
+        play(pair, "c3 d4")
+        if result == "draw":
+            first.reply("draw").unread()
+            second.unread()
+            second.reply("yes")
+        else:
+            (second if result == "first" else first).reply("resign")
+        for each in pair:
+            each.expect("result")
+        club.now += 20
+    return people
+
+
+def ratings(club):
+    found = sorted(club.store.ratings.best("twixt", 9), key=lambda rating: rating.player)
+    return [n for r in found for n in (r.rating, r.deviation, r.volatility, r.won, r.lost, r.drawn)]
+
+
+@pytest.mark.parametrize(
+    ("flags", "truth", "told"),
+    [("--winner bob", "second", "lost"), ("--draw", "draw", "draw"), ("--void", "void", "none")],
+)
+def test_a_corrected_result_gives_the_ratings_that_the_true_one_would_have(
+    club, tmp_path, flags, truth, told
+):
+    true_club = Club(tmp_path / "true")
+    season(true_club, truth)
+    true_ratings = ratings(true_club)
+    true_club.shut_down()
+    club.restart()
+    people = season(club, "first")
+    wrong_ratings = ratings(club)
+
+    assert "3 ratings" in admin(club, "result", 101, *flags.split())
+    club.flush()
+    mail = people["ann"].expect("result", "corrected the result", "rating went from")
+    assert mail["X-PBeM-Result"] == told
+    people["cem"].expect_nothing()
+    assert ratings(club) == pytest.approx(true_ratings) != wrong_ratings
+    assert "that result already" in admin(club, "result", 101, *flags.split(), exit_code=1)
+    admin(club, "result", 101, "--winner", "ann")
+    assert ratings(club) == pytest.approx(wrong_ratings)
+
+
+def test_only_a_finished_game_is_corrected_and_a_voided_one_leaves_no_rating(club):
+    host, guest = club.game("twixt")
+    play((host, guest), "c3 d4")
+    assert "not a finished game" in admin(club, "result", 101, "--draw", exit_code=1)
+    host.reply("resign")
+    assert ratings(club)
+    assert "one of" in admin(club, "result", 101, "--draw", "--void", exit_code=2)
+    admin(club, "result", 101, "--void")
+    assert ratings(club) == []
+
+
+def test_an_announcement_reaches_each_member_once_across_a_restart(open_club):
+    club = open_club(operator="operator@example.org")
+    members = [club.member(f"member{number}") for number in range(6)]
+    members[0].write("hex challenge stranger@example.org").unread()
+    members.pop().write("stop").unread()
+    club.sent.clear()
+    text = "Subject: Café night\r\n\r\nWe meet on Friday.\r\nresign\r\n"
+    admin(club, "announce", "-", input=text.encode("utf-16"))
+    assert do_next_task(club.runner, despite_backlog=False)
+    assert 0 < sum(line.mails for line in club.store.outbox.lines()) < 5
+    club.restart()
+    while do_next_task(club.runner, despite_backlog=False):
+        club.flush()
+    for member in members:
+        mail = member.expect("info", "| We meet on Friday. | resign", "operator@example.org")
+        assert mail["Subject"] == "Café night"
+    assert len(club.sent) == 5
+    for bad, words in ((b"", "subject"), (b"One line", "subject"), (b"Caf\xe9\nx", "UTF-8")):
+        assert words in admin(club, "announce", "-", input=bad, exit_code=1)
+
+
+def test_help_names_the_operator(open_club):
+    open_club(operator="op@example.org").person("host").write("help").expect("info", "op@example")
+
+
+def test_export_holds_a_players_own_data_and_no_secret(club):
+    host, guest = club.game()
+    guest.reply("note their plan").unread()
+    host.reply("note my plan").unread()
+    host.proven = True
+    host.write("change password Sesame77").unread()
+    assert club.store.players.by_handle("host").password_hash
+    *_, file = host.write("export").expect("info", "your-data.json").message.iter_attachments()
+    content = file.get_content().decode()
+    data = json.loads(content)
+    assert file.get_content_type() == "application/json"
+    assert data["players"][0]["preferences"]["timezone"] == "UTC"
+    assert data["addresses"][0]["address"] == host.address
+    assert [note["text"] for note in data["notes"]] == ["my plan"]
+    assert [word for word in ("guest", "argon2", host.inbox[-3].key) if word in content] == []
+
+
+def test_an_alarm_needs_no_mail_and_is_not_lost_or_repeated(open_club, tmp_path, caplog):
+    heard = tmp_path / "phone" / "heard"
+    heard.parent.mkdir()
+    heard.touch()
+    script = f"import sys; open({str(heard)!r}, 'a').write(sys.stdin.read())"
+    club = open_club(alarm_command=(sys.executable, "-S", "-c", script))
+    alarms, health = Alarms(club.runner, lambda: club.now), club.runner.health
+
+    def after(seconds):
+        club.now += seconds
+        asyncio.run(alarms.look())
+        return heard.read_text().splitlines() if heard.exists() else None
+
+    health.fail("relay", "a hiccup")
+    assert after(0) == after(30) == []
+    health.recover("relay")
+    health.fail("mailbox", "login refused")
+    club.runner.perform(lambda tx: warn_operator(tx, "login refused"))
+    assert after(1) == after(3600) == ["login refused"]
+    assert after(DAY) == ["login refused"] * 2
+
+    heard.parent.rename(tmp_path / "away")
+    health.recover("mailbox")
+    health.fail("store", "disk full")
+    assert after(0) is after(60) is None
+    assert "alarm_command failed" in caplog.text
+    caplog.clear()
+    (tmp_path / "away").rename(heard.parent)
+    assert after(60)[2:] == after(60)[2:] == ["disk full"]
+
+
+def test_a_reply_that_is_forwarded_from_the_clubs_old_address_plays(club):
+    host, guest = club.game()
+    club.config = replace(club.config, address="club@example.net")
+    club.restart()
+    raw, _ = club.compose(host.address, "c3", host.last)
+    assert club.deliver(raw, "club@example.net") == 250
+    assert guest.expect("board")["Reply-To"].endswith("@example.net")
+    assert club.moves() == "c3"
