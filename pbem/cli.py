@@ -21,6 +21,7 @@ _TOOLS = {
     "send": "Mail the server on this machine and print its answers.",
     "serve": "Run the server.",
     "solve": "Prove who wins the last position of a record.",
+    "status": "Show how the club is doing.",
 }
 
 
