@@ -41,5 +41,6 @@ class ParsedMail:
     """The sign that no person wrote this, if there is one."""
     bounced_ids: tuple[str, ...] = ()
     """In a report of final failure: every message id that it names."""
+    bounce_reason: str = ""
     over_limit: Literal["message_bytes", "mime_parts", "mime_depth"] | None = None
     """The limit that kept the body from being read."""

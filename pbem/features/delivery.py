@@ -1,17 +1,26 @@
-"""What follows from the fate of our mail: clocks start, and failing addresses are suspended."""
+"""What follows from the fate of our mail.
+
+A clock runs only while its player has been sent the board and can be answered. A board that
+did not arrive is sent again. Only a failure that names the recipient counts against them.
+"""
 
 import logging
 
+from pbem.club.board import Board
 from pbem.club.clock import DAY
+from pbem.club.keys import Purpose
 from pbem.club.outgoing import Outgoing
 from pbem.club.player import Player
-from pbem.features.play.previews import show_board
 from pbem.features.play.turns import end_board, start_clock
+from pbem.features.tasks import task
 from pbem.outbound.events import Addressee, Notice
+from pbem.store.store import Store
 from pbem.transaction import Transaction, addressee
 
 FAILURES_TO_SUSPEND = 3
 _FAILURES_COUNT_FOR = 60 * DAY
+_RESENDS_COUNT_FOR = 30 * DAY
+_NOTICEABLE_WAIT = 60
 
 log = logging.getLogger(__name__)
 
@@ -23,34 +32,56 @@ def delivered(tx: Transaction, mail: Outgoing) -> None:
             start_clock(tx, board)
 
 
-def refused(tx: Transaction, mail: Outgoing) -> None:
-    """The relay will never take mail for this recipient. That is no fault of ours."""
-    delivered(tx, mail)
-    player = tx.store.players.find(mail.player) if mail.player else None
-    if player is None or player.address != mail.recipient:
+def give_back_wait(tx: Transaction, address: str) -> None:
+    """While mail waits for a player they cannot be answered, so their clocks get that time back."""
+    waited = tx.store.outbox.take_wait(address, tx.now, at_least=_NOTICEABLE_WAIT)
+    if waited and (player := tx.store.players.by_address(address)):
+        for board in tx.store.boards.waiting_for(player.number):
+            clock = board.clock
+            if clock and clock.since is not None and board.terms.days:
+                clock.since = max(clock.since, min(clock.since + waited, tx.club_time))
+                tx.store.boards.save(board)
+
+
+def failed_by_our_fault(tx: Transaction, player: Player, board: Board | None) -> None:
+    """`board` is the one whose present state the mail showed."""
+    tx.store.counters.add("unanswered", str(player.number), tx.now + DAY)
+    if board is None or player.number not in board.players:
         return
-    board = tx.store.boards.find(mail.board) if mail.board else None
+    if board.clock and board.terms.days and board.seat_of(player.number) == board.turn:
+        board.clock.since, board.clock.reminders = None, []  # This turn has cost nothing so far.
+        tx.store.boards.save(board)
+    counters, subject = tx.store.counters, f"{player.number} {board.number} {board.revision}"
+    counters.add("resend", subject, tx.now + _RESENDS_COUNT_FOR)
+    delay = min(DAY, 5 ** counters.count("resend", subject, tx.now))
+    resend_board.schedule_in(tx, delay, board.number, board.revision, player.number)
+
+
+def was_left_unanswered(tx: Transaction, player: Player) -> bool:
+    """Whether we lost a mail to them within the last day. It may have asked for their yes."""
+    return tx.store.counters.count("unanswered", str(player.number), tx.now) > 0
+
+
+def failed_by_their_fault(tx: Transaction, player: Player, board: Board | None) -> None:
+    """Their clock runs, or a dead address would hold up the opponent for ever."""
     if board and board.stage == "invited" and player.kind == "stranger":
         end_board(tx, board, "expired")
         to = addressee(tx.player_at(board, board.challenger))
         tx.send(Notice(to, "invitations.undeliverable", {}, "result", board.number))
-    count_failure(tx, player)
+    elif board and board.stage == "open" and board.seat_of(player.number) == board.turn:
+        start_clock(tx, board)
+        resend_board.schedule_in(tx, 2 * DAY, board.number, board.revision, player.number)
+    tx.store.counters.add("bounce", str(player.number), tx.now + _FAILURES_COUNT_FOR)
+    if not player.suspended and failures_of(tx.store, player, tx.now) >= FAILURES_TO_SUSPEND:
+        _suspend(tx, player)
 
 
-def given_up(tx: Transaction, mail: Outgoing, recipient_at_fault: bool) -> None:
-    if recipient_at_fault:
-        refused(tx, mail)
-    elif mail.board and mail.starts_clock_at is not None:
-        board = tx.store.boards.get(mail.board)
-        if board.stage == "open" and board.revision == mail.starts_clock_at:
-            show_board(tx, addressee(tx.player_at(board, board.turn)), board)
+def failures_of(store: Store, player: Player, now: float) -> int:
+    return store.counters.count("bounce", str(player.number), now)
 
 
-def count_failure(tx: Transaction, player: Player) -> None:
-    counters, subject = tx.store.counters, str(player.number)
-    counters.add("bounce", subject, tx.now + _FAILURES_COUNT_FOR)
-    if player.suspended or counters.count("bounce", subject, tx.now) < FAILURES_TO_SUSPEND:
-        return
+def _suspend(tx: Transaction, player: Player) -> None:
+    log.warning("suspended %s, as mail to them keeps failing", player.address)
     player.suspended = True
     tx.store.players.save(player)
     tx.store.outbox.drop_for(player.number)
@@ -59,17 +90,58 @@ def count_failure(tx: Transaction, player: Player) -> None:
             seat = board.players.index(player.number)
             if seat == board.turn:
                 start_clock(tx, board)
-            to = addressee(tx.player_at(board, 1 - seat))
-            tx.send(Notice(to, "board.opponent_suspended", board=board.number))
+            tell_of_suspension.schedule(tx, board.number, 1 - seat)
 
 
-def heard_from(tx: Transaction, player: Player) -> None:
-    """A proven mail shows that the address works."""
+@task("tell_of_suspension")
+def tell_of_suspension(tx: Transaction, number: int, seat: int) -> None:
+    board = tx.store.boards.get(number)
+    if not board.is_over and tx.player_at(board, 1 - seat).suspended:
+        to = addressee(tx.player_at(board, seat))
+        tx.send(Notice(to, "board.opponent_suspended", board=number))
+
+
+@task("resend_board")
+def resend_board(tx: Transaction, number: int, revision: int, reader: int) -> None:
+    """If the game has gone on meanwhile, a later mail has taken the lost one's place."""
+    board, player = tx.store.boards.get(number), tx.store.players.get(reader)
+    if board.revision != revision or board.end == "expired":
+        return
+    if not player.gets_mail:
+        if board.seat_of(reader) == board.turn:
+            start_clock(tx, board)
+    elif board.stage == "invited" and board.awaits_answer_of(reader):
+        wording, facts, leave = "invitations.invite", {"messages": ()}, Purpose.QUIT_ALL
+        tx.send(Notice(addressee(player), wording, facts, "invite", number, unsubscribe=leave))
+    else:
+        tx.send(
+            Notice(
+                addressee(player),
+                "board.resent",
+                {},
+                "result" if board.is_over else "board",
+                number,
+            )
+        )
+
+
+def revive(tx: Transaction, player: Player, *, but_board: int | None = None) -> None:
+    """Forget an address's failures, and send the boards that wait for its player."""
     tx.store.counters.clear("bounce", str(player.number))
+    player.suspended = False
+    tx.store.players.save(player)
+    for board in tx.store.boards.waiting_for(player.number):
+        if board.number != but_board:
+            resend_board.schedule(tx, board.number, board.revision, player.number)
+
+
+def heard_from(tx: Transaction, player: Player, about_board: int | None) -> None:
+    """A proven mail shows that the address works."""
     if player.suspended:
-        player.suspended = False
-        tx.store.players.save(player)
+        revive(tx, player, but_board=about_board)
         tx.footnote(player, "revived")
+    else:
+        tx.store.counters.clear("bounce", str(player.number))
 
 
 def warn_of_quota(tx: Transaction, sent: int, quota: int) -> None:
@@ -77,12 +149,13 @@ def warn_of_quota(tx: Transaction, sent: int, quota: int) -> None:
     _tell_operator(tx, "warnings.quota", sent=sent, quota=quota)
 
 
-def warn_operator(tx: Transaction, problem: str) -> None:
-    """Each problem is mailed once a day at most."""
-    log.warning("%s", problem)
+def warn_operator(tx: Transaction, problem: str, example: str = "") -> None:
+    """Each problem is mailed once a day at most, whatever its example."""
+    text = f"{problem} {example}".strip()
+    log.warning("%s", text)
     if not tx.store.counters.count("warning", problem, tx.now):
         tx.store.counters.add("warning", problem, tx.now + DAY)
-        _tell_operator(tx, "warnings.problem", problem=problem)
+        _tell_operator(tx, "warnings.problem", problem=text)
 
 
 def _tell_operator(tx: Transaction, wording: str, **facts: object) -> None:

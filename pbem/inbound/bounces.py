@@ -1,7 +1,8 @@
-"""Recognises a report of final failure, and finds the mail that it is about."""
+"""Recognises a report of final failure, and finds its reason and the mail that it is about."""
 
 import re
 
+from pbem.club.blame import as_reason
 from pbem.inbound.addresses import addresses_in, message_ids_in
 from pbem.inbound.mime import Part
 
@@ -55,6 +56,9 @@ _DELAY_WORDS = re.compile(
     re.IGNORECASE,
 )
 _ACTION = re.compile(r"^Action ?: *(\w+)", re.IGNORECASE | re.MULTILINE)
+_STATUS = re.compile(r"^Status ?: *(\d\.\d+\.\d+)", re.IGNORECASE | re.MULTILINE)
+_DIAGNOSIS = re.compile(r"^Diagnostic-Code ?:(?:[ \w-]{1,30};)?(.*(?:\n[ \t].*)*)", re.I | re.M)
+_SERVERS_ANSWER = re.compile(r"(?<![\d.])5(?:\d\d[ -]|\.\d\.\d).*(?:\n.+){0,3}")
 _RETURNED_COPY = re.compile(r"^\W{0,4}(?:Received|Message-ID|Return-Path|X-PBeM-\w+):", re.I | re.M)
 _NAMED_ID = re.compile(
     r"message-id\W{0,12}?(<[^<>]{3,300}>|[\w.=+-]{1,200}@[\w.-]+)", re.IGNORECASE
@@ -63,18 +67,19 @@ _ANY_ID = re.compile(r"<[^<>@]{1,250}@[^<>@]{1,250}>")
 _OTHER_REPORT = re.compile(r"disposition-notification|feedback-report")
 
 
-def bounced_ids(message: Part, subject: str) -> tuple[str, ...]:
-    """The ids named by a robot's mail if it reports a final failure, the returned mail's first."""
+def read_bounce(message: Part, subject: str) -> tuple[tuple[str, ...], str]:
+    """The ids that a report of final failure names, the returned mail's first, and its reason."""
     parts = list(message.walk())[:_MOST_PARTS]
     texts = [_text_of(part) for part in parts]
-    if not _is_final_failure(parts, texts, subject):
-        return ()
+    notice, fields = _own_text(parts, texts)
+    if not _is_final_failure(message, subject, notice, fields):
+        return (), ""
     named = [part.header("message-id") for part in parts[1:]]
     named += [found for text in texts for found in _NAMED_ID.findall(text)[:MOST_IDS]]
     named += map(message.header, ("in-reply-to", "references", "x-original-message-id"))
     named += [found for text in texts for found in _ANY_ID.findall(text)[:MOST_IDS]]
     ids = dict.fromkeys(found for value in named for found in message_ids_in(value))
-    return tuple(ids)[:MOST_IDS]
+    return tuple(ids)[:MOST_IDS], as_reason(_reason(notice, fields))
 
 
 def _text_of(part: Part) -> str:
@@ -84,22 +89,33 @@ def _text_of(part: Part) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">")
 
 
-def _is_final_failure(parts: list[Part], texts: list[str], subject: str) -> bool:
-    message = parts[0]
-    types = [message.header("content-type").lower(), *(x.media_type for x in message.children)]
-    if any(map(_OTHER_REPORT.search, types)):
-        return False
-    # Only the report's own text counts, not that of the mail which it returns.
+def _own_text(parts: list[Part], texts: list[str]) -> tuple[str, str]:
+    """The report's words for people and its fields (RFC 3464), without the mail that it returns."""
     notice = ""
     for part, text in zip(parts, texts, strict=True):
-        if part.media_type.endswith("delivery-status") and (actions := _ACTION.findall(text)):
-            return _has_failed(actions)
+        if part.media_type.endswith("delivery-status") and _ACTION.search(text):
+            return notice, text
         if part.media_type in ("message/rfc822", "text/rfc822-headers"):
             break
         notice += _RETURNED_COPY.split(text, 1)[0][:8000] + "\n"
-    if actions := _ACTION.findall(notice):
+    return notice, notice
+
+
+def _is_final_failure(message: Part, subject: str, notice: str, fields: str) -> bool:
+    types = [message.header("content-type").lower(), *(x.media_type for x in message.children)]
+    if any(map(_OTHER_REPORT.search, types)):
+        return False
+    if actions := _ACTION.findall(fields):
         return _has_failed(actions)
     return _is_worded_as_failure(message, subject, " ".join(notice.split()))
+
+
+def _reason(notice: str, fields: str) -> str:
+    """A report's boilerplate names every possible cause, so take the least that says why."""
+    status = "".join(_STATUS.findall(fields)[:1])
+    answers = _DIAGNOSIS.findall(fields) or _SERVERS_ANSWER.findall(notice)
+    words = answers[0] if answers else notice if status in ("", "5.0.0") else ""
+    return words if status in words else f"{status} {words}"
 
 
 def _is_worded_as_failure(message: Part, subject: str, notice: str) -> bool:

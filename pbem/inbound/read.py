@@ -8,7 +8,7 @@ from pbem.club.parsed_mail import Envelope, ParsedMail
 from pbem.config import Limits
 from pbem.inbound.addresses import addresses_in, message_ids_in, read_mailbox
 from pbem.inbound.body import read_new_text
-from pbem.inbound.bounces import bounced_ids
+from pbem.inbound.bounces import read_bounce
 from pbem.inbound.decoding import clean, decode_words
 from pbem.inbound.mime import OverLimit, Part, parse_headers, parse_message
 from pbem.inbound.new_text import NewText
@@ -34,7 +34,7 @@ def parse_mail(raw: bytes, envelope: Envelope, limits: Limits) -> ParsedMail:
     whole_subject = decode_words(message.header("subject"))
     subject, has_reply_prefix = split_subject(whole_subject)
     robot = robot_sign(message, envelope, whole_subject, text.lines)
-    bounced = bounced_ids(message, whole_subject) if robot else ()
+    bounced, bounce_reason = read_bounce(message, whole_subject) if robot else ((), "")
     return ParsedMail(
         sender=sender,
         fingerprint=_fingerprint(message, (*text.lines, *text.unsure_lines, *bounced)),
@@ -49,6 +49,7 @@ def parse_mail(raw: bytes, envelope: Envelope, limits: Limits) -> ParsedMail:
         unsure_lines=text.unsure_lines,
         robot=robot,
         bounced_ids=bounced,
+        bounce_reason=bounce_reason,
         over_limit=over_limit,
     )
 

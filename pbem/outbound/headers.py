@@ -3,6 +3,7 @@
 from email.utils import formataddr, formatdate
 from urllib.parse import quote
 
+from pbem.addresses import ascii_domain
 from pbem.config import Config
 from pbem.outbound.events import Event
 from pbem.outbound.view import BoardView
@@ -20,17 +21,25 @@ def keyed_address(config: Config, key: str) -> str:
 def basic_headers(
     config: Config, to: str, subject: str, key: str, event: Event, now: float, *, is_answer: bool
 ) -> dict[str, str]:
-    ascii_address = config.address.isascii()
+    own = _in_ascii(config.address)
     return {
-        "From": formataddr((config.name, config.address)) if ascii_address else config.address,
-        "To": to,
+        "From": formataddr((config.name, own)) if own.isascii() else own,
+        "To": _in_ascii(to),
         "Subject": subject,
         "Date": formatdate(now),
-        "Reply-To": keyed_address(config, key),
+        "Reply-To": _in_ascii(keyed_address(config, key)),
         "Auto-Submitted": "auto-replied" if is_answer else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply, DR, RN, NRN",
         "X-PBeM-Event": event,
     }
+
+
+def _in_ascii(address: str) -> str:
+    """With its domain in Punycode, as some relays take no other. A local part has no such form."""
+    local, _, domain = address.rpartition("@")
+    if domain.isascii() or not local.isascii():
+        return address
+    return f"{local}@{ascii_domain(domain) or domain}"
 
 
 def board_headers(view: BoardView) -> dict[str, str]:
@@ -48,7 +57,7 @@ def board_headers(view: BoardView) -> dict[str, str]:
 
 
 def thread_headers(root: str | None, parent: str | None, key_id: str) -> dict[str, str]:
-    """`key_id` carries this mail's key past a relay that replaces our Message-ID."""
+    """`key_id` stands for this mail and its key after a relay has replaced our Message-ID."""
     references = dict.fromkeys(filter(None, (root, key_id, parent)))
     headers = {"References": " ".join(references)}
     if answered := parent or root:

@@ -140,10 +140,10 @@ class Renderer:
 
     def _thread_headers(self, key: str, root: str | None, parent: str | None) -> dict[str, str]:
         domain = encoded_domain(self._config.domain)
-        message_id = self._keyring.message_id(key, self._rng.randbytes(5), domain)
-        return {"Message-ID": message_id} | headers.thread_headers(
-            root, parent, f"<{key}@{domain}>"
+        message_id, key_id = (
+            self._keyring.message_id(key, self._rng.randbytes(5), domain) for _ in range(2)
         )
+        return {"Message-ID": message_id} | headers.thread_headers(root, parent, key_id)
 
     def _content(
         self,

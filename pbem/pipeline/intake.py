@@ -23,11 +23,12 @@ from pbem.pipeline.checked_mail import (
 from pbem.pipeline.passwords import PasswordChecker
 from pbem.pipeline.priority import LowPriorityGate
 from pbem.pipeline.process import process_mail
-from pbem.pipeline.quarantine import count_crash
+from pbem.pipeline.quarantine import DeathCounter, count_crash, keep_aside
 from pbem.pipeline.rate_limits import TooMuchMail
 from pbem.pipeline.robots import REMEMBERED_FOR, count_bounce, digest, robot_sign
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
+from pbem.store.mail_log import LogEntry
 from pbem.store.store import Store
 from pbem.transaction import Transaction
 
@@ -60,6 +61,7 @@ class Intake:
         self._runner = runner
         self._prover = Prover(runner.config)
         self._passwords = PasswordChecker(runner)
+        self._deaths = DeathCounter(runner.store.folder)
         self._keyless = LowPriorityGate()
         self._reader = ThreadPoolExecutor(1, "reading")
         self._provers = ThreadPoolExecutor(8, "proof")
@@ -75,8 +77,13 @@ class Intake:
             key = self._runner.keyring.find(envelope.recipients)
             if key is None:
                 await self._keyless.wait_for_turn()  # so that no flood holds up a player's reply
-            parsed = await self._read(raw, envelope)
-            verdict, summary = await self._handle(raw, parsed, envelope, key)
+            async with self._deaths.watching(raw) as is_deadly:
+                if is_deadly:
+                    await self._runner.submit(partial(keep_aside, raw=raw, envelope=envelope))
+                    verdict, summary = Verdict.TAKEN, "kept aside"
+                else:
+                    parsed = await self._read(raw, envelope)
+                    verdict, summary = await self._handle(raw, parsed, envelope, key)
         except TooMuchMail:
             verdict, summary = Verdict.TOO_MANY, "deferred: too many mails from this player"
         except StorageUnavailable as trouble:
@@ -84,7 +91,7 @@ class Intake:
             verdict, summary = Verdict.LATER, f"deferred: {trouble}"
         except Exception:
             log.exception("a fault in handling a message")
-            verdict, summary = await self._after_crash(raw, parsed, envelope)
+            verdict, summary = await self._after_crash(raw, envelope)
         if verdict != Verdict.NOT_OURS:
             sender = KEY_SHAPE.sub("KEY", parsed.sender) if parsed else ""
             log.info("%s from <%s>: %s", envelope.route, sender, summary)
@@ -178,24 +185,18 @@ class Intake:
         sign = "our own mail" if is_own else robot_sign(runner.config, parsed, envelope)
         if sign is None:
             return None
-        failed = {each: runner.keyring.read_message_id(each) for each in parsed.bounced_ids}
-        if any(failed.values()):
-            await runner.submit(partial(count_bounce, failed=failed))
-            return Verdict.TAKEN, "a bounce of our mail"
+        ids = parsed.bounced_ids
+        if failed := {each: its for each in ids if (its := runner.keyring.read_message_id(each))}:
+            count = partial(count_bounce, failed=failed, reason=parsed.bounce_reason)
+            return Verdict.TAKEN, await runner.submit(count)
         if is_probe(parsed) and envelope.route != "imap":
             await runner.submit(lambda tx: note_probe(tx.store, parsed))
         return Verdict.NOT_OURS if envelope.route == "imap" else Verdict.TAKEN, f"a robot: {sign}"
 
-    async def _after_crash(
-        self, raw: bytes, parsed: ParsedMail | None, envelope: Envelope
-    ) -> Handled:
-        # A mail server that tries again may add a trace header, which a fingerprint leaves out.
-        name = (parsed.fingerprint if parsed else digest(raw[-len(raw) // 2 :])).hex()
+    async def _after_crash(self, raw: bytes, envelope: Envelope) -> Handled:
         self._runner.health.fail("store", "a fault in handling a message")
         try:
-            kept = await self._runner.submit(
-                partial(count_crash, name=name, raw=raw, envelope=envelope)
-            )
+            kept = await self._runner.submit(partial(count_crash, raw=raw, envelope=envelope))
         except Exception:
             log.exception("a message could not be kept aside")
             kept = False
@@ -205,4 +206,13 @@ class Intake:
 def _process_once(tx: Transaction, mail: CheckedMail, marks: list[bytes]) -> str:
     """Two deliveries of one message may have got this far side by side."""
     is_new = all(tx.store.counters.is_new(mark, tx.now + REMEMBERED_FOR) for mark in marks)
-    return process_mail(tx, mail) if is_new else "a duplicate"
+    if not is_new:
+        return "a duplicate"
+    summary, sender = process_mail(tx, mail), mail.parsed.sender
+    player = tx.store.players.find(mail.key.player) if mail.key else None
+    if player := player or tx.store.players.by_address(sender):
+        entry = LogEntry(
+            tx.now, "received", sender, mail.key.board if mail.key else None, summary[:200]
+        )
+        tx.store.mail_log.add(player.number, entry)
+    return summary

@@ -15,7 +15,7 @@ def process_mail(tx: Transaction, mail: CheckedMail) -> str:
     speaker = resolved.speaker
     idle_mails_left = rate_limits.admit_mail(tx, speaker, is_idle=resolved.is_idle)
     if speaker.trusted and speaker.player:
-        heard_from(tx, tx.store.players.get(speaker.player))
+        heard_from(tx, tx.store.players.get(speaker.player), resolved.reply.board)
     if idle_mails_left is None:
         return "unanswered: too many mails without a command"
 

@@ -3,11 +3,13 @@
 import hashlib
 
 from pbem.club.addresses import folded
+from pbem.club.blame import names_recipient
 from pbem.club.clock import DAY
 from pbem.club.keys import Key, Purpose
 from pbem.club.parsed_mail import Envelope, ParsedMail
 from pbem.config import Config
-from pbem.features.delivery import count_failure
+from pbem.features.delivery import failed_by_our_fault, failed_by_their_fault, warn_operator
+from pbem.store.mail_log import LogEntry
 from pbem.transaction import Transaction
 
 REMEMBERED_FOR = 60 * DAY
@@ -21,18 +23,35 @@ def robot_sign(config: Config, mail: ParsedMail, envelope: Envelope) -> str | No
     return mail.robot or (None if mail.sender else "no sender")
 
 
-def count_bounce(tx: Transaction, failed: dict[str, Key | None]) -> None:
-    """One report is one failure, though the mail that it returns names others of its thread."""
-    counters = tx.store.counters
-    keys = [
-        key
+def count_bounce(tx: Transaction, failed: dict[str, Key], reason: str) -> str:
+    """`failed` has the ids of our own that a report names. Returns a line for the log."""
+    store = tx.store
+    # The returned mail also names the first of its thread.
+    later = {
+        message_id: key
         for message_id, key in failed.items()
-        if key and counters.is_new(digest(message_id.lower().encode()), tx.now + REMEMBERED_FOR)
-    ]
+        if message_id.lower() != (store.boards.thread_of(key.player, key.board) or "").lower()
+    }
+    marks = [digest(message_id.lower().encode()) for message_id in later or failed]
+    if False in {store.counters.is_new(mark, tx.now + REMEMBERED_FOR) for mark in marks}:
+        return "a bounce that we have had before"
+    key = next(iter((later or failed).values()))
+    player, is_their_fault = store.players.find(key.player), names_recipient(reason)
     # A question may have gone to an address that is not yet the player's.
-    key = next((key for key in keys if key.purpose != Purpose.CONFIRM), None)
-    if key and (player := tx.store.players.find(key.player)):
-        count_failure(tx, player)
+    address = player.address if player and key.purpose != Purpose.CONFIRM else None
+    summary = f"a bounce of our mail{f' to <{address}>' if address else ''}: {reason}"
+    if not is_their_fault:
+        warn_operator(tx, "Mail comes back, and not for a bad address. There was", summary)
+    if player is None:
+        return summary
+    store.mail_log.add(player.number, LogEntry(tx.now, "bounced", address or "", key.board, reason))
+    board = store.boards.find(key.board)
+    shown = board if board and board.revision == key.revision else None
+    if not is_their_fault:
+        failed_by_our_fault(tx, player, shown)
+    elif address:
+        failed_by_their_fault(tx, player, shown)
+    return summary
 
 
 def digest(data: bytes) -> bytes:

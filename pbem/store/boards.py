@@ -86,6 +86,11 @@ class Boards:
         order = f"ORDER BY iif({waits}, second, first) != seats.player, number"
         return self._select(f"{_SEATED} AND running = 1 {order} LIMIT ?", (player, limit))
 
+    def waiting_for(self, player: int) -> list[Board]:
+        """The open boards on which it is their turn, without their moves."""
+        theirs = "stage = 'open' AND iif(turn, second, first) = seats.player"
+        return self.rows.select(f"{_SEATED} AND running = 1 AND {theirs}", (player,))
+
     def has_private_running(self, player: int) -> bool:
         private = f"{_SEATED} AND running = 1 AND json_extract(terms, '$.private')"
         return self.rows.first(private, (player,)) is not None

@@ -152,3 +152,18 @@ def format_2_sessions(db: Database) -> None:
         " player INTEGER NOT NULL REFERENCES players, until REAL NOT NULL) WITHOUT ROWID"
     )
     db.execute("CREATE INDEX sessions_by_player ON sessions (player)")
+
+
+@migrations()
+def format_2_delivery(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE outbox_lines ADD COLUMN waiting_since REAL NOT NULL DEFAULT 0",
+        "UPDATE outbox_lines SET waiting_since = coalesce(failing_since, due_at)",
+        "ALTER TABLE outbox_lines ADD COLUMN unexplained INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX outbox_lines_unexplained ON outbox_lines (line) WHERE unexplained",
+        """CREATE TABLE mail_log (
+            player INTEGER, number INTEGER, at INTEGER NOT NULL, outcome TEXT NOT NULL,
+            address TEXT NOT NULL, board INTEGER, detail TEXT NOT NULL,
+            PRIMARY KEY (player, number)) WITHOUT ROWID""",
+    ):
+        db.execute(statement)

@@ -1,6 +1,6 @@
 """Mail that waits to be sent, in one line for each recipient, and the count of what has gone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
@@ -36,6 +36,7 @@ SCHEMA = (
 
 _MINUTES_A_DAY = 24 * 60
 _LOW_PRIORITY = " (low priority)"
+_SET_ASIDE = " (rejected mail "
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Queued:
 
     @property
     def low_priority(self) -> bool:
-        return self.line.endswith(_LOW_PRIORITY)
+        """Whether nothing waits for it, as it is in a line beside its recipient's own."""
+        return self.line != self.mail.recipient.lower()
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,8 @@ class Outbox:
             (line, now, mail.recipient, *about, mail.content),
         )
         self._db.execute(
-            "INSERT INTO outbox_lines (line, urgent_mails, due_at, low_priority)"
-            " VALUES (?, ?, ?, ?)"
+            "INSERT INTO outbox_lines (line, urgent_mails, due_at, low_priority, waiting_since)"
+            " VALUES (?1, ?2, ?3, ?4, ?3)"
             " ON CONFLICT (line) DO UPDATE SET urgent_mails = urgent_mails + excluded.urgent_mails",
             (line, mail.urgent, now, low_priority),
         )
@@ -129,19 +131,66 @@ class Outbox:
     def remove(self, queued: Queued, now: float, *, delivered: bool) -> bool:
         """Take a mail out and let the next in its line follow. False if it was dropped before."""
         found = self._delete(queued.id)
-        self._db.execute(
-            "UPDATE outbox_lines SET due_at = ?, attempts = 0, problem = NULL, failing_since = ?"
-            " WHERE line = ?",
-            (now, None if delivered else queued.failing_since, queued.line),
-        )
+        self._next_in(queued.line, now, None if delivered else queued.failing_since)
         return found
 
-    def defer(self, queued: Queued, now: float, until: float, problem: str) -> None:
+    def defer(
+        self, queued: Queued, now: float, until: float, problem: str, *, unexplained: bool = False
+    ) -> None:
+        """`unexplained`: it is not known whether the relay would have taken another's mail."""
         self._db.execute(
             "UPDATE outbox_lines SET due_at = ?, attempts = attempts + 1, problem = ?,"
-            " failing_since = coalesce(failing_since, ?) WHERE line = ?",
-            (until, problem, now, queued.line),
+            " failing_since = coalesce(failing_since, ?), unexplained = ? WHERE line = ?",
+            (until, problem, now, unexplained, queued.line),
         )
+
+    def set_aside(self, queued: Queued, now: float, until: float, problem: str) -> None:
+        """Defer a mail in a line of its own, where it holds up no other."""
+        if _SET_ASIDE not in queued.line:
+            line = f"{queued.mail.recipient.lower()}{_SET_ASIDE}{queued.id})"
+            self._db.execute("UPDATE outbox SET line = ? WHERE id = ?", (line, queued.id))
+            self._db.execute(
+                "INSERT INTO outbox_lines (line, urgent_mails, due_at, low_priority, waiting_since)"
+                " VALUES (?1, 0, ?2, 1, ?2)",
+                (line, now),
+            )
+            self._count_out(queued.line, queued.mail.urgent)
+            self._next_in(queued.line, now, failing_since=None)
+            queued = replace(queued, line=line)
+        self.defer(queued, now, until, problem)
+
+    def count_unexplained(self, *, but: str, at_most: int) -> int:
+        found = self._db.execute(
+            "SELECT line FROM outbox_lines WHERE unexplained AND line != ? LIMIT ?", (but, at_most)
+        )
+        return len(found.fetchall())
+
+    def retry_unexplained(self, at: float) -> None:
+        """The relay has just taken a mail, so it may now take theirs too."""
+        self._db.execute(
+            "UPDATE outbox_lines SET unexplained = 0, due_at = min(due_at, ?) WHERE unexplained",
+            (at,),
+        )
+
+    def take_wait(self, address: str, now: float, *, at_least: float) -> float:
+        """How long this address's mail has stood still. A wait that is returned begins anew."""
+        line = address.lower()
+        row = self._db.execute(
+            "SELECT ?1 - waiting_since FROM outbox_lines"
+            " WHERE line = ?2 AND ?1 - waiting_since >= ?3",
+            (now, line, at_least),
+        ).fetchone()
+        if row is None:
+            return 0
+        self._db.execute("UPDATE outbox_lines SET waiting_since = ? WHERE line = ?", (now, line))
+        return float(row[0])
+
+    def holds(self, queued: Queued) -> bool:
+        found = self._db.execute("SELECT 1 FROM outbox WHERE id = ?", (queued.id,))
+        return found.fetchone() is not None
+
+    def newest_id(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(id), 0) FROM outbox").fetchone()[0])
 
     def make_all_due(self, now: float) -> None:
         self._db.execute("UPDATE outbox_lines SET due_at = ? WHERE due_at > ?", (now, now))
@@ -186,6 +235,10 @@ class Outbox:
             return False
         line, urgent = row
         self._db.execute("DELETE FROM outbox WHERE id = ?", (number,))
+        self._count_out(line, urgent)
+        return True
+
+    def _count_out(self, line: str, urgent: bool) -> None:
         if self._db.execute("SELECT 1 FROM outbox WHERE line = ? LIMIT 1", (line,)).fetchone():
             self._db.execute(
                 "UPDATE outbox_lines SET urgent_mails = urgent_mails - ? WHERE line = ?",
@@ -193,4 +246,10 @@ class Outbox:
             )
         else:
             self._db.execute("DELETE FROM outbox_lines WHERE line = ?", (line,))
-        return True
+
+    def _next_in(self, line: str, now: float, failing_since: float | None) -> None:
+        self._db.execute(
+            "UPDATE outbox_lines SET due_at = ?1, waiting_since = ?1, attempts = 0, problem = NULL,"
+            " unexplained = 0, failing_since = ?2 WHERE line = ?3",
+            (now, failing_since, line),
+        )

@@ -12,6 +12,7 @@ from pbem.store.counters import Counters
 from pbem.store.engine_tasks import EngineTasks
 from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore
 from pbem.store.invitations import Invitations
+from pbem.store.mail_log import MailLog
 from pbem.store.meta import Meta
 from pbem.store.migrations import FORMAT_VERSION, migrations
 from pbem.store.notes import Notes
@@ -49,6 +50,7 @@ class Store:
         self.counters = Counters(db)
         self.outbox = Outbox(db)
         self.tasks = Tasks(db)
+        self.mail_log = MailLog(db)
 
     @classmethod
     def open(cls, folder: Path, *, patience: float = 10, read_only: bool = False) -> "Store":

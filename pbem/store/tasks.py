@@ -47,5 +47,8 @@ class Tasks:
             "UPDATE tasks SET due_at = ?, failures = failures + 1 WHERE id = ?", (until, task.id)
         )
 
+    def make_due(self, name: str) -> None:
+        self._db.execute("UPDATE tasks SET due_at = 0 WHERE name = ?", (name,))
+
     def count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM tasks").fetchone()[0])

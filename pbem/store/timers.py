@@ -14,6 +14,7 @@ _TIMERS = (
     ("outbox", "queued_at"),
     ("outbox_lines", "due_at"),
     ("outbox_lines", "failing_since"),
+    ("outbox_lines", "waiting_since"),
 )
 
 

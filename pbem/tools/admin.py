@@ -23,6 +23,7 @@ from pbem.store.store import Store
 from pbem.store.upkeep import all_players, board_numbers
 from pbem.tools.data import open_office
 from pbem.tools.options import with_config
+from pbem.tools.player_mail import revive, show_player
 
 _BOARD = click.IntRange(0, 2**53)
 
@@ -33,6 +34,10 @@ def command() -> None:
 
     The server may be running. The players concerned are told by mail.
     """
+
+
+command.add_command(show_player)
+command.add_command(revive)
 
 
 @command.command()

@@ -13,7 +13,7 @@ from pbem.store.outbox import Line
 from pbem.store.store import Store
 from pbem.tools.data import database_of, plain_errors
 from pbem.tools.options import with_config
-from pbem.transport.sending.sender import RELAY_PROBLEM
+from pbem.transport.sending.sender import RELAY_PROBLEM, retry_now
 
 
 @click.command("queue")
@@ -28,13 +28,13 @@ def command(config: Config, retry: bool) -> None:
     ):
         if retry:
             with store.transaction():
-                store.outbox.make_all_due(now)
+                retry_now(store, now)
         with store.reading():
             lines, problem = store.outbox.lines(), store.meta.get(RELAY_PROBLEM)
             sent = store.outbox.sent_in_last_day(now)
     click.echo(f"Mails waiting: {sum(line.mails for line in lines)}")
     for line in lines:
-        click.echo(_describe(line, now))
+        click.echo(describe_line(line, now))
     if problem and lines:
         click.echo(f"Last problem: {problem}")
     if config.relay.daily_quota:
@@ -43,7 +43,7 @@ def command(config: Config, retry: bool) -> None:
         click.echo(f"Kept aside: {file}")
 
 
-def _describe(line: Line, now: float) -> str:
+def describe_line(line: Line, now: float) -> str:
     text = f"  {line.recipient}: {line.mails}, waiting for {_span(now - line.oldest)}"
     if line.problem:
         text += f"; try {line.attempts + 1} in {_span(line.due_at - now)}; {line.problem}"

@@ -17,7 +17,8 @@ KEY_BITS = 2048
 _OVERSIGNED = ("from", "to", "subject", "reply-to")
 _SIGNED = (
     *_OVERSIGNED,
-    *("date", "message-id", "in-reply-to", "references", "auto-submitted"),
+    # Not Date and Message-ID: Amazon SES replaces both, which would break the signature.
+    *("in-reply-to", "references", "auto-submitted"),
     *("list-unsubscribe", "list-unsubscribe-post"),
     *("mime-version", "content-type", "content-transfer-encoding"),
 )

@@ -59,7 +59,7 @@ class Club:
         self.sent = []
         self.inboxes = defaultdict(list)
         self.statuses = {}
-        """What the relay does with mail for an address, if not take it."""
+        """What the relay does with mail for an address, if not take it: a status or a Result."""
         self._folder, self._rng, self._written = folder, Random(0), 0
         self._loop = asyncio.Runner()
         self._open()
@@ -118,7 +118,7 @@ class Club:
     async def send(self, recipient, content):
         """As the sender's destination."""
         if status := self.statuses.get(recipient):
-            return Result(status, "the test says so")
+            return status if isinstance(status, Result) else Result(status, "the test says so")
         mail = Mail("", recipient, content, [], None, self.now)
         self.sent.append(mail)
         self.inboxes[recipient.lower()].append(mail)

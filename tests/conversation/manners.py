@@ -4,6 +4,7 @@ import re
 import textwrap
 from functools import cache
 
+from pbem.club.addresses import folded
 from pbem.club.keys import KEY_SHAPE
 from pbem.club.refusal import Refusal
 from pbem.commands.grammar import normal
@@ -18,7 +19,7 @@ _checked = set()
 def check_manners(club):
     for mail in club.sent:
         assert mail.event in EVENTS
-        assert mail["To"] == mail.recipient and not mail["Cc"]
+        assert folded(mail["To"]) == folded(mail.recipient) and not mail["Cc"]
         assert mail["Auto-Submitted"] in ("auto-replied", "auto-generated")
         assert mail.text.endswith("a play-by-email game server.\n")
         assert not re.search(r"\bNone\b|[{}\x00-\x09]", mail.text), mail.text

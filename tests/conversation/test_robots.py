@@ -31,12 +31,14 @@ def test_our_own_mail_come_back_causes_nothing(club):
     assert len(club.sent) == count
 
 
-def bounce(club, returned, action="failed"):
+def bounce(club, returned, action="failed", status="5.1.1", diagnosis="", notice="It is lost."):
     head = returned.split(b"\r\n\r\n")[0].decode().replace("\r\n", "\n")
+    diagnosis = diagnosis and f"Diagnostic-Code: smtp; {diagnosis}\n"
     report = (
-        "--r\nContent-Type: text/plain\n\nIt did not arrive.\n"
+        f"--r\nContent-Type: text/plain\n\n{notice}\n"
         "--r\nContent-Type: message/delivery-status\n\nReporting-MTA: dns; mx.example.org\n\n"
-        f"Final-Recipient: rfc822; guest@example.org\nAction: {action}\nStatus: 5.1.1\n"
+        f"Final-Recipient: rfc822; guest@example.org\nAction: {action}\nStatus: {status}\n"
+        f"{diagnosis}"
         f"--r\nContent-Type: text/rfc822-headers\n\n{head}\n--r--"
     )
     kind = "multipart/report; report-type=delivery-status; boundary=r"

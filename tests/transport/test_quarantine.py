@@ -1,5 +1,6 @@
 """A message that crashes us, offered again and again as mail servers do."""
 
+import smtplib
 import sys
 
 import pytest
@@ -41,3 +42,19 @@ def test_the_third_crash_takes_it_and_the_operator_retries_it_later(tmp_path, mo
         assert "Poison" in guest.expect("board").text
         host.expect("board")
         play((guest, host), ["g7"])
+
+
+def test_a_message_that_kills_the_process_is_kept_aside_too(tmp_path):
+    program = (sys.executable, "-c", WITH_A_FAULT.replace("1 / 0", "__import__('os')._exit(9)"))
+    with Sink() as sink, Daemon(tmp_path, sink, program=program) as daemon:
+        poison = compose("host@example.org", "help\nPoison")
+        for attempt in range(3):
+            with pytest.raises(smtplib.SMTPServerDisconnected):
+                daemon.submit(poison)
+            assert daemon.process.wait() == 9
+            poison["Received"] = f"from somewhere, at try {attempt}"
+            daemon.start()
+        assert daemon.submit(poison) == 250
+        (file,) = daemon.data.glob("kept-aside/*.eml")
+        assert b"Poison" in file.read_bytes()
+        assert list(daemon.data.glob("in-hand/*")) == []

@@ -56,3 +56,8 @@ def test_a_bad_key_file_is_named(tmp_path):
     path.write_text("not a key")
     with pytest.raises(ValueError, match="not an unencrypted PEM key"):
         signer_for(path)
+
+
+def test_a_relay_may_replace_the_date_and_the_id(signer):
+    signed = signer.sign(b"Date: ours\r\nMessage-ID: <ours@x>\r\n" + MAIL)
+    assert verifies(signer, signed.replace(b"ours", b"theirs"))

@@ -1,8 +1,10 @@
 """What falls due: reminders, losses on time, expiries, digests and tournaments."""
 
 from pbem.club.board import Board
+from pbem.club.clock import HOUR
 from pbem.club.keys import Purpose
 from pbem.features.competitions.tournaments import begin_tournament
+from pbem.features.delivery import give_back_wait, was_left_unanswered
 from pbem.features.play.listings import schedule_digest, send_list
 from pbem.features.play.turns import end_board
 from pbem.outbound.events import Notice
@@ -29,6 +31,9 @@ def sweep(tx: Transaction) -> bool:
 
 
 def _handle_due_board(tx: Transaction, board: Board) -> None:
+    give_back_wait(tx, tx.player_at(board, board.turn).address or "")
+    if board.due_at is None or board.due_at > tx.club_time:
+        return
     clock = board.clock
     running = clock is not None and clock.since is not None
     left = clock.left(board.turn, tx.club_time) if clock and running else 0
@@ -50,9 +55,10 @@ def _handle_due_board(tx: Transaction, board: Board) -> None:
 def _grace(tx: Transaction, board: Board) -> float:
     """How much longer a move may need to reach us, because of a fault of ours."""
     uptime = tx.store.meta.uptime()
-    is_live = board.clock is not None and not board.terms.days
-    until = uptime.back_at + _SECONDS_TO_RECONNECT if is_live else uptime.no_forfeits_before
-    return until - tx.now
+    if board.clock and not board.terms.days:
+        return uptime.back_at + _SECONDS_TO_RECONNECT - tx.now
+    owed = HOUR if was_left_unanswered(tx, tx.player_at(board, board.turn)) else 0
+    return max(owed, uptime.no_forfeits_before - tx.now)
 
 
 def _remind(tx: Transaction, board: Board) -> None:

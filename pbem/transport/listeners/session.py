@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+import re
 import ssl
-from typing import ClassVar, Literal
+from typing import AnyStr, ClassVar, Literal
 
 from aiosmtpd import smtp
 from aiosmtpd.lmtp import LMTP
@@ -16,6 +17,7 @@ from pbem.transport.listeners.receiver import LATER, Receiver
 log = logging.getLogger(__name__)
 
 _MOST_RECIPIENTS = 100  # RFC 5321, 4.5.3.1.8
+_WITHOUT_STATUS = re.compile(r"^([245])\d\d (?!\d\.\d)")
 
 
 class _Hooks:
@@ -29,7 +31,7 @@ class _Hooks:
     ) -> list[str]:
         session.host_name = name
         offers = [line for line in lines[:-1] if not line.startswith("250-AUTH")]
-        return ["\r\n".join([*offers, "250 PIPELINING"])]
+        return ["\r\n".join([*offers, "250-ENHANCEDSTATUSCODES", "250 PIPELINING"])]
 
     async def handle_RCPT(
         self, _: smtp.SMTP, __: smtp.Session, envelope: smtp.Envelope, address: str, ___: list[str]
@@ -92,6 +94,12 @@ class SmtpSession(smtp.SMTP):
         if isinstance(self.transport, asyncio.WriteTransport) and not self.transport.is_closing():
             self.transport.write(b"421 4.3.2 Closing; please try again later\r\n")
             self.transport.abort()
+
+    async def push(self, status: AnyStr) -> None:
+        """RFC 2034 wants an enhanced code in each answer but the greetings. aiosmtpd has few."""
+        text = status if isinstance(status, str) else status.decode()
+        is_greeting = text.startswith((f"220 {self.hostname} ", f"250 {self.hostname}"))
+        await super().push(text if is_greeting else _WITHOUT_STATUS.sub(r"\g<0>\1.0.0 ", text))
 
     def _timeout_cb(self) -> None:
         self.disconnect()  # aiosmtpd's close() would wait for ever on a client that does not read

@@ -9,6 +9,7 @@ from contextlib import suppress
 from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPServerDisconnected
 
 from pbem.addresses import encoded_domain
+from pbem.club.blame import as_reason
 from pbem.config import Config, ConfigError, Relay, is_loopback
 from pbem.transport.oauth import OAuthError, TokenSource
 from pbem.transport.sending.results import Result, SendStatus, Stage, classify_refusal
@@ -78,7 +79,7 @@ class RelayPool:
 
     async def send(self, recipient: str, content: bytes) -> Result:
         if _UNSENDABLE.search(recipient):
-            return Result(SendStatus.BAD_RECIPIENT, "this is not an address")
+            return Result(SendStatus.UNSENDABLE, "this is not an address")
         while self._idle:
             with suppress(_StaleConnection):
                 return await self._send_on(self._idle.pop(), recipient, content, reused=True)
@@ -121,7 +122,7 @@ class RelayPool:
             mail_from, rcpt_to = _envelope(client, self._config.bounce_address, recipient, content)
         except UnicodeError:
             return Result(
-                SendStatus.BAD_RECIPIENT, "the relay cannot carry this international address"
+                SendStatus.UNSENDABLE, "the relay cannot carry this international address"
             )
         try:
             refusal = await _command(client, "MAIL", mail_from)
@@ -163,7 +164,9 @@ async def _send_content(client: SMTP, content: bytes) -> Result:
     stuffed = content.replace(b"\n.", b"\n..").removesuffix(b"\r\n")  # RFC 5321, 4.5.2
     client.protocol.write(stuffed + b"\r\n.\r\n")
     code, text = await client.protocol.read_response()
-    return Result(SendStatus.SENT) if 200 <= code < 300 else classify_refusal("DATA", code, text)
+    if 200 <= code < 300:  # The answer has the id under which the relay's own log knows the mail.
+        return Result(SendStatus.SENT, f"{code} {as_reason(text)[:100]}")
+    return classify_refusal("DATA", code, text)
 
 
 async def _reset(client: SMTP) -> bool:

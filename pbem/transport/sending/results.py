@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, Protocol
 
+from pbem.club.blame import as_reason, names_recipient, without_addresses
+
 Stage = Literal["MAIL", "RCPT", "DATA"]
 
 
 class SendStatus(Enum):
-    """How one attempt to send a mail ended. It decides whether the mail is tried again."""
+    """How one attempt to send a mail ended."""
 
     SENT = auto()
+    UNSENDABLE = auto()
+    """No relay could be asked to take mail for this address."""
     BAD_RECIPIENT = auto()
-    """Final: the address takes no mail."""
+    """The relay says that the address takes no mail."""
     BAD_CONTENT = auto()
-    """Final for this mail, but nothing is wrong with the address."""
+    """The relay rejected the mail once it had seen it, and did not name the recipient."""
     RETRY_RECIPIENT = auto()
     """The address takes no mail for now."""
     RETRY_RELAY = auto()
@@ -26,9 +30,12 @@ class SendStatus(Enum):
     """The relay could not be reached, so the mail was never offered."""
 
 
+THEIR_FAULT = (SendStatus.UNSENDABLE, SendStatus.BAD_RECIPIENT, SendStatus.RETRY_RECIPIENT)
+
+
 @dataclass(frozen=True)
 class Result:
-    """The status of one attempt, with the reason if it failed."""
+    """The status of one attempt, with the relay's words or what else went wrong."""
 
     status: SendStatus
     problem: str = ""
@@ -46,36 +53,23 @@ class Destination(Protocol):
         """Close idle connections. A later `send` opens new ones."""
 
 
-# Enhanced status codes (RFC 3463): a bad address, or a disabled or full mailbox.
-_ABOUT_THE_MAILBOX = re.compile(r"[45]\.(1\.[12346]|1\.10|2\.[12])\b")
+# Knowing these only spares the relay our tries for every other recipient.
 _ABOUT_OUR_ACCOUNT = re.compile(
-    r"5\.4\.5\b|(daily|hourly|sending|submission|rate)[\w -]{0,20}(quota|limit)|send ?as ?denied",
+    r"5\.4\.5\b|(daily|hourly|sending|submission|rate)[\w -]{0,20}(quota|limit)|send ?as ?denied"
+    r"|STOREDRV\.Submission|OutboundSpam|sending (is )?(paused|suspended)",
     re.IGNORECASE,
 )
-# Postfix, for one, reports problems with the sender only at RCPT.
-_PERHAPS_ABOUT_US = re.compile(
-    r"5\.1\.[78]\b|relay(ing)?\b[\w :]{0,20}(denied|not)|(not|unable)[\w ]{0,20}relay|authenticat"
-    r"|sender|client host|helo|not verified|quota|too many",
-    re.IGNORECASE,
-)
-_ADDRESS = re.compile(r"\S*@\S*")
 
 
 def classify_refusal(stage: Stage, code: int, text: str) -> Result:
-    """An unclear refusal means that we retry, and does not count against the address."""
-    text = " ".join(text[:400].encode(errors="replace").decode().split())
-    words = _ADDRESS.sub("", text)
-    final = 500 <= code < 600
+    """A refusal that no pattern knows is tried again, and does not count against the address."""
+    text, final = as_reason(text), 500 <= code < 600
     if stage == "MAIL" or code in (530, 534, 535, 538):
         status = SendStatus.SENDER_BLOCKED
-    elif _ABOUT_THE_MAILBOX.match(words) and "sender" not in words.lower():
+    elif names_recipient(text):
         status = SendStatus.BAD_RECIPIENT if final else SendStatus.RETRY_RECIPIENT
-    elif _ABOUT_OUR_ACCOUNT.search(words):
+    elif _ABOUT_OUR_ACCOUNT.search(without_addresses(text)):
         status = SendStatus.SENDER_BLOCKED
-    elif code == 421 or _PERHAPS_ABOUT_US.search(words):
-        status = SendStatus.RETRY_RELAY
-    elif stage == "RCPT":
-        status = SendStatus.BAD_RECIPIENT if final else SendStatus.RETRY_RECIPIENT
     else:
-        status = SendStatus.BAD_CONTENT if final else SendStatus.RETRY_RELAY
+        status = SendStatus.BAD_CONTENT if final and stage == "DATA" else SendStatus.RETRY_RELAY
     return Result(status, f"the relay answered {stage} with {code} {text}")

@@ -2,24 +2,26 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from pbem.features.delivery import resend_board
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
 from pbem.store.outbox import Queued
+from pbem.store.store import Store
 from pbem.transaction import Transaction
 from pbem.transport.sending import quota
-from pbem.transport.sending.attempts import Attempt, backoff, record
-from pbem.transport.sending.results import Destination, Result, SendStatus
+from pbem.transport.sending.attempts import SEVERAL, Attempt, backoff, event_of, record, record_bare
+from pbem.transport.sending.results import THEIR_FAULT, Destination, Result, SendStatus
 
 log = logging.getLogger(__name__)
 
 RELAY_PROBLEM = "relay_problem"
 """The name in the store's `meta` of the reason why no mail leaves, if there is one."""
 
+_RETRY_ASKED = "retry_asked"
 _POLL_SECONDS = 0.25  # other processes add mail too, and cannot wake us
 _BATCH_MAILS = 16
 _BATCH_SECONDS = 0.05
@@ -28,7 +30,13 @@ _LONGEST_PAUSE_SECONDS = 300
 _STORE_GRACE_SECONDS = 5
 _PRIORITIES = ((True, False), (False, False), (False, True))
 """Whether a line is urgent and whether it is of low priority, from the first to go to the last."""
-_KEY_LIKE = re.compile(r"[A-Za-z0-9]{20,}")
+
+
+def retry_now(store: Store, now: float) -> None:
+    """From any process: end all waits, also that for the relay and for boards to be sent again."""
+    store.outbox.make_all_due(now)
+    store.tasks.make_due(resend_board.name)
+    store.meta.set(_RETRY_ASKED, store.meta.get(RELAY_PROBLEM) is not None)
 
 
 class Sender:
@@ -49,6 +57,8 @@ class Sender:
         self._unrecorded: list[Attempt] = []
         self._record_by = 0.0
         self._last_attempt = 0.0
+        self._refused: set[str] = set()
+        """The recipients whose mail has failed since any last went."""
         self._outages = 0
         self._paused_until = 0.0
         self._problem: str | None = None
@@ -96,7 +106,9 @@ class Sender:
             self._record()
         self._wake.clear()
         with store.transaction():  # send only while the result could be recorded
-            if starting:
+            if starting or (now < self._paused_until and store.meta.get(_RETRY_ASKED)):
+                store.meta.set(_RETRY_ASKED, False)
+                self._paused_until = 0
                 store.outbox.make_all_due(self._runner.clock())
             chosen = self._choose() if now >= self._paused_until else []
             if self._problem and store.outbox.is_empty():
@@ -135,8 +147,14 @@ class Sender:
         except Exception as error:
             log.exception("a fault of ours while sending to %s", mail.recipient)
             result = Result(SendStatus.RETRY_RELAY, f"a fault of ours: {type(error).__name__}")
-        if result.status is not SendStatus.SENT:
-            result = Result(result.status, _KEY_LIKE.sub(_hide_key, result.problem))
+        if result.status is SendStatus.SENT:
+            about = f" of board {mail.board}" if mail.board else ""
+            log.info(
+                "sent %s%s to <%s> %s", event_of(queued), about, mail.recipient, result.problem
+            )
+            self._refused.clear()
+        else:
+            self._refused.add(mail.recipient)
             log.warning("not sent to %s: %s", mail.recipient, result.problem)
         self._last_attempt = asyncio.get_running_loop().time()
         self._note_relay_state(result, self._last_attempt)
@@ -153,12 +171,8 @@ class Sender:
                 self._outages += 1
         else:
             self._outages, self._paused_until = 0, 0.0
-        about_the_recipient = result.status in (
-            SendStatus.SENT,
-            SendStatus.BAD_RECIPIENT,
-            SendStatus.RETRY_RECIPIENT,
-        )
-        self._report(None if about_the_recipient else result.problem)
+        is_theirs = result.status in THEIR_FAULT and len(self._refused) < SEVERAL
+        self._report(None if result.status is SendStatus.SENT or is_theirs else result.problem)
 
     def _report(self, problem: str | None) -> None:
         self._problem = problem
@@ -177,7 +191,7 @@ class Sender:
         except Exception:
             # Left in the outbox, these mails would be sent again and again.
             log.exception("a fault of ours while recording deliveries")
-            self._runner.perform(partial(record, attempts=self._unrecorded, follow_up=False))
+            self._runner.perform(partial(record_bare, attempts=self._unrecorded))
         self._unrecorded = []
 
     def _record_in(self, tx: Transaction) -> None:
@@ -203,8 +217,3 @@ class Sender:
         if self._halted_since is not None:
             self._halted_since = None
             self._runner.health.recover("store")
-
-
-def _hide_key(word: re.Match[str]) -> str:
-    """Hides reply keys that a relay quotes. Unlike its own long ids, keys are in one case."""
-    return "…" if word[0].islower() or word[0].isupper() else word[0]

@@ -18,7 +18,7 @@ from pbem.pipeline.runner import TransactionRunner
 from pbem.store.store import Store
 from pbem.transport.oauth import TokenSource
 from pbem.transport.sending.relay import RelayPool
-from pbem.transport.sending.sender import Sender
+from pbem.transport.sending.sender import Sender, retry_now
 from tests.live import Sink
 
 DAY = 24 * 3600
@@ -113,11 +113,11 @@ def test_the_relay_gets_the_signed_bytes_exactly(open_post):
 @pytest.mark.parametrize(
     ("stage", "answer", "kept"),
     [
-        ("RCPT", "550 5.1.1 Unknown", False),
-        ("DATA", "554 5.7.1 Spam", False),
-        ("RCPT", "450 4.2.0 Greylisted", True),
-        ("RCPT", "554 5.7.1 Relay access denied", True),
-        ("DATA", "421 4.3.0 Goodbye", True),
+        ("RCPT", "550 5.1.1 Unknown", 0),
+        ("DATA", "554 5.7.1 Spam", 2),
+        ("RCPT", "450 4.2.0 Greylisted", 2),
+        ("RCPT", "554 5.7.1 Relay access denied", 2),
+        ("DATA", "421 4.3.0 Goodbye", 2),
     ],
 )
 def test_one_bad_recipient_holds_up_nobody(open_post, stage, answer, kept):
@@ -125,15 +125,37 @@ def test_one_bad_recipient_holds_up_nobody(open_post, stage, answer, kept):
     post.sink.refuse = refusing(stage, answer, "bad")
     for recipient in ("bad@x", "bad@x", "good@x"):
         post.queue(recipient, recipient)
-    post.drain()
+    for _ in range(3):
+        post.drain()
     assert post.sink.inboxes.keys() - {OPERATOR} == {"good@x"}
     assert len(post.sink.inboxes[OPERATOR]) == ("Spam" in answer)
-    assert post.waiting == ({"bad@x": 2} if kept else {})
+    assert sum(post.waiting.values()) == kept
+
+
+def test_refusals_for_several_in_a_row_are_ours_and_a_retry_ends_the_wait(open_post):
+    async def story():
+        async with post.running():
+            await until(lambda: OPERATOR in post.waiting and post.problem)
+            post.sink.refuse = refusing("MAIL", "550 Go away")
+            post.now += DAY
+            await until(lambda: "Go away" in post.problem)
+            post.sink.refuse = lambda *_: None
+            post.runner.perform(lambda tx: retry_now(tx.store, tx.now + 3600))
+            post.now += 3600
+            await until(lambda: not post.waiting)
+
+    post = open_post()
+    post.sink.refuse = refusing("RCPT", "550 5.1.1 User unknown")
+    for name in "abc":
+        post.queue(f"{name}@x")
+    asyncio.run(story())
+    assert post.sink.inboxes.keys() == {"a@x", "b@x", "c@x", OPERATOR}
+    assert "several recipients" in post.sink.inboxes[OPERATOR][0].text
 
 
 def test_a_deferred_mail_is_tried_ever_more_rarely_for_five_days(open_post):
     post, waits = open_post(), []
-    post.sink.refuse = refusing("RCPT", "450 4.2.0 Greylisted")
+    post.sink.refuse = refusing("RCPT", "452 4.2.2 Over quota")
     post.queue("a@x")
     start = post.now
     for _ in range(25):
@@ -165,7 +187,7 @@ def test_a_relay_that_bars_us_costs_no_mail_however_long(open_post, stage, answe
     assert answer in post.problem
     post.sink.refuse = lambda *_: None
     post.drain()
-    assert (post.sent, post.problem) == (["hello"], None)
+    assert (post.sent, post.problem) == (["hello", "pbem needs attention"], None)
 
 
 def test_it_outlasts_a_relay_that_goes_down(open_post):

@@ -1,0 +1,43 @@
+"""Whose fault it is that a mail was refused or came back."""
+
+import re
+
+# Enhanced status codes (RFC 3463): a bad address or domain, or a disabled or full mailbox.
+_ABOUT_THE_RECIPIENT = re.compile(
+    r"(?<![\d.])[45]\.(1\.[12346]|1\.10|2\.[12]|4\.4)(?!\.?\d)"
+    r"|5\.4\.1 recipient address rejected"
+    r"|\b(no such|unknown|invalid|unroute?able) (user|recipient|mailbox|address|local part)"
+    r"|\b(user|recipient|mailbox|address|account|domain)\b.{0,30}"
+    r"\b(unknown|not found|(does ?n[o']t|do not) (exist|have an? )|couldn't be found|inactive)"
+    r"|\bmailbox (is )?(full|unavailable|disabled|over quota)|no mailbox here",
+    re.IGNORECASE,
+)
+_ABOUT_US = re.compile(
+    r"(?<![\d.])[45]\.(1\.[78]|7\.\d+)(?!\.?\d)|sender|submission|sending|spam|polic(y|ies)"
+    r"|bl[oa]ck|try again later|limit|authenticat|dmarc|dkim|\bspf\b",
+    re.IGNORECASE,
+)
+_ADDRESS_OR_LINK = re.compile(r"\S*(@|://)\S*")
+_KEY_LIKE = re.compile(r"[A-Za-z0-9]{20,}")
+LONGEST_REASON = 400
+
+
+def names_recipient(reason: str) -> bool:
+    """Whatever does not plainly name the recipient is our fault, and costs a player nothing."""
+    words = without_addresses(reason)
+    return bool(_ABOUT_THE_RECIPIENT.search(words)) and not _ABOUT_US.search(words)
+
+
+def without_addresses(reason: str) -> str:
+    return _ADDRESS_OR_LINK.sub("address", reason)
+
+
+def as_reason(text: str) -> str:
+    """Another server's words as one short and printable line, without the keys that it quotes."""
+    line = " ".join(text.split())[:LONGEST_REASON]
+    return _KEY_LIKE.sub(_hide_key, "".join(c if c.isprintable() else "?" for c in line))
+
+
+def _hide_key(word: re.Match[str]) -> str:
+    """Unlike a server's own long ids, keys are in one case."""
+    return "…" if word[0].islower() or word[0].isupper() else word[0]
