@@ -183,3 +183,18 @@ INSERT INTO meta VALUES ('last_assignment', '0');
 @migrations()
 def format_2_puzzles(db: Database) -> None:
     db.executescript(_PUZZLES)
+
+
+@migrations()
+def format_2_delivery(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE outbox_lines ADD COLUMN waiting_since REAL NOT NULL DEFAULT 0",
+        "UPDATE outbox_lines SET waiting_since = coalesce(failing_since, due_at)",
+        "ALTER TABLE outbox_lines ADD COLUMN unexplained INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX outbox_lines_unexplained ON outbox_lines (line) WHERE unexplained",
+        """CREATE TABLE mail_log (
+            player INTEGER, number INTEGER, at INTEGER NOT NULL, outcome TEXT NOT NULL,
+            address TEXT NOT NULL, board INTEGER, detail TEXT NOT NULL,
+            PRIMARY KEY (player, number)) WITHOUT ROWID""",
+    ):
+        db.execute(statement)
