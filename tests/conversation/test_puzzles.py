@@ -149,7 +149,7 @@ def test_the_daily_puzzle_goes_on_while_it_is_answered(club):
 
 
 def test_the_daily_puzzle_leaves_the_quota_to_the_boards(open_club):
-    club = open_club(relay=Relay(daily_quota=20))
+    club = open_club(relay=Relay(daily_quota=17))
     host, guest = club.game()
     play((host, guest), "c3 b2 d4 a1")
     host.reply("hex puzzles on").expect("info")
