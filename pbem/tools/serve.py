@@ -2,9 +2,12 @@
 
 import logging
 import os
+import re
 import shlex
+import socket
 import sys
 import sysconfig
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -102,6 +105,14 @@ def _announce(config: Config, listening: Listen) -> None:
             lines += ["To start a game, paste these lines into another terminal:", ""]
             lines += [f"  {send} {rest}" for rest in _FIRST_GAME]
     click.echo("\n".join([*lines, "", "Ready. Ctrl-C stops the server."]))
+    _tell_systemd()
+
+
+def _tell_systemd() -> None:
+    """`systemctl start` waits for this, and so reports a start that fails. See sd_notify(3)."""
+    if place := os.environ.pop("NOTIFY_SOCKET", None):
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as link:
+            link.sendto(b"READY=1", re.sub("^@", "\0", place))
 
 
 def _program() -> list[str]:

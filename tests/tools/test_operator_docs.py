@@ -5,8 +5,10 @@ import tomllib
 from pathlib import Path
 
 import msgspec
+from click.testing import CliRunner
 from msgspec.inspect import DictType, StructType, UnionType, type_info
 
+from pbem.cli import main
 from pbem.config import Config
 from pbem.tools.admin import command as admin
 
@@ -42,3 +44,20 @@ def test_every_setting_is_documented_with_its_default():
 def test_every_admin_command_is_documented():
     manual = (DOCS / "operators.md").read_text("utf-8")
     assert [name for name in admin.commands if not re.search(f"[|,] `{name}[ `]", manual)] == []
+
+
+def test_the_units_agree_with_the_tools_and_the_install_script():
+    deploy = DOCS.with_name("deploy")
+    script = (deploy / "install").read_text()
+    (folders,) = re.findall("install -d .*", script)
+    for unit in [*deploy.glob("*.service"), *deploy.glob("*.timer")]:
+        assert f"deploy/{unit.name}" in script
+        for line in re.findall("ExecStart=/opt/pbem/bin/pbem (.*)", unit.read_text()):
+            name, *words = line.split()
+            main.get_command(None, name).make_context(name, words.copy())
+            paths = [word.removesuffix("/pbem.toml") for word in words if word.startswith("/")]
+            assert set(paths) <= set(folders.split())
+    refused = CliRunner().invoke(main, ["serve", "--config", str(deploy / "pbem.service")])
+    assert (
+        f"RestartPreventExitStatus={refused.exit_code}\n" in (deploy / "pbem.service").read_text()
+    )

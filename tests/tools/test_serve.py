@@ -1,4 +1,5 @@
 import re
+import socket
 import subprocess
 
 import pytest
@@ -49,3 +50,14 @@ def test_the_default_port_is_for_when_mail_has_no_other_way_in(
 def test_send_finds_the_port_that_the_server_was_given(tmp_path):
     with Daemon(tmp_path, settings=f'listen.smtp = "127.0.0.1:{free_port()}"') as daemon:
         assert "Help" in run(daemon, "send", "--from", "host@example.org", "help").output
+
+
+def test_systemd_is_told_when_the_server_is_ready(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NOTIFY_SOCKET", "notify")
+    monkeypatch.setattr("pbem.daemon.serve", lambda config, on_ready: on_ready(config.listen))
+    monkeypatch.setattr("pbem.tools.serve._start_log", lambda: None)
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind("notify")
+        CliRunner().invoke(main, ["serve"])
+        assert systemd.recv(99, socket.MSG_DONTWAIT) == b"READY=1"
