@@ -45,7 +45,7 @@ from pbem.transport.sending.maildirs import Maildirs
 from pbem.transport.sending.relay import RelayPool
 from pbem.transport.sending.sender import Sender
 from pbem.transport.signing import Signer
-from pbem.web.site import listening_on, run_site
+from pbem.web.site import OPEN_FILES, listening_on, run_site
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,8 @@ class CannotStart(Exception):
 
 def serve(config: Config, on_ready: Callable[[Listen], None]) -> None:
     """Run until SIGTERM or SIGINT."""
-    _allow_open_files(2 * config.listen.connections + 256)  # each may spool to a file
+    # Each connection may spool to a file. The site's process has the same limit for its own.
+    _allow_open_files(max(2 * config.listen.connections + 256, OPEN_FILES))
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
     gc.freeze()  # The collector need never again walk through all that was imported.
 

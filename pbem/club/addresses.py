@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from hashlib import sha256
 
 from pbem.addresses import ascii_domain
 
@@ -16,6 +17,11 @@ def counted(address: str) -> str:
     """The form in which limits count an address: without its `+tag`."""
     local, _, domain = folded(address).rpartition("@")
     return f"{local.partition('+')[0]}@{domain}"
+
+
+def address_digest(address: str) -> int:
+    """Short enough for a key, and enough to know the address again without keeping it."""
+    return int.from_bytes(sha256(counted(address).encode()).digest()[:5])
 
 
 def is_listed(address: str, listed: Iterable[str] | None) -> bool:

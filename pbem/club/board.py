@@ -118,6 +118,11 @@ class Board:
         return len(self.moves) >= 2
 
     @property
+    def is_timed(self) -> bool:
+        """Whether a clock counts this turn. A live one starts once both have moved."""
+        return not self.terms.is_live or self.revision >= 2  # The moves may not be loaded.
+
+    @property
     def was_swapped(self) -> bool:
         return self.both_moved and self.moves[1].text == "swap"
 
@@ -139,6 +144,11 @@ class Board:
     def awaits_answer_of(self, player: int | None) -> bool:
         """Whether this player was challenged, and has neither said yes nor moved."""
         return not (self.accepted or self.is_over) and self.seat_of(player) == 1 - self.challenger
+
+    def asks(self, player: int | None) -> bool:
+        """Whether the challenge, or an offer, waits for this player's answer."""
+        has_offer = self.offer is not None and self.seat_of(player) == 1 - self.offer.seat
+        return has_offer or self.awaits_answer_of(player)
 
     def is_known_from(self, revision: int, player: int | None) -> bool:
         """Whether a player who saw that revision knows the position, as only they moved since."""
@@ -174,4 +184,4 @@ class Board:
         if self.is_over:
             return None
         alarm = self.clock.next_alarm(self.turn) if self.clock else None
-        return self.expires_at if alarm is None and self.may_lapse else alarm
+        return self.expires_at if alarm is None and (self.may_lapse or not self.is_timed) else alarm

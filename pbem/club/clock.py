@@ -17,6 +17,11 @@ class Clock:
     reminders: list[float] = field(default_factory=list)
     """Seconds before the deadline at which to remind, the earliest first."""
 
+    @classmethod
+    def of(cls, terms: Terms) -> "Clock | None":
+        bank = 60 * terms.minutes if terms.minutes else DAY * (terms.days or 0)
+        return cls([float(bank)] * 2) if bank else None
+
     def left(self, seat: int, now: float) -> float:
         """What the seat to move has left."""
         used = 0.0 if self.since is None else max(0.0, now - self.since)
@@ -24,6 +29,8 @@ class Clock:
 
     def start(self, seat: int, at: float, terms: Terms) -> None:
         self.since = at
+        if terms.is_live:
+            return
         bank = self.banks[seat]
         ahead = {float(days * DAY) for days in (3, 1) if days * DAY <= bank / 2} or {bank / 3}
         if terms.nag_days and terms.nag_days * DAY < bank:
@@ -36,7 +43,10 @@ class Clock:
         self.reminders = []
 
     def reward_move(self, seat: int, terms: Terms) -> None:
-        self.banks[seat] = min(self.banks[seat] + terms.gain * DAY, terms.cap * DAY)
+        if terms.is_live:
+            self.banks[seat] += terms.increment
+        else:
+            self.banks[seat] = min(self.banks[seat] + terms.gain * DAY, terms.cap * DAY)
 
     def refill_for_replay(self, terms: Terms) -> None:
         """With a fixed time for each move, one that must be made again gets all of it."""

@@ -108,6 +108,10 @@ class Keyring:
         """Lets one look at a private board, and nothing else."""
         return _view_token(self.secret, board)
 
+    def acceptance_token(self, board: int, address: str) -> str:
+        """For the button in an invitation to this address. A restore retires it."""
+        return f"{_tag(self.secret, f'accept {board} {address}')}{board:09}"
+
     def lets_view(self, token: str, board: int) -> bool:
         secrets = (self.secret, *(old.secret for old in self.retired if board <= old.last_board))
         return any(_same(token.lower(), _view_token(secret, board)) for secret in secrets)

@@ -10,8 +10,10 @@ DEFAULT_LEVEL = 3
 COMPUTERS = {f"computer{level}": level for level in LEVELS}
 """The ids of our own engine, from the weakest up, with their levels."""
 DAYS = range(1, 366)
-_CLOCKS = ("days", "forfeittime", "totaltime", "noclock")
-TERM_OPTIONS = (*_CLOCKS, "nagtime", "unrated", "private")
+MINUTES = range(1, 181)
+INCREMENTS = range(181)
+_CLOCKS = ("days", "forfeittime", "totaltime", "noclock", "minutes")
+TERM_OPTIONS = (*_CLOCKS, "increment", "nagtime", "unrated", "private")
 
 
 class BadNumberOption(Refusal):
@@ -28,22 +30,35 @@ class TwoClocks(Refusal):
     names: list[str]
 
 
+class IncrementNeedsMinutes(Refusal): ...
+
+
 @dataclass(frozen=True)
 class Terms:
     """A board's clock, and whether it is rated and public."""
 
     days: int | None = 10
-    """Each player's bank at the start; None for no clock."""
+    """Each player's bank at the start; None for a live clock, or for none."""
     gain: int = 2
     cap: int = 21
     nag_days: int | None = None
     """Days into a turn at which to add a reminder."""
     rated: bool = True
     private: bool = False
+    minutes: int | None = None
+    """Each player's bank in a live game."""
+    increment: int = 0
+    """The seconds that a move adds to it."""
+
+    @property
+    def is_live(self) -> bool:
+        return self.minutes is not None
 
     def describe(self) -> str:
         """As options that would ask for the same again: `days=3 unrated`."""
-        if self.days is None:
+        if self.is_live:
+            words = [f"minutes={self.minutes}", f"increment={self.increment}"]
+        elif self.days is None:
             words = ["noclock"]
         elif self.gain == self.cap:
             words = [f"days={self.days}"]
@@ -77,6 +92,11 @@ def terms_from(options: Options) -> Terms:
         rated=not flag_option(options, "unrated"),
         private=flag_option(options, "private"),
     )
+    if minutes := number_option(options, "minutes", MINUTES):
+        increment = number_option(options, "increment", INCREMENTS) or 0
+        return replace(terms, days=None, gain=0, cap=0, minutes=minutes, increment=increment)
+    if "increment" in options:
+        raise IncrementNeedsMinutes
     if each := number_option(options, "days", DAYS) or number_option(options, "forfeittime", DAYS):
         return replace(terms, days=each, gain=each, cap=each)
     if total := number_option(options, "totaltime", DAYS):

@@ -54,7 +54,11 @@ def send_to_opponent(tx: Transaction, board_number: int, seat: int, text: str) -
     if not text or reader.is_computer or board.is_solo or has_had_invitation:
         return False
     text, cut = _within_limit(tx, writer, text)
-    if not tx.store.players.blocks(reader.number, writer.number):
+    blocked = tx.store.players.blocks(reader.number, writer.number)
+    if tx.config.plays_on_page:
+        tx.store.chat.add(board.number, writer.number, text, blocked=blocked)
+        tx.store.changes.add(board.number)
+    if not blocked:
         tx.news.events.append(ChatMessage(board.number, seat, text, cut))
     return True
 

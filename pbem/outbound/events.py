@@ -105,6 +105,8 @@ class News:
     """The player who set this off on the site, and sees the outcome there."""
     kept_key: Key | None = None
     """This mail's key, if answers that need none of their own are to carry it on."""
+    on_page: set[tuple[int, int]] = field(default_factory=set)
+    """Each player and board of which the site tells, so that no mail does."""
 
     def board_events(self) -> list[BoardEvent]:
         return [event for event in self.events if isinstance(event, BoardEvent)]

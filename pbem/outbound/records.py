@@ -10,6 +10,12 @@ from pbem.rules.records.write import file_suffix, write_record
 from pbem.store.store import Store
 
 
+def current_title(store: Store, board: Board) -> str:
+    """The stored title may hold an id that its player has given up."""
+    first, second = (store.players.get(number).handle for number in board.players)
+    return f"{board.title.partition(':')[0]}: {first} vs {second}"
+
+
 def record_file(store: Store, board: Board) -> Attachment:
     first, second = (store.players.get(number).handle for number in board.players)
     record = Record(
@@ -20,7 +26,7 @@ def record_file(store: Store, board: Board) -> Attachment:
         end=_end(board),
         winner=board.winner,
         date=datetime.fromtimestamp(board.opened_at, UTC).date().isoformat(),
-        event=board.title,
+        event=current_title(store, board),
     )
     return Attachment(
         f"{board.game}-{board.number}{file_suffix(board.rules)}", write_record(record)

@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from pbem.addresses import encoded_domain
+from pbem.club.addresses import address_digest
 from pbem.club.keys import Key, Keyring, Purpose
 from pbem.club.outgoing import Outgoing
 from pbem.club.player import Player
@@ -36,7 +37,7 @@ class Renderer:
 
     def __init__(self, config: Config, store: Store, keyring: Keyring, rng: Random) -> None:
         self._config, self._store, self._keyring, self._rng = config, store, keyring, rng
-        self._wording = Wording(config)
+        self._wording = Wording(config, page_url=self._page_url, accept_url=self._accept_url)
 
     def mails(self, news: News, now: float) -> Iterator[RenderedMail]:
         footnotes = [event for event in news.events if isinstance(event, Footnote)]
@@ -64,12 +65,13 @@ class Renderer:
                 yield event
             elif isinstance(event, BoardEvent | ChatMessage) and event is by_board[event.board][-1]:
                 events = by_board[event.board]
-                yield from notices_about(
+                notices = notices_about(
                     self._store,
                     self._store.boards.get(event.board),
                     [each for each in events if isinstance(each, BoardEvent)],
                     [each for each in events if isinstance(each, ChatMessage)],
                 )
+                yield from (n for n in notices if (n.to.player, n.board) not in news.on_page)
 
     def _mail(
         self, notice: Notice, footnotes: list[Footnote], news: News, now: float
@@ -94,7 +96,11 @@ class Renderer:
             head |= headers.board_headers(view)
         head |= notice.headers
         if notice.unsubscribe:
-            leaving = self._keyring.write(Key(notice.unsubscribe, notice.to.player or 0))
+            # The digest lets the key work after its player has been erased.
+            digest = address_digest(address) if notice.unsubscribe == Purpose.QUIT_ALL else 0
+            leaving = self._keyring.write(
+                Key(notice.unsubscribe, notice.to.player or 0, question=digest)
+            )
             head |= headers.unsubscribe_headers(self._config, leaving)
         body = [block for block in blocks if block.kind != "subject"]
         content = self._content(head, body, notice, player, view)
@@ -126,13 +132,20 @@ class Renderer:
         }
         return markup.blocks_of(self._wording.say("mail.whole", facts, view))
 
+    def _accept_url(self, view: BoardView) -> str | None:
+        if not (self._config.plays_on_page and view.is_invited):
+            return None
+        address = view.players[1 - view.board.challenger].address or ""
+        token = self._keyring.acceptance_token(view.board.number, address)
+        return f"{self._config.web_url}/login/{token}"
+
     def _page_url(self, view: BoardView) -> str | None:
         board, site = view.board, self._config.web_url
         if site is None:
             return None
         token = "" if board.is_visible_to(None) else f"?t={self._keyring.view_token(board.number)}"
         url = f"{site}/board/{board.number}{token}"
-        if view.seat is None or board.stage != "open" or not view.is_current:
+        if view.seat is None or board.stage != "open":
             return url
         # Links get shared, so this key answers no question, and counts only with the player's From.
         key = Key(Purpose.BOARD, board.players[view.seat], board.number, board.revision)

@@ -101,7 +101,7 @@ class BoardView:
     def deadline(self) -> float | None:
         """For the player to move, in real time. An outage or a slow relay only puts it off."""
         left = self.time_left(self.board.turn)
-        if left is None or self.board.stage != "open":
+        if left is None or self.board.stage != "open" or not self.board.is_timed:
             return None
         away = self.players[self.board.turn].vacation.until - self._club_time
-        return self._now + max(0.0, away) + left
+        return self._now + (0 if self.board.terms.is_live else max(0.0, away)) + left

@@ -1,7 +1,7 @@
 """The templates: finding them, and what they may call."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -20,7 +20,8 @@ _COLUMN_L = re.compile(r"l(?<![a-zA-Z]l)(?=[0-9]{1,2}(?![0-9@]))")
 class Wording:
     """Renders the macros of mail_templates."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, **links: Callable[[Any], str | None]) -> None:
+        """`links` are for the templates of whole mails, and give a URL for a board's view."""
         self._environment = Environment(
             loader=PackageLoader("pbem.mail_templates", ""),
             autoescape=lambda name: name is not None and name.endswith(".html.j2"),
@@ -32,6 +33,7 @@ class Wording:
         marks = markup.subject, markup.verbatim, markup.picture, markup.link, markup.quotation
         self._environment.globals.update(
             {mark.__name__: mark for mark in (*marks, markup.footer)},
+            **links,
             server=config,
             games=all_games,
             example=_example,

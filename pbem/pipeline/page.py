@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from pbem.club.addresses import is_listed
-from pbem.club.board import Stale
+from pbem.club.addresses import counted, is_listed
 from pbem.club.keys import Key, Purpose
 from pbem.club.parsed_mail import ParsedMail
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
-from pbem.features.accounts.sessions import holder_of, send_link
+from pbem.features.accounts.sessions import LinkUsedUp, holder_of, open_session, send_link
+from pbem.features.challenges.invitations import invitation_for
 from pbem.features.consequences import apply_consequences
 from pbem.outbound import markup
 from pbem.outbound.events import Footnote, Notice
@@ -19,7 +19,7 @@ from pbem.outbound.view import BoardView
 from pbem.outbound.wording import Wording
 from pbem.pipeline import answering, message, rate_limits
 from pbem.pipeline.checked_mail import find_commands
-from pbem.pipeline.decision import NotListed
+from pbem.pipeline.decision import NotListed, NotYourBoard
 from pbem.pipeline.execution import Outcome, execute
 from pbem.pipeline.resolution import ResolvedMail, resolve
 from pbem.pipeline.robots import REMEMBERED_FOR, digest
@@ -101,25 +101,56 @@ def run_for_player(
 
 
 def reply_on_board(
-    tx: Transaction, player: Player, *, text: str, board: int, revision: int, nonce: str
-) -> None:
-    """Take the text as a reply to the mail of that revision. It proves no more than that would."""
-    found = tx.store.boards.find(board)
-    is_old = found is not None and found.revision != revision
-    # An offer's number is left out: a yes answers the offer that stands at this revision.
-    key = Key(Purpose.BOARD, player.number, board, revision)
+    tx: Transaction,
+    player: Player,
+    *,
+    text: str,
+    number: int,
+    revision: int,
+    offer: int | None,
+    nonce: str,
+) -> list[int]:
+    """Take the text as a reply to the mail of that revision. It proves no more than that would.
+
+    `offer` is the one that the player saw, if that is known. Returns the boards that changed.
+    """
+    board = tx.store.boards.get(number)
+    if player.number not in board.players:
+        raise NotYourBoard(number)
+    if offer is None:
+        offer = board.offer.question if board.offer and board.asks(player.number) else 0
+    is_old = revision != board.revision
     try:
-        _process(tx, player, text, key, nonce)
-    except Refusal as refusal:
-        if is_old or isinstance(refusal, Stale):
+        _process(
+            tx, player, text, Key(Purpose.BOARD, player.number, number, revision, offer), nonce
+        )
+    except Refusal:
+        if is_old:
             raise BoardChanged from None
         raise
+    if board.terms.is_live and tx.has_event(board, "moved"):  # The rate must lose nobody a game.
+        tx.store.counters.take_back("proven", counted(player.address or ""))
+    return _changed_boards(tx)
 
 
 def give_command(tx: Transaction, player: Player, *, text: str, nonce: str) -> list[int]:
     """Take the text as a new, proven mail. Returns the boards that it changed."""
     _process(tx, player, text, None, nonce)
+    return _changed_boards(tx)
+
+
+def _changed_boards(tx: Transaction) -> list[int]:
     return list(dict.fromkeys(event.board for event in tx.news.board_events()))
+
+
+def accept_invitation(tx: Transaction, token: str) -> str | None:
+    """Returns a session, unless the invitee has joined since: an old mail is no key to that."""
+    if (board := invitation_for(tx.store, token)) is None:
+        raise LinkUsedUp
+    player = tx.player_at(board, 1 - board.challenger)
+    session = open_session(tx, player) if player.kind == "stranger" else None
+    _process(tx, player, "accept", Key(Purpose.INVITE, player.number, board.number), "")
+    return session
 
 
 def mail_sign_in_link(tx: Transaction, address: str) -> None:

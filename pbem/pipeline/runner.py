@@ -9,6 +9,7 @@ from pbem.club.health import Health
 from pbem.config import Config
 from pbem.features.clocks.heartbeat import account_for_gap
 from pbem.features.consequences import apply_consequences
+from pbem.features.play.page_mail import spare_mail
 from pbem.features.watching.spectators import schedule_spectators_mail
 from pbem.outbound.renderer import RenderedMail, Renderer
 from pbem.store.errors import StorageLocked, StorageUnavailable
@@ -42,6 +43,7 @@ class TransactionRunner:
             account_for_gap(tx)
             result = action(tx)
             apply_consequences(tx)
+            spare_mail(tx)
             schedule_spectators_mail(tx)
             for mail in self._renderer.mails(tx.news, tx.now):
                 self._queue(mail, tx)

@@ -7,6 +7,7 @@ import msgspec
 from sqlite_utils import Database
 
 from pbem.club.board import Board, Move
+from pbem.store.changes import Changes
 from pbem.store.rows import Rows
 
 # As Board.is_visible_to has it for an outsider.
@@ -18,8 +19,8 @@ _SEATED = "JOIN seats ON seats.board = number WHERE seats.player = ?"
 
 
 class Boards:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, changes: Changes) -> None:
+        self._db, self._changes = db, changes
         self.rows = Rows(db, "boards", Board)
 
     def find(self, number: int) -> Board | None:
@@ -44,11 +45,16 @@ class Boards:
         board.due_at = board.next_due()
         self.rows.add(board)
         for player in set(board.players):
-            self._db.execute("INSERT INTO seats VALUES (?, ?, 1, NULL)", (player, board.number))
+            self._db.execute(
+                "INSERT INTO seats (player, board, running) VALUES (?, ?, 1)",
+                (player, board.number),
+            )
+        self._changes.add(board.number)
 
     def save(self, board: Board) -> None:
         board.due_at = board.next_due()
         self.rows.save(board)
+        self._changes.add(board.number)
         if board.is_over:
             self._db.execute(
                 "UPDATE seats SET running = 0 WHERE player IN (?, ?) AND board = ?",
@@ -91,6 +97,28 @@ class Boards:
         theirs = "stage = 'open' AND iif(turn, second, first) = seats.player"
         return self.rows.select(f"{_SEATED} AND running = 1 AND {theirs}", (player,))
 
+    def running_without_moves(self, player: int) -> list[Board]:
+        return self.rows.select(f"{_SEATED} AND running = 1 ORDER BY number", (player,))
+
+    def next_waiting(self, player: int, *, besides: int) -> int | None:
+        """The board on which the player's move against someone else is due first."""
+        row = self._db.execute(
+            f"SELECT number FROM boards {_SEATED} AND running = 1 AND stage = 'open'"
+            " AND iif(turn, second, first) = seats.player AND first != second AND number != ?"
+            " ORDER BY due_at NULLS LAST, number LIMIT 1",
+            (player, besides),
+        ).fetchone()
+        return int(row[0]) if row else None
+
+    def finished_of(self, player: int, limit: int) -> list[Board]:
+        """The latest first."""
+        clause = f"{_SEATED} AND running = 0 ORDER BY changed_at DESC LIMIT ?"
+        return self._select(clause, (player, limit))
+
+    def live(self) -> list[Board]:
+        """The running live games, without their moves."""
+        return self.rows.select("WHERE stage = 'open' AND json_extract(terms, '$.minutes')")
+
     def has_private_running(self, player: int) -> bool:
         private = f"{_SEATED} AND running = 1 AND json_extract(terms, '$.private')"
         return self.rows.first(private, (player,)) is not None
@@ -125,6 +153,11 @@ class Boards:
         where = " AND ".join((PUBLIC, *tests))
         clause = f"{join} WHERE {where} ORDER BY {number} DESC LIMIT ?"
         return self._select(clause, (*tests.values(), limit))
+
+    def has_shown(self, player: int, handle: str) -> bool:
+        """Whether the player began a public board under this id."""
+        clause = f"{_SEATED} AND {PUBLIC} AND (title GLOB ? OR title GLOB ?)"
+        return self.rows.first(clause, (player, f"*: {handle} vs *", f"* vs {handle}")) is not None
 
     def head_to_head(self, player: int, other: int) -> list[tuple[str, int, int, int]]:
         """For each game: its name, and the public boards that `player` won, lost and drew."""

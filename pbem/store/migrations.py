@@ -198,3 +198,17 @@ def format_2_delivery(db: Database) -> None:
             PRIMARY KEY (player, number)) WITHOUT ROWID""",
     ):
         db.execute(statement)
+
+
+@migrations()
+def format_2_page_play(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE seats ADD COLUMN on_page INTEGER NOT NULL DEFAULT 0",
+        "CREATE TABLE held_mail (player INTEGER, board INTEGER, since REAL NOT NULL,"
+        " messages INTEGER NOT NULL, PRIMARY KEY (player, board)) WITHOUT ROWID",
+        "CREATE TABLE chat (number INTEGER PRIMARY KEY, board INTEGER NOT NULL,"
+        " player INTEGER NOT NULL, text TEXT NOT NULL, withheld INTEGER NOT NULL)",
+        "CREATE INDEX chat_by_board ON chat (board)",
+        "CREATE TABLE changes (number INTEGER PRIMARY KEY, board INTEGER NOT NULL)",
+    ):
+        db.execute(statement)

@@ -12,7 +12,8 @@ _KEPT_AFTER_ERASURE = {"handles", "seats", "outbox"}
 """Ids stay taken, the games are the opponents' too, and `Outbox.drop_for` keeps its lines right."""
 _NOT_EXPORTED = {"outbox", "questions", "seats"}
 """These hold reply keys, or what others have written in the player's name."""
-_SECRET_COLUMNS = {"password_hash"}
+_SECRET_COLUMNS = {"password_hash", "withheld"}
+"""A withheld message would tell its writer of a block."""
 
 
 def rows_about(store: Store, player: Player) -> dict[str, list[dict[str, Any]]]:

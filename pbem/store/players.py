@@ -2,9 +2,16 @@
 
 from sqlite_utils import Database
 
-from pbem.club.addresses import counted, folded
+from pbem.club.addresses import address_digest, counted, folded
 from pbem.club.player import Player
 from pbem.store.rows import Rows
+
+_DIGESTS = "@digest.invalid"
+_PLAYS = (
+    "EXISTS (SELECT 1 FROM seats JOIN boards ON boards.number = seats.board"
+    " WHERE seats.player = players.number"
+    " AND (accepted OR iif(challenger, second, first) = seats.player))"
+)
 
 
 class Players:
@@ -75,23 +82,41 @@ class Players:
             "DELETE FROM addresses WHERE address = ? AND player = ?", (folded(address), player)
         )
 
-    def members(self, limit: int, offset: int = 0) -> list[Player]:
+    def members(self, limit: int, offset: int = 0, *, containing: str = "") -> list[Player]:
+        """Those who have agreed to play, and are still here."""
         clause = (
-            "WHERE kind = 'member' AND NOT (stopped OR banned) ORDER BY handle LIMIT ? OFFSET ?"
+            f"WHERE kind = 'member' AND NOT (stopped OR banned) AND instr(handle, ?) AND {_PLAYS}"
+            " ORDER BY handle LIMIT ? OFFSET ?"
         )
-        return self.rows.select(clause, (limit, offset))
+        return self.rows.select(clause, (containing.lower(), limit, offset))
+
+    def has_page(self, player: Player) -> bool:
+        """Someone who was only invited, or only looks on, has not agreed to be shown."""
+        if player.kind not in ("member", "computer") or player.banned:
+            return False
+        found = self._db.execute(
+            f"SELECT 1 FROM players WHERE number = ? AND {_PLAYS}", (player.number,)
+        )
+        return found.fetchone() is not None
 
     def due_a_digest(self, now: float, limit: int) -> list[Player]:
         return self.rows.select("WHERE digest_at <= ? ORDER BY digest_at LIMIT ?", (now, limit))
 
     def has_stopped(self, address: str) -> bool:
-        found = self._db.execute("SELECT 1 FROM stops WHERE address = ?", (counted(address),))
+        found = self._db.execute(
+            "SELECT 1 FROM stops WHERE address IN (?, ?)", _stop_forms(address)
+        )
         return found.fetchone() is not None
 
     def set_stopped(self, address: str, stopped: bool) -> None:
-        change = "INSERT OR IGNORE INTO stops VALUES (?)"
-        undo = "DELETE FROM stops WHERE address = ?"
-        self._db.execute(change if stopped else undo, (counted(address),))
+        if stopped:
+            self._db.execute("INSERT OR IGNORE INTO stops VALUES (?)", (counted(address),))
+        else:
+            self._db.execute("DELETE FROM stops WHERE address IN (?, ?)", _stop_forms(address))
+
+    def stop_by_digest(self, digest: int) -> None:
+        """For an address that we no longer hold, by its `address_digest`."""
+        self.set_stopped(f"{digest}{_DIGESTS}", True)
 
     def blocks(self, player: int, other: int) -> bool:
         found = self._db.execute(
@@ -106,3 +131,7 @@ class Players:
         change = "INSERT OR IGNORE INTO blocks VALUES (?, ?)"
         undo = "DELETE FROM blocks WHERE player = ? AND blocked = ?"
         self._db.execute(change if blocked else undo, (player, other))
+
+
+def _stop_forms(address: str) -> tuple[str, str]:
+    return counted(address), f"{address_digest(address)}{_DIGESTS}"

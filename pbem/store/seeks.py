@@ -34,6 +34,12 @@ class Seeks:
             "WHERE game = ? AND variant = ? ORDER BY posted_at", (game, variant)
         )
 
+    def live(self) -> list[Seek]:
+        """The latest fifty."""
+        return self.rows.select(
+            "WHERE json_extract(terms, '$.minutes') ORDER BY posted_at DESC LIMIT 50"
+        )
+
     def of(self, player: int) -> list[Seek]:
         return self.rows.select("WHERE player = ?", (player,))
 

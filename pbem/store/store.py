@@ -8,6 +8,8 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from pbem.store.boards import Boards
+from pbem.store.changes import Changes
+from pbem.store.chat import Chat
 from pbem.store.counters import Counters
 from pbem.store.engine_tasks import EngineTasks
 from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore
@@ -17,6 +19,7 @@ from pbem.store.meta import Meta
 from pbem.store.migrations import FORMAT_VERSION, migrations
 from pbem.store.notes import Notes
 from pbem.store.outbox import Outbox
+from pbem.store.page_seats import PageSeats
 from pbem.store.players import Players
 from pbem.store.puzzles import Puzzles
 from pbem.store.questions import Questions
@@ -38,7 +41,10 @@ class Store:
         self.db, self.folder = db, folder
         self.meta = Meta(db)
         self.players = Players(db)
-        self.boards = Boards(db)
+        self.changes = Changes(db)
+        self.boards = Boards(db, self.changes)
+        self.chat = Chat(db)
+        self.page_seats = PageSeats(db)
         self.questions = Questions(db)
         self.notes = Notes(db)
         self.invitations = Invitations(db)

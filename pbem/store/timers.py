@@ -6,6 +6,7 @@ _TIMERS = (
     ("counters", "until"),
     ("seen", "until"),
     ("questions", "asked_at"),
+    ("sessions", "until"),
     ("seeks", "posted_at"),
     ("invitations", "sent_at"),
     ("players", "digest_at"),

@@ -2,8 +2,8 @@
 
 import time
 from dataclasses import dataclass
-from hashlib import sha256
 from textwrap import fill
+from typing import Any
 from urllib.parse import urlencode
 
 from aiohttp import web
@@ -11,15 +11,18 @@ from markupsafe import Markup
 
 from pbem.club.board import Board
 from pbem.config import Config
+from pbem.features.challenges.challenges import open_rematch
 from pbem.outbound.headers import keyed_address
-from pbem.outbound.records import record_file
+from pbem.outbound.records import current_title, record_file
 from pbem.outbound.view import BoardView
 from pbem.pictures.png import render_png
 from pbem.pictures.svg import render_svg
 from pbem.rules.scenes.pieces import side_colours
 from pbem.store.store import Store
 from pbem.web import link_drafts
-from pbem.web.layout import BadQuery, Layout, number_in, span, text_response
+from pbem.web.actions import Actions
+from pbem.web.board_state import state_of, visible_board
+from pbem.web.layout import BadQuery, Layout, number_in, text_response
 from pbem.web.variation import MOST_CHARACTERS, Variation
 
 
@@ -52,8 +55,9 @@ class PagePosition:
 class BoardPages:
     """Serves a board as a page, and as text, PNG, SVG or SGF."""
 
-    def __init__(self, config: Config, store: Store, layout: Layout) -> None:
-        self._store, self._layout = store, layout
+    def __init__(self, config: Config, store: Store, layout: Layout, actions: Actions) -> None:
+        self._store, self._layout, self._actions = store, layout, actions
+        self._longest_message = config.limits.message_characters
         self._keyring = store.meta.keyring()
         self._longest_key_in_address = max(
             (size for size in range(1, 80) if keyed_address(config, "k" * size) != config.address),
@@ -61,17 +65,15 @@ class BoardPages:
         )
 
     def page(self, request: web.Request) -> web.Response:
-        view = self._view(request)
-        board = view.board
-        clocks = [
-            None if left is None or board.stage != "open" else span(left)
-            for left in map(view.time_left, (0, 1))
-        ]
-        # An open page polls for changes, so an unchanged board is answered without rendering.
-        state = (board.revision, board.stage, clocks, [player.handle for player in view.players])
-        stamp = sha256(repr(state).encode()).hexdigest()[:16]
-        if request.query.get("unless") == stamp:
-            return web.Response(status=204)
+        store = self._store
+        try:
+            # Draw after the read ends: a long read would block the daemon's WAL checkpoint.
+            with store.reading():
+                view = self._view(request)
+                board, own = view.board, self._for_players(view)
+                stamp = state_of(store, board, own["player"])["stamp"]
+        except web.HTTPNotFound:
+            return self._called_off(request)
         place = _place(request, board)
         variation, position = place.variation, place.variation.position
         mistyped = variation.problem and "tap" not in request.query
@@ -84,7 +86,9 @@ class BoardPages:
             place=place,
             variation=variation,
             stamp=stamp,
-            clocks=clocks,
+            subject=current_title(store, board),
+            link_changes=variation.link_changes(),
+            longest_message=self._longest_message,
             ratings=[self._store.ratings.find(board.game, player) for player in board.players],
             colours=side_colours(view.game.sides),
             picture=Markup(render_svg(variation.shown.scene(), targets=position.outcome is None)),
@@ -95,10 +99,12 @@ class BoardPages:
             links_on_offer=[link_drafts.holes_of(link) for link in variation.links_on_offer()],
             tournament=tournament if tournament and tournament.is_visible_to(None) else None,
             longest_key_in_address=self._longest_key_in_address,
+            **own,
         )
 
     def download(self, request: web.Request) -> web.Response:
-        view, kind = self._view(request), request.match_info["format"]
+        with self._store.reading():
+            view, kind = self._view(request), request.match_info["format"]
         if kind == "sgf":
             name, content = record_file(self._store, view.board)
             headers = {"Content-Disposition": f'attachment; filename="{name}"'}
@@ -114,14 +120,32 @@ class BoardPages:
         return text_response(_as_text(view, place), "text/plain")
 
     def _view(self, request: web.Request) -> BoardView:
-        number = int(request.match_info["number"])
-        # Draw after the read ends: a long read would block the daemon's WAL checkpoint.
-        with self._store.reading():
-            board = self._store.boards.find(number)
-            invited = self._keyring.lets_view(request.query.get("t", ""), number)
-            if board is None or not (invited or board.is_visible_to(None)):
-                raise web.HTTPNotFound
-            return BoardView(self._store, board, None, time.time(), all_moves=True)
+        me = self._actions.player(request)
+        board = visible_board(self._store, self._keyring, request, me)
+        return BoardView(self._store, board, me, time.time(), all_moves=True)
+
+    def _for_players(self, view: BoardView) -> dict[str, Any]:
+        store, number = self._store, view.board.number
+        if view.seat is None:
+            return {"player": None}
+        player = view.board.players[view.seat]
+        return {
+            "player": player,
+            "chat": store.chat.seen_by(number, player),
+            "notes": store.notes.of(player, number),
+            "rematch": view.board.is_over and open_rematch(store, view.board),
+            "next_board": store.boards.next_waiting(player, besides=number),
+        }
+
+    def _called_off(self, request: web.Request) -> web.Response:
+        """A board that was public until it was declined or lapsed. The page names nobody."""
+        store = self._store
+        board = store.boards.find_without_moves(int(request.match_info["number"]))
+        if board is None or board.terms.private or not board.is_over:
+            raise web.HTTPNotFound
+        if any(store.players.get(number).kind == "stranger" for number in board.players):
+            raise web.HTTPNotFound
+        return self._layout.page(request, "called_off", board=board)
 
 
 def _place(request: web.Request, board: Board) -> PagePosition:
@@ -133,7 +157,7 @@ def _place(request: web.Request, board: Board) -> PagePosition:
     variation = Variation.read(board.position_after(at), line)
     if tap and not variation.problem:
         variation = variation.tapped(tap, instead="instead" in query)
-    return PagePosition(board, None if board.is_visible_to(None) else query["t"], at, variation)
+    return PagePosition(board, None if board.is_visible_to(None) else query.get("t"), at, variation)
 
 
 def _as_text(view: BoardView, place: PagePosition) -> str:

@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -17,7 +16,7 @@ from pbem.outbound.tournament_view import TournamentView
 from pbem.rules.catalog import game_named
 from pbem.rules.game import Game
 from pbem.store.store import Store
-from pbem.web.layout import Layout, has_page, number_in
+from pbem.web.layout import Layout, number_in
 from pbem.web.rulebook import Rulebook
 
 PAGE = 50
@@ -41,18 +40,19 @@ class ClubPages:
         self._shared: dict[str, Any] = {
             "rulebook": Rulebook(config),
             "player_of": store.players.get,
-            "has_computer": config.computer.enabled and find_spec("numba") is not None,
             "members_only": config.members is not None,
         }
 
     def front(self, request: web.Request) -> web.Response:
-        return self._page(request, "front", running=self._glimpse(over=False))
+        return self._page(
+            request, "front", running=self._glimpse(over=False), live_seeks=self._store.seeks.live()
+        )
 
     def boards(self, request: web.Request) -> web.Response:
         """Paged by board number, so that a late page costs no more than the first."""
         query, before = request.query, number_in(request, "before")
-        game = _game(query["game"]) if "game" in query else None
-        player = self._player(query["player"]) if "player" in query else None
+        game = _game(query["game"]) if query.get("game") else None
+        player = self._player(query["player"]) if query.get("player") else None
         over = query.get("show") == "finished"
         with self._store.reading():
             found = self._store.boards.public(
@@ -62,7 +62,7 @@ class ClubPages:
                 over=over,
                 before=before,
             )
-        among = {name: query[name] for name in ("game", "player") if name in query}
+        among = {name: query[name] for name in ("game", "player") if query.get(name)}
         choice = among | ({"show": "finished"} if over else {})
         listing = Listing(
             found[:PAGE],
@@ -84,8 +84,10 @@ class ClubPages:
         )
 
     def players(self, request: web.Request) -> web.Response:
-        listing = _numbered(request, self._store.players.members)
-        return self._page(request, "players", listing=listing, ratings_of=self._store.ratings.of)
+        sought = request.query.get("id", "").strip()
+        listing = _numbered(request, partial(self._store.players.members, containing=sought))
+        ratings_of = self._store.ratings.of
+        return self._page(request, "players", listing=listing, ratings_of=ratings_of, sought=sought)
 
     def player(self, request: web.Request) -> web.Response:
         player = self._player(request.match_info["id"])
@@ -94,6 +96,8 @@ class ClubPages:
             "player",
             player=player,
             ratings=self._store.ratings.of(player.number),
+            rank_of=self._store.ratings.rank_of,
+            page_size=PAGE,
             running=self._glimpse(over=False, player=player.number),
             finished=self._glimpse(over=True, player=player.number),
         )
@@ -127,8 +131,12 @@ class ClubPages:
             return self._store.boards.public(limit=_GLIMPSE, game=game, player=player, over=over)
 
     def _player(self, handle: str) -> Player:
-        player = self._store.players.by_handle(handle)
-        if player is None or not has_page(player):
+        """An earlier id is often made from the address, so it counts only if it was public."""
+        store, handle = self._store, handle.strip().lower()
+        player = store.players.by_handle(handle)
+        if player is None or not store.players.has_page(player):
+            raise web.HTTPNotFound
+        if handle != player.handle and not store.boards.has_shown(player.number, handle):
             raise web.HTTPNotFound
         return player
 
@@ -147,5 +155,7 @@ def _numbered(request: web.Request, fetch: Callable[[int, int], Sequence[Any]]) 
     found = fetch(PAGE + 1, skipped)
     if skipped and not found:
         raise web.HTTPNotFound
-    earlier = f"page={page - 1}" if skipped else None
-    return Listing(found[:PAGE], earlier, f"page={page + 1}" if found[PAGE:] else None, skipped)
+    earlier, later = (urlencode({**request.query, "page": page + step}) for step in (-1, 1))
+    return Listing(
+        found[:PAGE], earlier if skipped else None, later if found[PAGE:] else None, skipped
+    )

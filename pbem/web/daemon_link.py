@@ -113,7 +113,7 @@ class DaemonClient:
         return await _answer(self._send(job, counted, is_paced=is_paced))
 
     def tell(self, job: Job[None]) -> None:
-        """For a job that touches no disk, and whose end nobody waits for."""
+        """For a job whose end nobody waits for."""
         self._send(job, [], is_paced=False)
 
     async def listen(self) -> None:

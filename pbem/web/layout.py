@@ -4,8 +4,11 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
+from importlib.util import find_spec
+from math import ceil
 from secrets import token_urlsafe
 from urllib.parse import quote
+from zoneinfo import ZoneInfo
 
 from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,6 +17,7 @@ from pbem.club.clock import DAY, HOUR
 from pbem.club.player import Player
 from pbem.config import Config
 from pbem.rules.catalog import all_games, game_named
+from pbem.store.store import Store
 
 
 class BadQuery(Exception):
@@ -23,7 +27,9 @@ class BadQuery(Exception):
 class Layout:
     """Renders a page from its template in `pages/`, which has the signed-in player as `me`."""
 
-    def __init__(self, config: Config, signed_in: Callable[[web.Request], Player | None]) -> None:
+    def __init__(
+        self, config: Config, store: Store, signed_in: Callable[[web.Request], Player | None]
+    ) -> None:
         self._signed_in = signed_in
         self._environment = Environment(
             loader=PackageLoader("pbem.web", "pages"),
@@ -40,11 +46,17 @@ class Layout:
             game_named=game_named,
             plays_on_page=config.plays_on_page,
             nonce=token_urlsafe,
+            has_computer=config.computer.enabled and find_spec("numba") is not None,
         )
         self._environment.filters.update(
-            span=span, date=_date, points=_points, mailbox=partial(quote, safe="@+")
+            span=span,
+            minutes=_minutes,
+            moment=_moment,
+            date=_date,
+            points=_points,
+            mailbox=partial(quote, safe="@+"),
         )
-        self._environment.tests.update(shown=has_page)
+        self._environment.tests.update(shown=store.players.has_page)
 
     def page(
         self, request: web.Request, name: str, /, *, status: int = 200, **facts: object
@@ -80,11 +92,6 @@ def number_in(request: web.Request, name: str) -> int | None:
     return int(text) if text else None
 
 
-def has_page(player: Player) -> bool:
-    """Someone who was only invited has no page, as they have not agreed to be shown."""
-    return player.kind in ("member", "computer") and not player.banned
-
-
 def span(seconds: float) -> str:
     """Rounded up, so that a ten-day clock that has just started shows ten days."""
     if seconds > DAY:
@@ -92,6 +99,15 @@ def span(seconds: float) -> str:
         return f"{days} d {hours} h" if hours else f"{days} day{'s' * (days != 1)}"
     hours, minutes = divmod(int(-(-seconds // 60)), 60)
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def _minutes(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(ceil(seconds), 60))
+
+
+def _moment(time: float, zone: str) -> str:
+    local = datetime.fromtimestamp(time, ZoneInfo(zone))
+    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
 
 
 def _date(time: float) -> str:

@@ -68,11 +68,13 @@ def toggled(before: Position, draft: Draft, link: str) -> Draft:
     return draft._replace(removed=(*draft.removed, link))
 
 
+def last_draft(after: Position) -> Draft:
+    return Draft.read(after.last_move) if isinstance(after, TwixtPosition) else Draft()
+
+
 def changes_apart_from_peg(after: Position) -> Draft | None:
     """What stays of the last move when its peg goes to another hole."""
-    if not isinstance(after, TwixtPosition):
-        return None
-    peg, *changes = Draft.read(after.last_move)
+    peg, *changes = last_draft(after)
     removed, added = (tuple(x for x in links if peg not in holes_of(x)) for links in changes)
     return Draft("", removed, added) if removed or added else None
 

@@ -17,6 +17,7 @@ from pbem.features.accounts import leaving
 from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
 from pbem.web.actions import Actions, PageError, wants_json
+from pbem.web.board_actions import BoardActions
 from pbem.web.board_pages import BoardPages
 from pbem.web.club_pages import ClubPages
 from pbem.web.daemon_link import DaemonClient, DaemonSilent
@@ -25,6 +26,7 @@ from pbem.web.layout import BadQuery, Layout, redirect
 from pbem.web.metrics import metrics_page
 from pbem.web.own_pages import OwnPages
 from pbem.web.sign_in import SignInPages
+from pbem.web.streams import Streams
 
 log = logging.getLogger(__name__)
 
@@ -55,8 +57,13 @@ _FAILURES = {
 
 def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.Application:
     actions = Actions(config, store, daemon)
-    layout, queue, keyring = Layout(config, actions.player), FairQueue(), store.meta.keyring()
-    club, boards = ClubPages(config, store, layout), BoardPages(config, store, layout)
+    layout, queue, keyring = (
+        Layout(config, store, actions.player),
+        FairQueue(),
+        store.meta.keyring(),
+    )
+    club, boards = ClubPages(config, store, layout), BoardPages(config, store, layout, actions)
+    board_actions, streams = BoardActions(store, layout, actions), Streams(store, actions, daemon)
 
     def in_turn(page: Callable[[web.Request], web.Response]) -> Handler:
         async def handle(request: web.Request) -> web.Response:
@@ -76,19 +83,27 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
         key = keyring.read(text)
         if key is None or key.purpose not in UNSUBSCRIBING:
             raise web.HTTPNotFound
-        if posted:
-            await actions.for_visitor(request, partial(leaving.unsubscribe, key=key))
+        if posted and not await actions.for_visitor(request, partial(leaving.unsubscribe, key=key)):
+            raise PageError(
+                410,
+                "We no longer know which address this link was for, so nothing was recorded. "
+                f"Mail “stop” from it to {config.address}, and we never write to it again.",
+            )
         return layout.page(request, "unsubscribe", purpose=key.purpose.name, done=posted)
 
     application = web.Application(
         middlewares=[_plain_errors(layout)], client_max_size=MOST_POSTED_BYTES
     )
+    application.cleanup_ctx.append(streams.running)
     application.on_response_prepare.append(_add_headers)
     application.add_routes(
         [
             web.get("/", in_turn(club.front)),
             web.get(f"/board/{_NUMBER}", in_turn(boards.page)),
             web.get(f"/board/{_NUMBER}.{{format:txt|png|svg|sgf}}", in_turn(boards.download)),
+            web.get(f"/board/{_NUMBER}.json", in_turn(board_actions.state)),
+            web.get(f"/board/{_NUMBER}/events", streams.of_board, allow_head=False),
+            web.post(f"/board/{_NUMBER}", board_actions.post),
             web.get("/boards", in_turn(club.boards)),
             web.get("/game/{name}", in_turn(club.game)),
             web.get("/players", in_turn(club.players)),
@@ -110,6 +125,10 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
                 web.post("/login/{key}", sign_in.use_link),
                 web.post("/logout", sign_in.sign_out),
                 web.get("/me", in_turn(own.me)),
+                web.post("/me", own.post),
+                web.get("/me/events", streams.of_own_page, allow_head=False),
+                web.get("/new", in_turn(own.new_game)),
+                web.post("/new", own.begin_game),
             ]
         )
     if config.web.metrics:

@@ -16,6 +16,7 @@ from pbem.store.store import Store
 from pbem.web.daemon_link import DaemonClient
 from pbem.web.routes import make_application
 from pbem.web.site import BACKLOG
+from pbem.web.site_jobs import SiteJobs
 
 _IDLE_SECONDS = 30
 
@@ -46,4 +47,5 @@ async def _serve(config: Config, link: socket.socket, listeners: Sequence[socket
         await runner.setup()
         for listener in listeners:
             await web.SockSite(runner, listener, backlog=BACKLOG).start()
+        daemon.tell(SiteJobs.note_start)
         await daemon.listen()

@@ -9,7 +9,9 @@ from yarl import URL
 from pbem.addresses import clean_address
 from pbem.config import Config
 from pbem.features.accounts.sessions import SESSION_LIFE, end_session, holder_of, sign_in
-from pbem.pipeline.page import mail_sign_in_link
+from pbem.features.challenges.invitations import invitation_for
+from pbem.outbound.view import BoardView
+from pbem.pipeline.page import accept_invitation, mail_sign_in_link
 from pbem.store.store import Store
 from pbem.web.actions import COOKIE, Actions, PageError, form_of
 from pbem.web.layout import Layout, redirect
@@ -30,6 +32,9 @@ class SignInPages:
 
     def show_link(self, request: web.Request) -> web.Response:
         """Mail scanners open links, so this changes nothing."""
+        if board := invitation_for(self._store, request.match_info["key"]):
+            view = BoardView(self._store, board, None, time.time())
+            return self._layout.page(request, "sign_in", step="invitation", view=view)
         player = holder_of(self._store, "link", request.match_info["key"], time.time())
         if player is None:
             return self._layout.page(request, "sign_in", status=410, step="used")
@@ -39,8 +44,16 @@ class SignInPages:
         self._actions.refuse_other_sites(request)
         if (page := self.show_link(request)).status != 200:
             return page
-        use = partial(sign_in, link=request.match_info["key"])
-        return self._signed_in(request, await self._actions.for_visitor(request, use), "me")
+        token = request.match_info["key"]
+        if board := invitation_for(self._store, token):
+            path = f"board/{board.number}"
+            session = await self._actions.for_visitor(
+                request, partial(accept_invitation, token=token)
+            )
+        else:
+            path = "me"
+            session = await self._actions.for_visitor(request, partial(sign_in, link=token))
+        return self._signed_in(request, session, path) if session else redirect(request, "me")
 
     async def sign_out(self, request: web.Request) -> web.Response:
         if "everywhere" in await form_of(request):

@@ -18,6 +18,7 @@ from pbem.rules.catalog import all_games
 from pbem.web.daemon_link import serve_site_requests
 
 BACKLOG = 512
+OPEN_FILES = 8192
 
 
 class SiteEnded(Exception):

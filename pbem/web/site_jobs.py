@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from pbem.club.player import Player
+from pbem.features.clocks.live import give_back_time
 from pbem.features.operator.status import is_mail_overdue
 from pbem.outbound.wording import Wording
 from pbem.pipeline.page import Done, Refused, run_for_player, run_for_visitor
@@ -25,9 +26,21 @@ class SiteJobs:
     def __init__(self, runner: TransactionRunner) -> None:
         self._runner, self._wording = runner, Wording(runner.config)
         self._next_write_test = 0.0
+        self._started_at = runner.store.meta.uptime().club_time(runner.clock())
 
     def close(self) -> None:
-        pass
+        self._runner.store.page_seats.open_pages.clear()
+
+    async def note_start(self) -> None:
+        """Nobody could move on the page while its process was starting."""
+        if self._runner.store.boards.live():
+            await self._runner.submit(partial(give_back_time, since=self._started_at))
+
+    async def count_open_page(self, page: tuple[int, int], step: int) -> None:
+        open_pages = self._runner.store.page_seats.open_pages
+        open_pages[page] += step
+        if not open_pages[page]:
+            del open_pages[page]
 
     async def for_visitor(self, action: Callable[[Transaction], T]) -> Done[T] | Refused:
         return await self._runner.submit(

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import time
 from dataclasses import dataclass, replace
 
 from pbem.rules.game import IllegalMove, Position
-from pbem.rules.notation import PASS, SWAP
+from pbem.rules.notation import CELL, PASS, SWAP, plain_characters
 from pbem.web import link_drafts
 from pbem.web.layout import BadQuery
 from pbem.web.link_drafts import Draft
@@ -14,6 +15,9 @@ from pbem.web.link_drafts import Draft
 MOST_MOVES = 100
 MOST_CHARACTERS = 2000
 _MOST_CPU_SECONDS = 1
+_NO_PEG_YET = "?"
+_MOVE_NUMBER = re.compile(r"(?<![^ ,;])[0-9]+\.")
+_SPACED_LINK = re.compile(rf"(?<=[0-9]) ?([-+,]) ?(?={CELL}{CELL})")
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Variation:
     @classmethod
     def read(cls, start: Position, line: str) -> Variation:
         """Play the line as far as it is legal."""
-        moves = list(filter(None, (word.strip(",;") for word in line.split())))
+        moves = _moves_in(line[:MOST_CHARACTERS])
         if len(moves) > MOST_MOVES or len(line) > MOST_CHARACTERS:
             raise BadQuery(f"A line may have {MOST_MOVES} moves and {MOST_CHARACTERS} characters.")
         variation, limit = cls((start,)), time.process_time() + _MOST_CPU_SECONDS
@@ -56,7 +60,10 @@ class Variation:
     @property
     def words(self) -> list[str]:
         """The line as `read` takes it."""
-        return [*self.moves, self.lifted.text] if self.lifted else self.moves
+        if not self.lifted:
+            return self.moves
+        # Unmarked, the links would be read as a part of the move before them.
+        return [*self.moves, _NO_PEG_YET * bool(self.moves) + self.lifted.text]
 
     def tapped(self, target: str, *, instead: bool) -> Variation:
         """With `instead`, a move takes the place of the last one. A refused tap changes nothing."""
@@ -84,6 +91,12 @@ class Variation:
         as_next, instead = self.position.legal_moves(), before.legal_moves()
         found = [(move, move in as_next, move in instead) for move in (SWAP, PASS)]
         return [entry for entry in found if any(entry[1:])]
+
+    def link_changes(self) -> list[tuple[str, list[list[str]]]]:
+        """The holes of the links that the move being written removes, and of those it adds."""
+        draft = self.lifted or (link_drafts.last_draft(self.position) if self.moves else Draft())
+        changes = ("removes", draft.removed), ("adds", draft.added)
+        return [(verb, list(map(link_drafts.holes_of, links))) for verb, links in changes]
 
     def links_on_offer(self) -> list[str]:
         """Links that the move being written could make, or keep after all."""
@@ -113,3 +126,12 @@ class Variation:
             return Variation((*self.positions, self.position.play(move)))
         except IllegalMove as reason:
             return replace(self, problem=str(reason))
+
+
+def _moves_in(line: str) -> list[str]:
+    """Also as our mails print them, `1.e3 (swap) 2.b4`, and with spaces in a long move."""
+    text = " ".join(_MOVE_NUMBER.sub(" ", plain_characters(line).lower()).split())
+    words = (
+        word.strip(",;()").lstrip(_NO_PEG_YET) for word in _SPACED_LINK.sub(r"\1", text).split()
+    )
+    return list(filter(None, words))

@@ -1,9 +1,11 @@
 import os
 import shutil
+from contextlib import ExitStack
+from urllib.parse import urljoin
 
 import pytest
 
-from tests.live import Daemon, Sink
+from tests.live import PATIENCE, Daemon, Sink
 from tests.web.visiting import WEB, site_of
 
 _CHROMIUM_FLAGS = [
@@ -40,3 +42,28 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a URL in a browser of its own. No script may fail, nor break the page's policy."""
+    faults = []
+
+    def open_page(url, session=None, **device):
+        context = stack.enter_context(browser.new_context(**device))
+        if session:
+            context.add_cookies(
+                [{"name": "pbem_session", "value": session, "url": urljoin(url, "/")}]
+            )
+        page = context.new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        page.sent = []
+        page.on("request", lambda request: page.sent.append(request))
+        page.goto(url)
+        return page
+
+    with ExitStack() as stack:
+        yield open_page
+    assert not faults

@@ -6,7 +6,6 @@ from urllib.parse import urlencode, urljoin
 import pytest
 from PIL import Image
 
-from pbem.features.play.moves import resign_board
 from pbem.pictures.png import render_png
 from pbem.pictures.svg import render_svg
 from pbem.rules.catalog import all_games
@@ -72,7 +71,9 @@ def test_the_step_links_lead_through_a_game_with_a_swap(board_at):
         ("g7-f5g7", "f5g7", "g7"),
         ("g7-d5e7", "d6f5", "g7-d5e7+d6f5"),
         ("g7-d5e7+d6f5", "d6f5", "g7-d5e7"),
-        ("g7", "r17s19", "g7 -r17s19"),
+        ("g7", "r17s19", "g7 ?-r17s19"),
+        ("g7 ?-r17s19", "k11", "g7 k11-r17s19"),
+        ("9.G7 - d5e7, f5g7 10. k11", "m3", "g7-d5e7,f5g7 k11 m3"),
         ("g7-d5e7,f5g7+d6f5", "instead h4", "h4-d5e7+d6f5"),
         ("g7", "instead h4", "h4"),
     ],
@@ -114,7 +115,7 @@ def test_a_preview_changes_nothing_and_shows_a_win(board_at):
     assert "Black wins" in fetch(f"{url}?try=b1+a2").words("caption")
     assert "Then, not played: b1 a2" in fetch(f"{url}.txt?try=b1+a2").text
     assert fetch(url).words("status") == "black to move"
-    assert fetch(url, "POST", "try=b1").status == 405
+    assert fetch(url, "POST", "try=b1").status == 401
 
 
 @pytest.mark.parametrize(
@@ -128,15 +129,9 @@ def test_a_link_to_moves_that_were_taken_back_shows_the_game_as_it_is(board_at):
     assert "Move 1: a1" in fetch(f"{board_at('hex', 'a1')}?at=3&try=b2").words("caption")
 
 
-def test_a_follower_gets_a_page_only_when_there_is_news(daemon, site):
-    with arranging(daemon) as tx:
-        number = add_board(tx, "hex", "a1 b1").number
-    url = f"{site}/board/{number}"
-    again = f"{url}?unless={facts(fetch(url))['stamp']}"
-    assert fetch(again).status == 204
-    with arranging(daemon) as tx:
-        resign_board(tx, tx.store.boards.get(number), 0)
-    assert fetch(again).words("status") == "black won by resignation"
+def test_a_line_is_read_as_our_mails_print_it(board_at):
+    page = fetch(f"{board_at('hex')}?{urlencode({'try': '1.e3 (swap) 2.b4'})}")
+    assert facts(page)["words"] == ["e3", "swap", "b4"]
 
 
 def test_a_private_board_is_like_an_unknown_one_without_its_own_token(daemon, site, board_at):

@@ -1,50 +1,18 @@
 """The pages in Chromium, against the real daemon."""
 
 import re
-from contextlib import ExitStack
 from urllib.parse import parse_qs, unquote, urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 from pbem.rules.catalog import all_games
-from tests.live import PATIENCE, Daemon, Sink, compose, play, start_game
+from tests.live import Daemon, Sink, compose, play, start_game
+from tests.web.browsing import PHONE, tap
 from tests.web.visiting import WEB, add_board, arranging, fetch, link_in, site_of
-
-PHONE = {"viewport": {"width": 375, "height": 600}, "has_touch": True, "is_mobile": True}
-expect.set_options(timeout=PATIENCE * 1000)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a URL in a browser of its own. No script may fail, nor break the page's policy."""
-    faults = []
-
-    def open_page(url, **device):
-        page = stack.enter_context(browser.new_context(**device)).new_page()
-        page.set_default_timeout(PATIENCE * 1000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-        page.sent = []
-        page.on("request", lambda request: page.sent.append(request))
-        page.goto(url)
-        return page
-
-    with ExitStack() as stack:
-        yield open_page
-    assert not faults
 
 
 def pair(tag):
     return f"host@{tag}.example.org", f"guest@{tag}.example.org"
-
-
-def tap(page, name, aside=0):
-    """With a finger, wherever the page shows this cell or link."""
-    target = page.locator(f'[data-move="{name}"], [data-link="{name}"]')
-    target.evaluate("shape => shape.scrollIntoView({block: 'nearest', inline: 'nearest'})")
-    box = target.bounding_box()
-    page.touchscreen.tap(box["x"] + box["width"] / 2 + aside, box["y"] + box["height"] / 2)
 
 
 def expect_draft(page, move):
@@ -75,18 +43,30 @@ def test_a_long_move_in_twixt_is_tapped_on_a_phone_and_sent(visit, daemon):
     tap(page, "g7", aside=12)  # A finger is wider than a hole, so the first tap zooms in.
     expect_draft(page, "h7")
     assert page.locator('[data-move="g7"]').bounding_box()["width"] > 36
+    expect(page.locator(".names text", has_text="g7")).to_be_in_viewport()
+    for slip in ("e7", "h7", "d5e7"):  # One's own peg, the same hole again, and a link itself.
+        tap(page, slip)
+    tap(page, "h7")
+    expect_draft(page, "h7")
+    page.get_by_role("button", name="Remove a link").tap()
     tap(page, "d5e7")
     expect_draft(page, "h7-d5e7")
+    expect(page.locator("#changes")).to_have_text("This move removes the link d5–e7.")
     tap(page, "g7", aside=12)
     expect_draft(page, "g7-d5e7")
     page.get_by_role("link", name="Link d6–f5").tap()
     expect_draft(page, "g7-d5e7+d6f5")
     assert "try" not in page.url
+    page.set_viewport_size({"width": 750, "height": 340})
+    page.reload()
+    expect_draft(page, "g7-d5e7+d6f5")
+    page.locator("#clear").tap(trial=True)
 
     assert send(page, daemon, host)["To"] == host.last["Reply-To"]
     assert "g7-d5e7+d6f5" in guest.expect("board").text
     expect(page.locator("#move-9")).to_contain_text("g7-d5e7+d6f5")
     expect(page.locator("#send")).to_be_hidden()
+    expect(page.locator("#theirs")).to_be_visible()
     links = page.locator('[data-link][data-side="0"]')
     names = set(links.evaluate_all("shapes => shapes.map(shape => shape.dataset.link)"))
     assert names == {"d6f5", "e7f5", "f5g7"}
@@ -128,6 +108,7 @@ def test_random_links_is_played_on_a_private_board_without_plus_addresses(visit,
         tap(shared, "a1")
         expect(shared.locator("#caption")).to_contain_text("a1")
         expect(shared.locator("#reply")).to_be_hidden()
+        expect(shared.locator("#onlooker")).to_be_visible()
         referers = {request.all_headers().get("referer") for request in page.sent}
         assert referers <= {None, "", f"{site_of(daemon)}/"}
         assert urlsplit(page.url).query[2:] not in daemon.log
@@ -176,7 +157,7 @@ def test_every_page_fits_a_phone_and_follows_dark_mode(visit, daemon, site):
         paths = [f"board/{add_board(tx, g.name, '', longest).number}" for g in all_games()]
     paths += [f"game/{game.name}" for game in all_games()]
     page = visit(site, color_scheme="dark", **PHONE)
-    for path in ("", "boards", "players", f"player/{longest[0]}", *paths):
+    for path in ("", "me", "boards", "players", f"player/{longest[0]}", *paths):
         page.goto(f"{site}/{path}")
         assert page.evaluate("document.documentElement.scrollWidth") == 375, path
     shade = page.evaluate("getComputedStyle(document.body).backgroundColor")

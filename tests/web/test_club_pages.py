@@ -73,7 +73,7 @@ def test_a_result_shows_in_the_standings_and_on_the_players_page(daemon, site):
         resign_board(tx, add_board(tx, "star", "e5 e6", ("loser", "winner")), 0)
     assert cells(f"{site}/game/star")[0] == ["1", "winner", "1662?", "1", "0", "0"]
     page = fetch(f"{site}/player/Loser")
-    assert cells(f"{site}/player/loser") == [["Star", "1338?", "0", "1", "0"]]
+    assert cells(f"{site}/player/loser") == [["Star", "2", "1338?", "0", "1", "0"]]
     assert "winner won by resignation" in page.words()
 
 
@@ -127,8 +127,28 @@ def test_a_new_id_shows_at_once_and_an_erased_one_is_gone(daemon, site):
     assert fetch(f"{site}/player/old").all("//h1/text()") == ["new"]
     assert fetch(f"{site}/player/leaving").status == 404
     page = fetch(f"{site}/board/{board.number}")
-    assert "leaving" not in page.text
+    assert "leaving" not in page.text and "old vs" not in page.text
+    assert "old" not in fetch(f"{site}/board/{board.number}.sgf").text
     assert page.all("//*[@class='name']/a/text()") == ["new"]
+
+
+def test_an_id_that_was_never_public_and_a_mere_spectator_have_no_page(daemon, site):
+    with arranging(daemon) as tx:
+        add_board(tx, "hex", "a1", ("surname", "red"), private=True)
+        identity.rename(tx, member(tx, "surname"), "nick")
+        add_board(tx, "hex", "a1", ("nick", "red"))
+        member(tx, "spectator")
+    paths = ("player/surname", "boards?player=surname", "player/spectator", "player/nick")
+    assert [fetch(f"{site}/{path}").status for path in paths] == [404, 404, 404, 200]
+    assert not fetch(f"{site}/players?id=spect").all("//*[@class='rows']")
+    assert fetch(f"{site}/players?id=+NIC").all("//*[@class='rows']//strong/text()") == ["nick"]
+
+
+def test_empty_filters_and_a_closing_slash_are_harmless(site):
+    assert fetch(f"{site}/boards?game=&player=").status == 200
+    for path in ("boards/?show=finished", "game/hex/", "/example.org/"):
+        leads_to = urljoin(f"{site}/{path}", fetch(f"{site}/{path}").headers["Location"])
+        assert leads_to == f"{site}/{path.replace('/?', '?').strip('/')}"
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,33 @@ class Visitor:
         return bool(self.get("/me").all("//form[@action='logout']"))
 
 
+class Events:
+    """A page's stream of server-sent events."""
+
+    def __init__(self, visitor: Visitor, path: str) -> None:
+        self._connection = HTTPConnection(urlsplit(visitor.site).netloc, timeout=PATIENCE)
+        cookie = {"Cookie": f"pbem_session={visitor.session}"}
+        self._connection.request("GET", f"{path}/events", headers=cookie)
+        self._response = self._connection.getresponse()
+        self.status = self._response.status
+
+    def next(self) -> dict | None:
+        """None if the stream has ended."""
+        data = (line[5:] for line in self._response if line.startswith(b"data:"))
+        return next(map(json.loads, data), None)
+
+    def close(self) -> int:
+        self._response.close()
+        self._connection.close()
+        return self.status
+
+    def __enter__(self) -> "Events":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
 @contextmanager
 def arranging(daemon: Daemon) -> Iterator[Transaction]:
     """Change the club beside the running daemon, and send no mail about it."""

@@ -78,19 +78,25 @@ def stop_writing(tx: Transaction, address: str, player: Player | None) -> None:
         leave_everything(tx, player)
 
 
-def unsubscribe(tx: Transaction, key: Key) -> None:
-    """Obey the key of a List-Unsubscribe, silently. One click never resigns a game."""
+def unsubscribe(tx: Transaction, key: Key) -> bool:
+    """Obey the key of a List-Unsubscribe, silently. False if we cannot tell whose it is.
+
+    One click ends only the kind of mail that it came with, and costs a member nothing else.
+    """
     player = tx.store.players.find(key.player)
     if player is None or player.address is None:
-        return
+        if key.question:
+            tx.store.players.stop_by_digest(key.question)
+        return key.purpose != Purpose.QUIT_ALL or key.question != 0
     if key.purpose == Purpose.QUIT_REMINDERS:
         player.preferences.reminders = False
     elif key.purpose == Purpose.QUIT_DIGEST:
         player.digest_at = None
     elif key.purpose == Purpose.QUIT_PUZZLES:
         tx.store.puzzles.drop_daily_for(player.number)
-    elif player.kind == "member" and tx.store.boards.count_running(player.number):
+    elif player.kind == "member":
         player.preferences.closed_games = [game.name for game in all_games()]
     else:
         stop_writing(tx, player.address, player)
     tx.store.players.save(player)
+    return True

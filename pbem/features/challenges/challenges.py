@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.club.addresses import folded
+from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.club.terms import (
@@ -143,13 +144,21 @@ def rematch(ctx: CommandContext) -> None:
     if not board.is_over:
         raise RematchTooEarly
     game, seat = board.rules, board.players.index(player.number)
-    for other in tx.store.boards.running_of(player.number):
-        traded = other.game == board.game and other.players == board.players[::-1]
-        if traded and other.number > board.number and other.may_lapse:
-            raise RematchIsOpen(other.number, game.name)
+    if other := open_rematch(tx.store, board):
+        raise RematchIsOpen(other.number, game.name)
     is_new = "new" in ctx.args
     setup = set_up(tx, game, options_of(game.describe(board.setup))) if is_new else board.setup
     _open(ctx, game, setup, board.terms, tx.player_at(board, 1 - seat), seat=1 - seat)
+    tx.store.changes.add(board.number)  # Its page leads the opponent to the new board.
+
+
+def open_rematch(store: Store, board: Board) -> Board | None:
+    """A later board of the same game with the seats traded, if it has yet to get going."""
+    for other in store.boards.running_of(board.first):
+        traded = other.game == board.game and other.players == board.players[::-1]
+        if traded and other.number > board.number and other.may_lapse:
+            return other
+    return None
 
 
 def options_of(description: str) -> dict[str, str | int | bool]:
@@ -168,7 +177,11 @@ def _open(
 ) -> None:
     tx, player = ctx.tx, enrol(ctx)
     solo = other.number == player.number
-    terms = replace(terms, rated=False, days=None) if solo else terms_for_setup(terms, game, setup)
+    terms = (
+        replace(terms, rated=False, days=None, minutes=None)
+        if solo
+        else terms_for_setup(terms, game, setup)
+    )
     players = (other, player) if seat else (player, other)
     if other.is_computer:
         require_computer(tx, player, other, game)

@@ -1,5 +1,8 @@
 """Who may be invited, how often, and their answers."""
 
+import re
+from hmac import compare_digest
+
 from pbem.club.addresses import counted, folded, is_listed
 from pbem.club.board import Board, GameOver
 from pbem.club.player import Player
@@ -8,6 +11,7 @@ from pbem.commands.command import CommandContext, CommandSpec, Needs, Typos
 from pbem.commands.grammar import board_word_forms
 from pbem.features.accounts.identity import admit, member_named, new_player
 from pbem.features.play.turns import INVITATION_LIFE, begin_turn, end_board
+from pbem.store.store import Store
 from pbem.transaction import Transaction
 
 
@@ -123,3 +127,13 @@ def call_off(tx: Transaction, board: Board, seat: int) -> None:
     if seat != board.challenger or invitee.kind != "stranger":
         note_answer(tx, f"board {board.number}", invitee)
     end_board(tx, board, "declined", by=seat)
+
+
+def invitation_for(store: Store, token: str) -> Board | None:
+    """The board that this token from an invitation's button may still accept."""
+    board = store.boards.find(int(token[-9:])) if re.fullmatch("[a-z2-7]+[0-9]{9}", token) else None
+    if board is None or board.stage != "invited":
+        return None
+    address = store.players.get(board.players[1 - board.challenger]).address or ""
+    genuine = store.meta.keyring().acceptance_token(board.number, address)
+    return board if compare_digest(token, genuine) else None

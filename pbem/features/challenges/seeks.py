@@ -11,6 +11,7 @@ from pbem.commands.slots import Fields, Fits, Lookups, plain
 from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import known_options, options_of, set_up, terms_for_setup
 from pbem.features.challenges.invitations import is_available
+from pbem.features.clocks.live import SEEK_LIFE, lapse_live_seeks
 from pbem.features.play.turns import open_board
 from pbem.rules.game import Game, Options
 from pbem.store.seeks import Seek
@@ -76,7 +77,11 @@ def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted:
             wanted -= 1
     if wanted:
         seeks.rows.add(Seek(player.number, game.name, variant, terms, wanted, tx.now))
-        tx.tell(player, "club.seeking", game=game, variant=variant, wanted=wanted)
+        tx.tell(
+            player, "club.seeking", game=game, variant=variant, wanted=wanted, live=terms.is_live
+        )
+        if terms.is_live:
+            lapse_live_seeks.schedule_in(tx, SEEK_LIFE, player.number)
 
 
 def withdraw_seeks(tx: Transaction, player: Player, game: str | None = None) -> None:

@@ -55,7 +55,7 @@ def _handle_due_board(tx: Transaction, board: Board) -> None:
 def _grace(tx: Transaction, board: Board) -> float:
     """How much longer a move may need to reach us, because of a fault of ours."""
     uptime = tx.store.meta.uptime()
-    if board.clock and not board.terms.days:
+    if board.terms.is_live:
         return uptime.back_at + _SECONDS_TO_RECONNECT - tx.now
     owed = HOUR if was_left_unanswered(tx, tx.player_at(board, board.turn)) else 0
     return max(owed, uptime.no_forfeits_before - tx.now)

@@ -40,7 +40,7 @@ def vacation(ctx: CommandContext) -> None:
     until, year = tx.club_time + days * DAY, datetime.fromtimestamp(tx.now, UTC).year
     player.vacation = Vacation(until, year, yearly - left + days)
     for board in tx.store.boards.running_of(player.number):
-        if board.clock and board.players[board.turn] == player.number:
+        if board.clock and not board.terms.is_live and board.players[board.turn] == player.number:
             board.clock.pause_until(board.turn, tx.club_time, until)
             tx.store.boards.save(board)
     tell_settings(ctx, "vacation")

@@ -88,7 +88,7 @@ def _guests(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
 def create(ctx: CommandContext) -> None:
     tx, organiser, game, options = ctx.tx, enrol(ctx), ctx.game, ctx.command.options
     terms = terms_for_setup(terms_from(options), game, set_up(tx, game, options))
-    if terms.days is None:
+    if terms.days is None and not terms.is_live:
         raise TournamentNeedsClock
     entering = [each for each in tx.store.tournaments.unfinished() if each.stage == "entering"]
     if sum(each.organiser == organiser.number for each in entering) >= MOST_OPEN_FOR_ENTRY:

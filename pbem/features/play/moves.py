@@ -78,7 +78,7 @@ def play_move(
         raise NotYourTurn
     before, after = board.position, position_after(board.position, move)
     stop_clock(tx, board)
-    if board.clock:
+    if board.clock and board.is_timed:
         board.clock.reward_move(seat, board.terms)
     tx.store.boards.add_move(board, Move(seat, after.last_move, after.last_move_in_full, tx.now))
     board.position = after
@@ -86,7 +86,9 @@ def play_move(
         _still_foreseen(lines, before, after) for lines in board.conditional_moves
     ]
     change_position(tx, board)
-    board.unechoed = not (planned or tx.player_at(board, seat).preferences.echo)
+    mover = tx.player_at(board, seat)
+    wants_echo = mover.preferences.echo and mover.number != tx.news.page_player
+    board.unechoed = not (planned or wants_echo)
     tx.record_event(board, "planned" if planned else "moved", seat, move=after.last_move)
     if after.outcome:
         end_board(tx, board, after.outcome.how, after.outcome.winner, by=seat)

@@ -9,6 +9,8 @@ from pbem.store.engine_tasks import EngineTask
 from pbem.transaction import Transaction
 
 INVITATION_LIFE = 30 * DAY
+LIVE_ANSWER_WAIT = 15 * 60
+LIVE_TOURNAMENT_WAIT = 2 * DAY
 
 
 def open_board(
@@ -39,7 +41,7 @@ def open_board(
         changed_at=tx.now,
         expires_at=tx.club_time + INVITATION_LIFE,
         accepted=invitee is None or invitee.is_computer or solo,
-        clock=Clock([float(terms.days * DAY)] * 2) if terms.days else None,
+        clock=Clock.of(terms),
         tournament=tournament,
     )
     tx.store.boards.add(board)
@@ -59,7 +61,7 @@ def change_position(tx: Transaction, board: Board) -> None:
 def begin_turn(tx: Transaction, board: Board) -> None:
     """A player's clock waits until the relay has their mail, unless none will be sent."""
     if board.stage == "open":
-        board.expires_at = tx.club_time + INVITATION_LIFE
+        board.expires_at = tx.club_time + _time_to_get_going(board)
         player = tx.player_at(board, board.turn)
         if player.is_computer:
             tx.store.engine_tasks.add(EngineTask(board.number, "move", board.revision), tx.now)
@@ -68,9 +70,16 @@ def begin_turn(tx: Transaction, board: Board) -> None:
     tx.store.boards.save(board)
 
 
+def _time_to_get_going(board: Board) -> float:
+    """Whoever has opened a live game cannot be held to their clock hours later."""
+    if board.terms.is_live and board.tournament:
+        return LIVE_TOURNAMENT_WAIT
+    return LIVE_ANSWER_WAIT if board.terms.is_live and board.moves else INVITATION_LIFE
+
+
 def start_clock(tx: Transaction, board: Board) -> None:
-    if board.stage == "open" and board.clock and board.clock.since is None:
-        back = tx.player_at(board, board.turn).vacation.until
+    if board.stage == "open" and board.clock and board.clock.since is None and board.is_timed:
+        back = 0 if board.terms.is_live else tx.player_at(board, board.turn).vacation.until
         board.clock.start(board.turn, max(tx.club_time, back), board.terms)
         tx.store.boards.save(board)
 

@@ -2,6 +2,8 @@
 
 const TOO_SMALL_FOR_A_FINGER = 21; // pixels across one cell
 const ZOOMED_CELL = 40;
+const DOUBLE_TAP = 350; // milliseconds
+const SVG = "http://www.w3.org/2000/svg";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function centreOf(element) {
@@ -19,6 +21,8 @@ export class Picture {
   #frame;
   #zoomButton;
   #cursor = null;
+  #zoomedAt = -Infinity;
+  #removable = [];
 
   // `onTap` gets the name of a cell or a link, and `onPoint` that of the keyboard's cell.
   constructor(frame, zoomButton, { onTap, onPoint }) {
@@ -39,12 +43,16 @@ export class Picture {
       document.activeElement?.blur();
     });
     frame.addEventListener("click", (event) => {
-      const { move, link } = event.target.dataset;
+      // The zoom has moved the board under the second half of a double tap.
+      if (event.timeStamp - this.#zoomedAt < DOUBLE_TAP) return;
+      const target = this.#removable.length ? this.#linkNear(event) : event.target;
+      const { move, link } = target?.dataset ?? {};
       if (!move && !link) return;
       this.#cursor = move ?? this.#cursor;
       const byFinger = event.pointerType === "touch" || matchMedia("(pointer: coarse)").matches;
       if (byFinger && !this.#isZoomed && this.#cellWidth < TOO_SMALL_FOR_A_FINGER) {
-        this.#zoomIn(centreOf(event.target));
+        this.#zoomIn(centreOf(target));
+        this.#zoomedAt = event.timeStamp;
       }
       onTap(move ?? link);
     });
@@ -63,12 +71,48 @@ export class Picture {
     });
   }
 
-  // For after each new drawing. A tap on a link of any other side falls on the hole under it.
-  offerLinksOf(sides) {
+  // For after each new drawing. While any side's links are to be removed, only those take a tap.
+  redrawn(removableSides) {
+    this.#removable = this.#linksOf(removableSides);
     for (const link of this.#frame.querySelectorAll("[data-link]")) {
-      link.setAttribute("pointer-events", sides.includes(+link.dataset.side) ? "all" : "none");
+      link.classList.toggle("removable", this.#removable.includes(link));
     }
     this.#cursorCell?.classList.add("cursor");
+    this.#nameCells();
+  }
+
+  hasLinksOf(sides) {
+    return this.#linksOf(sides).length > 0;
+  }
+
+  #linksOf(sides) {
+    const links = [...this.#frame.querySelectorAll("[data-link]")];
+    return links.filter((link) => sides.includes(Number(link.dataset.side)));
+  }
+
+  #linkNear({ clientX, clientY }) {
+    const reach = this.#cellWidth;
+    return nearest(this.#removable, ({ x, y }) => {
+      const distance = Math.hypot(x - clientX, y - clientY);
+      return distance < reach ? distance : Infinity;
+    });
+  }
+
+  // The margins with the coordinates are out of sight in a zoom, so each cell gets its name.
+  #nameCells() {
+    const svg = this.#frame.querySelector("svg");
+    if (!this.#isZoomed || svg.querySelector(".names")) return;
+    const names = document.createElementNS(SVG, "g");
+    names.classList.add("names");
+    for (const cell of this.#cells) {
+      const { x, y, width, height } = cell.getBBox();
+      const name = names.appendChild(document.createElementNS(SVG, "text"));
+      name.setAttribute("x", x + width / 2);
+      name.setAttribute("y", y + height * 0.87);
+      name.setAttribute("font-size", width * 0.25);
+      name.textContent = cell.dataset.move;
+    }
+    svg.insertBefore(names, svg.querySelector("g"));
   }
 
   zoomOut() {
@@ -88,6 +132,7 @@ export class Picture {
     frame.style.setProperty("--zoomed-width", `${svg.viewBox.baseVal.width * matrix.a * factor}px`);
     frame.classList.add("zoomed");
     this.#zoomButton.textContent = "Whole board";
+    this.#nameCells();
     const now = onBoard.matrixTransform(svg.getScreenCTM());
     const { left, right, top, bottom } = frame.getBoundingClientRect();
     const room = 2 * ZOOMED_CELL;

@@ -1,22 +1,15 @@
 // The player's key, and the mail that is written with it. The key never goes to the site.
 
+import { remember } from "./site.js";
+
 const FRAGMENT = /^#(1[a-z2-7]{34,70})\.(\d+)\.([01])$/i;
 
 // Move the key of a mail's link out of the address bar, so that a shared link holds none.
 // The tab remembers it, since a phone may reload the page on the way back from the mail program.
 export function takeKey() {
-  const name = `key ${location.pathname}`;
-  let fragment = location.hash;
-  const isNew = FRAGMENT.test(fragment);
-  if (fragment && fragment !== "#main") {
-    history.replaceState(null, "", location.pathname + location.search);
-  }
-  try {
-    if (isNew) sessionStorage.setItem(name, fragment);
-    else fragment = sessionStorage.getItem(name) ?? "";
-  } catch {
-    // Storage is switched off, so the key lasts until the page is left.
-  }
+  const { hash, pathname, search } = location;
+  if (hash && hash !== "#main") history.replaceState(null, "", pathname + search);
+  const fragment = remember(`key ${pathname}`, FRAGMENT.test(hash) ? hash : undefined) ?? "";
   const [, text, revision, seat] = FRAGMENT.exec(fragment) ?? [];
   return text ? { text, revision: Number(revision), seat: Number(seat) } : null;
 }

@@ -1,0 +1,54 @@
+"""What a player posts about a board: a move, or whatever else a reply could hold."""
+
+import re
+from functools import partial
+
+from aiohttp import web
+
+from pbem.pipeline.page import reply_on_board
+from pbem.store.store import Store
+from pbem.web.actions import Actions, PageError, form_of, wants_json
+from pbem.web.board_state import state_of, visible_board
+from pbem.web.layout import Layout, redirect
+
+
+class BoardActions:
+    def __init__(self, store: Store, layout: Layout, actions: Actions) -> None:
+        self._store, self._layout, self._actions = store, layout, actions
+        self._keyring = store.meta.keyring()
+
+    def state(self, request: web.Request) -> web.Response:
+        with self._store.reading():
+            me = self._actions.player(request)
+            board = visible_board(self._store, self._keyring, request, me)
+            return web.json_response(state_of(self._store, board, me.number if me else None))
+
+    async def post(self, request: web.Request) -> web.Response:
+        me, form = self._actions.require_player(request), await form_of(request)
+        number = visible_board(self._store, self._keyring, request, me).number
+        if (revision := _number(form, "revision")) is None:
+            raise PageError(400, "The form lacks the “revision” of the board that you saw.")
+        reply = partial(
+            reply_on_board,
+            text="\n".join(form[name] for name in ("command", "text") if name in form),
+            number=number,
+            revision=revision,
+            offer=_number(form, "offer"),
+            nonce=form.get("nonce", ""),
+        )
+        done = await self._actions.for_player(request, reply, board=number)
+        opened = next((each for each in done.value if each > number), None)
+        if not wants_json(request):
+            path = f"board/{opened or number}"
+            if done.notes and "command" not in form:
+                return self._layout.page(request, "done", notes=done.notes, path=path)
+            return redirect(request, path)
+        with self._store.reading():
+            state = state_of(self._store, self._store.boards.get(number), me.number)
+            following = self._store.boards.next_waiting(me.number, besides=number)
+        return web.json_response(state | {"notes": done.notes, "opened": opened, "next": following})
+
+
+def _number(form: dict[str, str], name: str) -> int | None:
+    text = form.get(name, "").strip()
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else None

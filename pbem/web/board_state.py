@@ -1,0 +1,60 @@
+"""Who may look at a board, and its state as JSON."""
+
+import time
+from hashlib import sha256
+from typing import Any
+
+from aiohttp import web
+
+from pbem.club.board import Board
+from pbem.club.keys import Keyring
+from pbem.club.player import Player
+from pbem.features.challenges.challenges import open_rematch
+from pbem.outbound.view import BoardView
+from pbem.store.store import Store
+
+
+def visible_board(store: Store, keyring: Keyring, request: web.Request, me: Player | None) -> Board:
+    number = int(request.match_info["number"])
+    board = store.boards.find(number)
+    has_token = keyring.lets_view(request.query.get("t", ""), number)
+    if board is None or not (has_token or board.is_visible_to(me.number if me else None)):
+        raise web.HTTPNotFound
+    return board
+
+
+def state_of(store: Store, board: Board, player: int | None) -> dict[str, Any]:
+    """`stamp` changes with all that this player's page shows, and with nothing that it does not."""
+    view, seat, clock = (
+        BoardView(store, board, None, time.time()),
+        board.seat_of(player),
+        board.clock,
+    )
+    handles = [each.handle for each in view.players]
+    winner = None if board.winner is None else handles[board.winner]
+    state = {
+        "game": board.game,
+        "revision": board.revision,
+        "players": handles,
+        "moves": [move.text for move in board.moves],
+        "to_move": handles[board.turn] if board.stage == "open" else None,
+        "result": {"winner": winner, "end": board.end} if board.is_over else None,
+    }
+    is_running = board.stage == "open" and clock is not None and clock.since is not None
+    shown: list[object] = [state, clock and clock.banks]
+    if board.terms.is_live and clock and is_running:  # A ticking clock must follow a pause.
+        shown += [clock.since, round(store.meta.uptime().lost)]
+    if seat is not None:
+        chat = store.chat.seen_by(board.number, board.players[seat], limit=1)
+        shown += [board.accepted, board.offer, board.conditional_moves[seat], chat]
+        shown += [board.is_over and open_rematch(store, board) is not None]
+    left = map(view.time_left, (0, 1))
+    return state | {
+        "clocks": [None if seconds is None else round(seconds, 2) for seconds in left],
+        "running": board.turn if is_running else None,
+        "stamp": stamp_of(shown),
+    }
+
+
+def stamp_of(facts: object) -> str:
+    return sha256(repr(facts).encode()).hexdigest()[:16]

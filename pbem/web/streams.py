@@ -1,0 +1,202 @@
+"""Server-sent events: each open page is told when what it shows has changed."""
+
+import asyncio
+import json
+import logging
+import time
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+from aiohttp import web
+
+from pbem.config import is_loopback
+from pbem.features.accounts.sessions import holder_of
+from pbem.store.page_seats import OWN_PAGE
+from pbem.store.store import Store
+from pbem.web.actions import COOKIE, Actions, PageError
+from pbem.web.board_state import state_of, visible_board
+from pbem.web.daemon_link import DaemonClient
+from pbem.web.fair_queue import visitor_of
+from pbem.web.own_pages import own_state
+from pbem.web.site_jobs import SiteJobs
+
+MOST_STREAMS = 2000
+MOST_WITHOUT_SESSION = 1500
+MOST_STREAMS_OF_ONE = 32
+_LOOK_SECONDS = 1
+"""Other processes write to the database too, and do not tell us."""
+_QUIET_SECONDS = 20
+"""Proxies close a connection that says nothing."""
+_RELOAD_SECONDS = 3
+_HEADERS = {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class _Stream:
+    board: int
+    player: int | None
+    session: str
+    has_token: bool = False
+    stamp: str = ""
+    unsent: bytes = b""
+    """Only the latest state waits, so a slow reader takes no more memory."""
+    is_ending: bool = False
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def offer(self, state: dict[str, Any]) -> None:
+        if state["stamp"] != self.stamp:
+            self.stamp, self.unsent = state["stamp"], f"data: {json.dumps(state)}\n\n".encode()
+            self.woken.set()
+
+    def end(self) -> None:
+        self.is_ending = True
+        self.woken.set()
+
+
+class Streams:
+    def __init__(self, store: Store, actions: Actions, daemon: DaemonClient) -> None:
+        self._store, self._actions, self._daemon = store, actions, daemon
+        self._keyring = store.meta.keyring()
+        self._open: dict[int, set[_Stream]] = defaultdict(set)
+        self._counts: Counter[str] = Counter()
+        self._last_change, _ = store.changes.after(0)
+        self._lost = store.meta.uptime().lost
+        self._changed_boards: set[int] = set()
+        self._seeks = self._live_seeks()
+
+    async def of_board(self, request: web.Request) -> web.StreamResponse:
+        with self._store.reading():
+            me = self._actions.player(request)
+            board = visible_board(self._store, self._keyring, request, me)
+            stream = _Stream(
+                board.number, me.number if me else None, request.cookies.get(COOKIE, "")
+            )
+            stream.has_token = self._keyring.lets_view(request.query.get("t", ""), board.number)
+            stream.offer(state_of(self._store, board, stream.player))
+        return await self._serve(request, stream, is_own=stream.player in board.players)
+
+    async def of_own_page(self, request: web.Request) -> web.StreamResponse:
+        with self._store.reading():
+            if (me := self._actions.player(request)) is None:
+                raise PageError(401, "You are not signed in.")
+            stream = _Stream(OWN_PAGE, me.number, request.cookies[COOKIE])
+            stream.offer(own_state(self._store, me.number))
+        return await self._serve(request, stream, is_own=True)
+
+    async def running(self, _: web.Application) -> AsyncIterator[None]:
+        following = asyncio.create_task(self._follow_changes())
+        yield
+        following.cancel()
+
+    async def _follow_changes(self) -> None:
+        next_look = 0.0
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LOOK_SECONDS):
+                    await self._daemon.committed.wait()
+            self._daemon.committed.clear()
+            try:
+                with self._store.reading():
+                    self._tell_of_boards()
+                    if time.monotonic() >= next_look:
+                        next_look = time.monotonic() + _LOOK_SECONDS / 2
+                        self._tell_own_pages()
+            except Exception:
+                log.exception("open pages could not be told of changes")
+
+    def _tell_of_boards(self) -> None:
+        last, changed = self._store.changes.after(self._last_change)
+        lost = self._store.meta.uptime().lost
+        if changed is None or lost != self._lost:
+            changed = {*self._open, *(changed or ())} - {OWN_PAGE}
+        for number in changed & self._open.keys():
+            self._tell_of_board(number)
+        self._last_change, self._lost = last, lost
+        self._changed_boards |= changed
+
+    def _tell_of_board(self, number: int) -> None:
+        board = self._store.boards.get(number)
+        state_for = cache(partial(state_of, self._store, board))
+        for stream in self._open[number]:
+            if self._is_allowed(stream):
+                stream.offer(state_for(stream.player if stream.player in board.players else None))
+            if not (stream.has_token or board.is_visible_to(stream.player)):
+                stream.end()
+
+    def _tell_own_pages(self) -> None:
+        changed, self._changed_boards = self._changed_boards, set()
+        if OWN_PAGE not in self._open:
+            return
+        boards = filter(None, map(self._store.boards.find_without_moves, changed))
+        players = {player for board in boards for player in board.players}
+        before, self._seeks = self._seeks, self._live_seeks()
+        for stream in self._open[OWN_PAGE]:
+            is_concerned = stream.player in players or self._seeks != before
+            if stream.player and is_concerned and self._is_allowed(stream):
+                stream.offer(own_state(self._store, stream.player))
+
+    def _live_seeks(self) -> str:
+        return repr(self._store.seeks.live())
+
+    def _is_allowed(self, stream: _Stream) -> bool:
+        """A stream ends with its session."""
+        if stream.player and not holder_of(self._store, "session", stream.session, time.time()):
+            stream.end()
+        return not stream.is_ending
+
+    async def _serve(
+        self, request: web.Request, stream: _Stream, *, is_own: bool
+    ) -> web.StreamResponse:
+        response = web.StreamResponse(headers=_HEADERS)
+        with self._admitted(request, stream), self._watching(stream, is_own):
+            await response.prepare(request)
+            with suppress(ConnectionError):
+                while True:
+                    stream.woken.clear()
+                    event, stream.unsent = stream.unsent, b""
+                    await response.write(event or b":\n\n")
+                    if stream.is_ending:
+                        break
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(_QUIET_SECONDS):
+                            await stream.woken.wait()
+        return response
+
+    @contextmanager
+    def _admitted(self, request: web.Request, stream: _Stream) -> Iterator[None]:
+        caller = f"player {stream.player}" if stream.player else visitor_of(request)
+        # Behind a proxy that does not name them, all visitors look like this machine.
+        if self._counts[caller] >= MOST_STREAMS_OF_ONE and not is_loopback(caller):
+            raise PageError(429, f"You have {MOST_STREAMS_OF_ONE} pages open already.")
+        if self._counts["all"] >= (MOST_STREAMS if stream.player else MOST_WITHOUT_SESSION):
+            raise PageError(503, "Too many pages are open. Try again later.")
+        self._counts.update((caller, "all"))
+        self._open[stream.board].add(stream)
+        try:
+            yield
+        finally:
+            self._counts -= Counter((caller, "all"))
+            self._open[stream.board].remove(stream)
+            if not self._open[stream.board]:
+                del self._open[stream.board]
+
+    @contextmanager
+    def _watching(self, stream: _Stream, is_own: bool) -> Iterator[None]:
+        """Tell the daemon that a player has a page of their own open. A reload is no leaving."""
+
+        def count(step: int) -> None:
+            if stream.player and is_own:
+                page = stream.player, stream.board
+                self._daemon.tell(partial(SiteJobs.count_open_page, page=page, step=step))
+
+        count(1)
+        try:
+            yield
+        finally:
+            asyncio.get_running_loop().call_later(_RELOAD_SECONDS, count, -1)
