@@ -35,14 +35,18 @@ def plan_correction(store: Store, number: int, winner: str | None, *, drawn: boo
     new = replace(old, end="ruled_draw" if drawn else "operator", winner=seat)
     if (new.winner, new.is_drawn) == (old.winner, old.is_drawn):
         raise CannotDo(f"board {number} has that result already")
-    others = [game for game in finished_games(store, old.game) if game.number != number]
+    return Correction(old, new, _changed_ratings(store, old, new))
+
+
+def _changed_ratings(store: Store, old: Board, new: Board) -> list[tuple[Rating, Rating]]:
+    others = [game for game in finished_games(store, old.game) if game.number != old.number]
     before, after = (_rated_anew(store, old.game, [*others, *_if_rated(b)]) for b in (old, new))
-    pairs = [
-        (before.get(player) or first, after.get(player) or first)
-        for player in before | after
-        for first in [first_rating(old.game, store.players.get(player), 0)]
-    ]
-    return Correction(old, new, [(was, now) for was, now in pairs if was != now])
+    changed = []
+    for player in before | after:
+        if before.get(player) != after.get(player):
+            first = first_rating(old.game, store.players.get(player), 0)
+            changed.append((before.get(player, first), after.get(player, first)))
+    return changed
 
 
 def correct_result(tx: Transaction, correction: Correction) -> None:
