@@ -267,6 +267,8 @@ class Config(Section, frozen=True, kw_only=True):
     members: tuple[str, ...] | None = None
     """If set, only these addresses (or `@domain`s) may play."""
     vacation_days: Count = 30
+    championships: tuple[str, ...] = ()
+    """The games in which the club runs a league by itself."""
     limits: Limits = Limits()
     listen: Listen = Listen()
     mailbox: Mailbox | None = None

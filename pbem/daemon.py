@@ -27,6 +27,7 @@ from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
 from pbem.config import Config, Endpoint, Listen
+from pbem.features.competitions.seasons import championship_games
 from pbem.features.delivery import warn_operator
 from pbem.jobs.alarms import run_alarms
 from pbem.jobs.computer import run_computer
@@ -68,6 +69,7 @@ class CannotStart(Exception):
 
 def serve(config: Config, on_ready: Callable[[Listen], None]) -> None:
     """Run until SIGTERM or SIGINT."""
+    championship_games(config)  # A misspelt name must stop the start, and not the timers.
     # Each connection may spool to a file. The site's process has the same limit for its own.
     _allow_open_files(max(2 * config.listen.connections + 256, OPEN_FILES))
     sys.setswitchinterval(_THREAD_TURN_SECONDS)

@@ -54,7 +54,10 @@ def test_the_readme_shows_a_real_exchange(tmp_path):
 
 def test_every_command_is_in_the_manual():
     context = Lookups({"host", "guest"}.__contains__, lambda board: "hex")
-    text = "".join((ROOT / "docs" / name).read_text() for name in ("players.md", "pbmserv.md"))
+    text = "".join(
+        (ROOT / "docs" / name).read_text()
+        for name in ("players.md", "pbmserv.md", "competitions.md")
+    )
     verbs = set()
     for example in re.findall(r"`([^`\n]+)`", text):
         bare = re.sub(r"\[.*\]|…", "", example)

@@ -14,6 +14,7 @@ from benchmarks.speed.rows import (
     latency,
     memory,
     move,
+    pairing,
     start,
     sweep,
 )
@@ -29,6 +30,7 @@ ROWS: dict[str, Callable[[Bench], Coroutine[None, None, list[Figure]]]] = {
     "memory": memory.measure,
     "burst": burst.measure,
     "flood": flood.measure,
+    "pairing": pairing.measure,
     "help": start.measure,
     "extras": extras.measure,
     "keen": keen_player.measure,

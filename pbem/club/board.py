@@ -14,7 +14,7 @@ from pbem.rules.catalog import game_named
 from pbem.rules.game import Game, Position
 
 FIRST_BOARD = 101
-DRAWN_ENDS = ("draw", "agreed", "score", "ruled_draw")
+DRAWN_ENDS = ("draw", "agreed", "score", "ruled_draw", "ruling", "overdue")
 ANY_MOVE = "*"
 """In a conditional line: whatever the opponent plays."""
 
@@ -79,9 +79,11 @@ class Board:
     """Each seat's conditional lines, which begin with the opponent's next move."""
     end: str | None = None
     """An `Outcome.how`, or `resign`, `time`, `agreed`, `declined`, `expired`, `operator`,
-    `ruled_draw`."""
+    `ruled_draw`; in a tournament also `ruling`, `overdue` or `annulled`."""
     winner: int | None = None
     tournament: int | None = None
+    on_ladder: bool = False
+    """Seat 0 has challenged seat 1 for a place on the game's ladder."""
     unechoed: bool = False
     """Whether the last change was a move whose player is sent no board for it."""
     moves: list[Move] = field(default_factory=list)
@@ -170,6 +172,13 @@ class Board:
             return "draw"
         return "won" if self.is_solo or seat == self.winner else "lost"
 
+    def time_taken(self, seat: int, now: float) -> float:
+        """The seconds for which the game has waited for this seat, vacations included."""
+        turns = [(move.seat, move.played_at) for move in self.moves]
+        turns += [] if self.is_over else [(self.turn, now)]
+        since = [self.opened_at, *(until for _, until in turns)]
+        return sum(until - since[n] for n, (who, until) in enumerate(turns) if who == seat)
+
     def require_open(self) -> None:
         if self.stage != "open":
             raise GameOver if self.is_over else NotAcceptedYet
@@ -177,7 +186,7 @@ class Board:
     @property
     def may_lapse(self) -> bool:
         """An invitation or unstarted board expires where a real game is lost on time."""
-        return not self.both_moved and self.tournament is None
+        return not self.both_moved and self.tournament is None and not self.on_ladder
 
     def next_due(self) -> float | None:
         """The club time at which the sweep next has work here."""

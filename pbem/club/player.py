@@ -25,6 +25,8 @@ class Preferences:
     closed_games: list[str] = field(default_factory=list)
     """Games in which the player takes no challenges."""
     board_limits: dict[str, int] = field(default_factory=dict)
+    invitation_limit: int | None = None
+    """The operator's figure for this player, in place of `limits.invitations_per_player`."""
 
 
 @dataclass

@@ -1,26 +1,114 @@
-"""Round-robin tournaments: groups, pairings and cross tables."""
+"""A tournament: who has entered, its rounds, and their results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import Literal
 
-from pbem.club.board import Board
 from pbem.club.terms import Terms
 
-LARGEST_GROUP = 8
-LARGEST_FIELD = 64
-TOURNAMENT_OPTIONS = ("players", "wait", "double", "group")
+LARGEST_FIELD = 256
+THE_CLUB = 0
+"""The organiser of a standing championship."""
 
 Stage = Literal["entering", "playing", "over", "cancelled"]
+How = Literal["played", "time", "bye", "walkover", "void", "ruled", "overdue"]
+WIN, DRAW, LOSS, VOID = (1.0, 0.0), (0.5, 0.5), (0.0, 1.0), (0.0, 0.0)
+"""Scores, as the first player sees them."""
+
+
+@dataclass
+class Match:
+    """One pairing. It takes more than one board only if it is replayed."""
+
+    first: int
+    second: int | None
+    """None for a bye."""
+    board: int | None = None
+    """None until it is opened, and for good if it is not played."""
+    scores: tuple[float, float] | None = None
+    how: How = "played"
+    replayed: list[int] = field(default_factory=list)
+    """Its earlier boards, which do not count."""
+
+    @classmethod
+    def bye(cls, player: int) -> "Match":
+        return cls(player, None, scores=WIN, how="bye")
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        return (self.first,) if self.second is None else (self.first, self.second)
+
+    @property
+    def winner(self) -> int | None:
+        return self.first if self.scores == WIN else self.second if self.scores == LOSS else None
+
+    def score_of(self, player: int) -> float | None:
+        return self.scores[player != self.first] if self.scores else None
+
+    def opponent_of(self, player: int) -> int | None:
+        return self.second if player == self.first else self.first
+
+    def replay(self, *, other_colours: bool = False) -> None:
+        self.replayed += [self.board] if self.board else []
+        self.board, self.scores, self.how = None, None, "played"
+        if other_colours and self.second:
+            self.first, self.second = self.second, self.first
 
 
 @dataclass
 class Group:
+    """Players who are paired among themselves in one round."""
+
     players: list[int]
     """The best seed first."""
-    boards: list[int] = field(default_factory=list)
-    is_final: bool = False
+    matches: list[Match]
+    division: int = 1
+
+
+Round = list[Group]
+
+
+@dataclass(frozen=True)
+class Ruling:
+    board: int
+    verdict: Literal["win", "draw", "replay"]
+    winner: int | None = None
+
+
+@dataclass
+class Guests:
+    """Who was invited, and what came of it if they have not entered."""
+
+    invited: list[int] = field(default_factory=list)
+    declined: list[int] = field(default_factory=list)
+    reminded: list[int] = field(default_factory=list)
+    late: list[int] = field(default_factory=list)
+    """They may enter although play has begun."""
+    removed: list[int] = field(default_factory=list)
+    """The organiser took them out, so they need a new invitation."""
+
+    def add(self, player: int, *, late: bool) -> None:
+        self.declined = [other for other in self.declined if other != player]
+        self.removed = [other for other in self.removed if other != player]
+        self.invited += [] if player in self.invited else [player]
+        self.late += [player] if late else []
+
+
+@dataclass
+class Schedule:
+    wait_days: int = 7
+    """How long entry stays open."""
+    has_date: bool = False
+    """It waits for its day even when it is full."""
+    round_days: int | None = None
+    """The longest that a round may take."""
+    deadline: float | None = None
+    """The club time at which the round ends, or after the last one, the time for rulings."""
+    warned: bool = False
+
+
+def usual_round_days(terms: Terms) -> int:
+    return max(120, 4 * terms.cap)
 
 
 @dataclass
@@ -31,98 +119,53 @@ class Tournament:
     """The game's own, resolved anew for each pairing."""
     terms: Terms
     organiser: int
-    starts_at: float
-    """In club time, unless it fills or is started before."""
+    due_at: float | None
+    """The club time at which it begins, or at which its round next needs attention."""
+    system: str = "roundrobin"
+    settings: dict[str, int] = field(default_factory=dict)
+    """The options of its system."""
+    name: str = ""
     wanted: int = LARGEST_FIELD
-    group_size: int = LARGEST_GROUP
-    double: bool = False
+    schedule: Schedule = field(default_factory=Schedule)
     stage: Stage = "entering"
     entrants: list[int] = field(default_factory=list)
-    invited: list[int] = field(default_factory=list)
+    """Once play has begun, the best seed first."""
+    guests: Guests = field(default_factory=Guests)
     withdrawn: list[int] = field(default_factory=list)
-    groups: list[Group] = field(default_factory=list)
+    rounds: list[Round] = field(default_factory=list)
+    rulings: list[Ruling] = field(default_factory=list)
     winners: list[int] = field(default_factory=list)
-
-    def is_visible_to(self, player: int | None) -> bool:
-        return not self.terms.private or player in (self.organiser, *self.entrants, *self.invited)
-
-
-@dataclass
-class Line:
-    """One player's row of a cross table."""
-
-    player: int
-    against: dict[int, list[float | None]]
-    """The score of each game with each opponent; None while it runs."""
-    withdrawn: bool
-    points: float = 0
-    sonneborn_berger: float = 0
-    place: int = 0
-
-    def points_against(self, opponents: Iterable[int]) -> float:
-        return sum(score or 0 for other in opponents for score in self.against.get(other, ()))
+    series: int | None = None
+    """For a season: the number of the first one."""
+    season: int = 1
+    newcomers: list[int] = field(default_factory=list)
+    """Those who wait for the next season."""
 
     @property
-    def wins(self) -> int:
-        return sum(scores.count(1) for scores in self.against.values())
+    def active(self) -> list[int]:
+        gone = set(self.withdrawn)
+        return [player for player in self.entrants if player not in gone]
 
+    @property
+    def unanswered(self) -> list[int]:
+        answered = {*self.entrants, *self.newcomers, *self.guests.declined, *self.guests.removed}
+        return [player for player in self.guests.invited if player not in answered]
 
-def split_field(seeded: Sequence[int], group_size: int) -> list[Group]:
-    """Even groups, dealt back and forth so that they are equally strong.
+    def has_entry_of(self, player: int) -> bool:
+        return player in self.active or player in self.newcomers
 
-    They grow past `group_size` where their winners would not fit into one final.
-    """
-    count = min(-(-len(seeded) // group_size), len(seeded) // 2, LARGEST_GROUP)
-    groups = [Group([]) for _ in range(count)]
-    for index, player in enumerate(seeded):
-        lap, place = divmod(index, count)
-        groups[count - 1 - place if lap % 2 else place].players.append(player)
-    return groups
+    def matches(self) -> Iterator[Match]:
+        return (match for groups in self.rounds for group in groups for match in group.matches)
 
+    def current_matches(self) -> list[Match]:
+        return [match for groups in self.rounds[-1:] for group in groups for match in group.matches]
 
-def pairings(players: Sequence[int]) -> list[tuple[int, int]]:
-    """Everyone once against everyone, each moving first in half their games, give or take one."""
-    return [
-        (players[a], players[b]) if (a + b) % 2 else (players[b], players[a])
-        for a, b in combinations(range(len(players)), 2)
-    ]
+    def match_on(self, board: int) -> Match | None:
+        return next((match for match in self.matches() if match.board == board), None)
 
+    def boards(self) -> list[int]:
+        return sorted(n for match in self.matches() for n in (*match.replayed, match.board) if n)
 
-def cross_table(group: Group, boards: Iterable[Board], withdrawn: Sequence[int]) -> list[Line]:
-    """Ranked by points, Sonneborn-Berger, the games among those still level, and wins."""
-    lines = {player: Line(player, {}, player in withdrawn) for player in group.players}
-    for board in boards:
-        for seat, player in enumerate(board.players):
-            score = {"won": 1, "draw": 0.5}.get(board.result_for(seat), 0)
-            games = lines[player].against.setdefault(board.players[1 - seat], [])
-            games.append(score if board.is_over else None)
-    for line in lines.values():
-        line.points = line.points_against(lines)
-    for line in lines.values():
-        line.sonneborn_berger = sum(line.points_against([p]) * lines[p].points for p in lines)
-
-    def level(line: Line) -> tuple[bool, float, float]:
-        return not line.withdrawn, line.points, line.sonneborn_berger
-
-    def merit(line: Line) -> tuple[float, ...]:
-        peers = [other.player for other in lines.values() if level(other) == level(line)]
-        return *level(line), line.points_against(peers), line.wins
-
-    ranked = sorted(lines.values(), key=merit, reverse=True)
-    merits = [merit(line) for line in ranked]
-    for line, own in zip(ranked, merits, strict=True):
-        line.place = merits.index(own) + 1
-    return ranked
-
-
-def finalists(tables: Sequence[Sequence[Line]], group_size: int) -> list[int]:
-    """The best two of each group where they fit into one, else the best.
-
-    Those level with them go through too, unless the final gets too large: then seeds decide.
-    """
-    places = 2 if 2 * len(tables) <= group_size else 1
-    staying = [[line for line in table if not line.withdrawn] for table in tables]
-    through = [line for table in staying for line in table if line.place <= places]
-    if len(through) > LARGEST_GROUP:
-        through = [line for table in staying for line in table[:places]]
-    return [line.player for line in sorted(through, key=lambda line: line.place)]
+    def is_visible_to(self, player: int | None) -> bool:
+        insiders = self.organiser, *self.entrants, *self.guests.invited, *self.newcomers
+        return not self.terms.private or player in insiders

@@ -92,6 +92,8 @@ class CommandSpec:
     """More words, parted by spaces, that lead to its help page."""
     slots: Mapping[str, Slot] = field(default_factory=dict)
     """Slots of its own, beside those of slots.py."""
+    text_options: Sequence[str] = ()
+    """Its options whose value is free text, which no question or error repeats."""
     typos: Typos = field(default_factory=Typos)
     question_wording: str | None = None
     """The macro that describes it in a question, in place of the command as written."""
@@ -110,6 +112,8 @@ class CommandSpec:
     """The mail's message belongs to it, and not to the board that the mail answers."""
     names_players: bool = False
     """Its line may be so long that mail programs break it."""
+    names_many: bool = False
+    """With `names_players`: lines of ids and addresses right below it belong to it too."""
     merges_lines: bool = False
     """All its lines for one board make one command. One may also stand behind a move."""
     everyday_word: bool = False
@@ -172,7 +176,8 @@ class Command(StoredCommand):
             args = ""
         if self.spec.order is Order.MOVE and self.move_number:
             args += f"#{self.move_number}"
-        options = (f"-{k}" if v is True else f"-{k}={v}" for k, v in self.options.items())
+        shown = {k: "..." if k in self.spec.text_options else v for k, v in self.options.items()}
+        options = (f"-{k}" if v is True else f"-{k}={v}" for k, v in shown.items())
         hidden = "********" if self.new_password or self.new_password_hash else None
         words = (self.game, self.verb.replace("_", " "), self.board, args, hidden, *options)
         return " ".join(str(word) for word in words if word)

@@ -89,6 +89,8 @@ class Grammar:
         """The help page for each word that may follow `help`."""
         long = "|".join(word for f in forms if f.spec.names_players for word in f.keywords)
         self.long_command = re.compile(rf"(?i)(\S+ ){{1,2}}({long})\b")
+        many = "|".join(word for f in forms if f.spec.names_many for word in f.keywords)
+        self.list_command = re.compile(rf"(?i)(\S+ )?({many})\b")
         self._options_first = re.compile(rf"(?i)^((?:\S+ ){{1,2}}?)((?:-\S+ )+)((?:{long}) )")
         self._private_openings = [
             (spec, spec.private_after) for spec in self.specs.values() if spec.private_after

@@ -12,6 +12,7 @@ from pbem.club.refusal import Refusal
 _QUOTED_NAME = re.compile(r"""(?:"[^"]*"|\([^()@]*\)) ?(?=<)|\([^()@]*\)""")
 _TOKEN = re.compile(r'([<\[(]? ?)([^\s<>\[\](),;"]+)|[,;]')
 _OPTION = re.compile(r"(-{0,2})([a-z][a-z-]{0,19})(?:[=:](.*))?")
+_TEXT_OPTION = re.compile(r"""(?<![^ ,;])-{0,2}([a-zA-Z]+) ?[=:] ?("[^"]*"|'.*?'(?![^ ,;])|\S*)""")
 _VALUE = re.compile(r"[a-z0-9+-]{1,20}")
 _NUMERIC = re.compile(r"-?[0-9]+(x[0-9]+)?")
 _TAKE_NO_VALUE = {"first", "second", "noswap", "noclock", "unrated", "private", "double"}
@@ -31,19 +32,26 @@ class BadOptionValue(Refusal):
     name: str
 
 
+class UnclosedQuote(Refusal):
+    name: str
+
+
 class OptionTwice(Refusal):
     name: str
 
 
 def read_parties(
-    text: str, known: Collection[str], *, many: bool = False
+    text: str, known: Collection[str], *, many: bool = False, texts: Collection[str] = ()
 ) -> tuple[tuple[str, ...], dict[str, str | int | bool]]:
-    """The ids and addresses in order, and the options. With `many`, a comma ends a name."""
+    """The ids and addresses in order, and the options. With `many`, a comma ends a name.
+
+    The options in `texts` keep their value as typed. It needs quotes if it has spaces.
+    """
+    text, options = _take_text_options(text, texts)
     text = _QUOTED_NAME.sub(" ", re.sub(r" ?= ?", "=", text))
     tokens = [(bool(opener.strip()), word or ",") for opener, word in _TOKEN.findall(text)]
     parties: list[str] = []
     words: list[str] = []  # ids, unless an address in brackets shows them to be its name
-    options: dict[str, str | int | bool] = {}
     while tokens:
         bracketed, token = tokens.pop(0)
         word = token.lower().rstrip(".!")
@@ -60,6 +68,26 @@ def read_parties(
         elif word and word not in _FILLERS and not (many and word == "and"):
             words.append(word)
     return _checked(parties + words), options
+
+
+def _take_text_options(
+    text: str, names: Collection[str]
+) -> tuple[str, dict[str, str | int | bool]]:
+    options: dict[str, str | int | bool] = {}
+
+    def take(found: re.Match[str]) -> str:
+        name, value = found[1].lower(), found[2]
+        if name not in names:
+            return found[0]
+        if name in options:
+            raise OptionTwice(name=name)
+        is_quoted = value.startswith(('"', "'"))
+        if is_quoted and not value[1:].endswith(value[0]):
+            raise UnclosedQuote(name=name)
+        options[name] = value[1:-1].strip() if is_quoted else value.rstrip(",;")
+        return " "
+
+    return _TEXT_OPTION.sub(take, text), options
 
 
 def _checked(parties: list[str]) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ EITHER_SEAT = ""
 
 _TITLE = re.compile(r"(?i)(?:new |nag: )?(.{1,30}?) board ([0-9]{3,9})\b(:? \S+ vs \S+)?(.*)")
 _IN_QUOTES = re.compile(r"""["']([^"]+)["'][.!]?""")
+_WRAPPED_AT = 55
 _CONTINUATION = re.compile(r"<\S+@|--?[a-z]{2,}(=\S+)?( |$)")
 
 
@@ -117,7 +118,7 @@ class RequestReader:
     ) -> Request:
         body, opens = Request(), True
         is_text = any(command.spec.takes_text for command in in_subject)
-        lines = self._unwrapped(mail.lines)
+        lines = self._unwrapped(mail.lines, lookups)
         for line in lines:
             found = self._line(line, lookups, leads=opens and not mail.is_reply, opens=opens)
             if private := self._private_text(line, found, lines):
@@ -169,13 +170,13 @@ class RequestReader:
         if typo := typo or self._typos.mistyped_opening(subject, lookups):
             request.faults.append(typo)
 
-    def _unwrapped(self, lines: Sequence[str]) -> Iterator[str]:
+    def _unwrapped(self, lines: Sequence[str], lookups: Lookups) -> Iterator[str]:
         """Rejoin a long command that the mail program has broken before an address or option."""
         held = None
         for line in lines:
             if held is not None:
-                lacks_address = "@" not in held and "<" in line and "@" in line
-                if lacks_address or _CONTINUATION.match(normal(line)) or held.endswith(("<", ",")):
+                is_list = self._grammar.list_command.match(normal(held))
+                if _continues(held, line) or (is_list and _continues_list(held, line, lookups)):
                     held = f"{held} {line}"
                     continue
                 yield held
@@ -184,6 +185,20 @@ class RequestReader:
                 yield line
         if held is not None:
             yield held
+
+
+def _continues(held: str, line: str) -> bool:
+    lacks_address = "@" not in held and "<" in line and "@" in line
+    return bool(lacks_address or _CONTINUATION.match(normal(line)) or held.endswith(("<", ",")))
+
+
+def _continues_list(held: str, line: str, lookups: Lookups) -> bool:
+    """Whether the line closes a quote, or holds only more players. One id may be a signature."""
+    if normal(held).count('"') % 2:
+        return '"' in normal(line)
+    words = normal(line).lower().replace(",", " ").replace(";", " ").split()
+    is_players = bool(words) and all("@" in word or lookups.is_member(word) for word in words)
+    return is_players and ("@" in line or len(words) > 1 or len(held) > _WRAPPED_AT)
 
 
 def _as_text(line: str, found: Request, lookups: Lookups) -> Request:

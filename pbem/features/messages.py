@@ -31,7 +31,7 @@ def message(ctx: CommandContext) -> None:
     writer = enrol(ctx)
 
     def send(text: str) -> None:
-        text, cut = _within_limit(tx, writer, text)
+        text, cut = within_limit(tx, writer, text)
         facts = {"handle": writer.handle, "text": text, "cut": cut}
         for reader in map(tx.store.players.get, recipients if text else ()):
             if not tx.store.players.blocks(reader.number, writer.number):
@@ -53,7 +53,7 @@ def send_to_opponent(tx: Transaction, board_number: int, seat: int, text: str) -
     has_had_invitation = reader.kind == "stranger" and not tx.has_event(board, "invited")
     if not text or reader.is_computer or board.is_solo or has_had_invitation:
         return False
-    text, cut = _within_limit(tx, writer, text)
+    text, cut = within_limit(tx, writer, text)
     blocked = tx.store.players.blocks(reader.number, writer.number)
     if tx.config.plays_on_page:
         tx.store.chat.add(board.number, writer.number, text, blocked=blocked)
@@ -63,7 +63,7 @@ def send_to_opponent(tx: Transaction, board_number: int, seat: int, text: str) -
     return True
 
 
-def _within_limit(tx: Transaction, writer: Player, text: str) -> tuple[str, bool]:
+def within_limit(tx: Transaction, writer: Player, text: str) -> tuple[str, bool]:
     """The text up to the limit, and whether it was cut."""
     limit = tx.config.limits.message_characters
     if len(text) > limit:

@@ -41,5 +41,6 @@ def rate_game(tx: Transaction, board: Board) -> None:
     count_result(ratings, board.winner, tx.now)
     for player, rating, old in zip(players, ratings, before, strict=True):
         tx.store.ratings.put(rating)
+        tx.store.rating_history.add(rating)
         new = round(rating.rating)
         tx.footnote(player, "rated", board, game=board.rules.title, old=old, new=new)

@@ -4,7 +4,8 @@ import base64
 import re
 from collections.abc import Mapping, Sequence
 from email.charset import QP, Charset
-from email.mime.application import MIMEApplication
+from email.encoders import encode_base64
+from email.header import Header
 from email.mime.base import MIMEBase
 from email.mime.multipart import MIMEMultipart
 from email.mime.nonmultipart import MIMENonMultipart
@@ -16,6 +17,7 @@ from pbem.outbound.events import Attachment
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
 _LONGEST_LINE = 998
+_MEDIA_TYPES = {"csv": "text/csv", "json": "application/json", "sgf": "application/x-go-sgf"}
 
 
 class _Policy(Compat32):
@@ -25,6 +27,8 @@ class _Policy(Compat32):
         value = _UNSAFE.sub(" ", value)
         if name == "References":
             value = value.replace("> <", ">\r\n <")
+        if name == "Subject" and (not value.isascii() or "=?" in value):  # It holds a user's text.
+            value = Header(value, "utf-8", header_name=name).encode(linesep="\r\n")
         return f"{name}: {value}\r\n".encode()
 
 
@@ -77,7 +81,8 @@ def _base64(content: bytes) -> str:
 
 
 def _attachment_part(attachment: Attachment) -> MIMEBase:
-    subtype = "json" if attachment.name.endswith(".json") else "x-go-sgf"
-    part = MIMEApplication(attachment.content, subtype)
+    part = MIMENonMultipart(*_MEDIA_TYPES[attachment.name.rpartition(".")[2]].split("/"))
+    part.set_payload(attachment.content)
+    encode_base64(part)
     part.add_header("Content-Disposition", "attachment", filename=attachment.name)
     return part

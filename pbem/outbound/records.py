@@ -16,7 +16,7 @@ def current_title(store: Store, board: Board) -> str:
     return f"{board.title.partition(':')[0]}: {first} vs {second}"
 
 
-def record_file(store: Store, board: Board) -> Attachment:
+def record_file(store: Store, board: Board, event: str | None = None) -> Attachment:
     first, second = (store.players.get(number).handle for number in board.players)
     record = Record(
         game=board.rules,
@@ -26,7 +26,7 @@ def record_file(store: Store, board: Board) -> Attachment:
         end=_end(board),
         winner=board.winner,
         date=datetime.fromtimestamp(board.opened_at, UTC).date().isoformat(),
-        event=current_title(store, board),
+        event=event or current_title(store, board),
     )
     return Attachment(
         f"{board.game}-{board.number}{file_suffix(board.rules)}", write_record(record)
@@ -37,9 +37,9 @@ def _end(board: Board) -> Literal["connection", "score", "resign", "time", "draw
     if board.winner is None:
         return "draw" if board.is_drawn else "unfinished"
     match board.end:
-        case "resign" | "operator":
+        case "resign" | "operator" | "ruling":
             return "resign"
-        case "time":
+        case "time" | "overdue":
             return "time"
         case "score":
             return "score"

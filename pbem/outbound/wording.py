@@ -40,6 +40,7 @@ class Wording:
             say=self.say,
             game_text=self.game_text,
         )
+        self._environment.filters["apply"] = lambda value, function: function(value)
         self._environment.filters.update(
             when=_when, plain=markup.plain, capital_l=_capital_l, widest_line=_widest_line
         )

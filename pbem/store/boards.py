@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from sqlite_utils import Database
 
-from pbem.club.board import Board, Move
+from pbem.club.board import DRAWN_ENDS, Board, Move
 from pbem.store.changes import Changes
 from pbem.store.rows import Rows
 
@@ -164,7 +164,7 @@ class Boards:
         rows = self._db.execute(
             "SELECT game, total(iif(winner, second, first) = ?1 AND winner NOT NULL),"
             " total(iif(winner, second, first) = ?2 AND winner NOT NULL),"
-            " total(winner IS NULL AND end IN ('draw', 'agreed', 'score'))"
+            f" total(winner IS NULL AND end IN {DRAWN_ENDS})"
             " FROM seats JOIN boards ON number = board WHERE player = ?1 AND running = 0"
             f" AND first + second - ?1 = ?2 AND {PUBLIC} GROUP BY game",
             (player, other),

@@ -7,7 +7,7 @@ import secrets
 
 from sqlite_utils import Database, Migrations
 
-from pbem.store import outbox
+from pbem.store import competitions_migration, outbox
 
 FORMAT_VERSION = 2
 migrations = Migrations("pbem")
@@ -212,3 +212,8 @@ def format_2_page_play(db: Database) -> None:
         "CREATE TABLE changes (number INTEGER PRIMARY KEY, board INTEGER NOT NULL)",
     ):
         db.execute(statement)
+
+
+@migrations()
+def format_2_competitions(db: Database) -> None:
+    competitions_migration.migrate(db)

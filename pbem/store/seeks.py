@@ -17,6 +17,11 @@ class Seek:
     terms: Terms
     wanted: int
     posted_at: float
+    ratings: tuple[int, int] | None = None
+    """The lowest and the highest that the opponent may have."""
+
+    def accepts(self, rating: float) -> bool:
+        return self.ratings is None or self.ratings[0] <= round(rating) <= self.ratings[1]
 
 
 class Seeks:

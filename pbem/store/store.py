@@ -14,6 +14,7 @@ from pbem.store.counters import Counters
 from pbem.store.engine_tasks import EngineTasks
 from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore
 from pbem.store.invitations import Invitations
+from pbem.store.ladders import Ladders
 from pbem.store.mail_log import MailLog
 from pbem.store.meta import Meta
 from pbem.store.migrations import FORMAT_VERSION, migrations
@@ -23,6 +24,7 @@ from pbem.store.page_seats import PageSeats
 from pbem.store.players import Players
 from pbem.store.puzzles import Puzzles
 from pbem.store.questions import Questions
+from pbem.store.rating_history import RatingHistory
 from pbem.store.ratings import Ratings
 from pbem.store.seeks import Seeks
 from pbem.store.sessions import Sessions
@@ -49,11 +51,13 @@ class Store:
         self.notes = Notes(db)
         self.invitations = Invitations(db)
         self.ratings = Ratings(db)
+        self.rating_history = RatingHistory(db)
         self.puzzles = Puzzles(db)
         self.seeks = Seeks(db)
         self.sessions = Sessions(db)
         self.watchers = Watchers(db)
         self.tournaments = Tournaments(db)
+        self.ladders = Ladders(db)
         self.engine_tasks = EngineTasks(db)
         self.counters = Counters(db)
         self.outbox = Outbox(db)

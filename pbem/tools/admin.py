@@ -114,6 +114,18 @@ def add_time(config: Config, board: int, player: str, days: int) -> None:
     click.echo(f"Added the time on board {board}.")
 
 
+@command.command()
+@with_config()
+@click.argument("player")
+@click.argument("limit", type=click.IntRange(0, 10_000))
+def invitations(config: Config, player: str, limit: int) -> None:
+    """Set how many unanswered invitations a player may have. 0 restores the club's limit."""
+    with open_office(config) as runner:
+        runner.perform(lambda tx: operator.allow_invitations(tx, player, limit))
+    most = limit or config.limits.invitations_per_player
+    click.echo(f"{player} may have {most} unanswered invitations.")
+
+
 @command.command("change-address")
 @with_config()
 @click.argument("player")

@@ -1,7 +1,5 @@
 """The pages about the club: its games, boards, players and tournaments."""
 
-import time
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,11 +10,11 @@ from aiohttp import web
 from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.config import Config
-from pbem.outbound.tournament_view import TournamentView
 from pbem.rules.catalog import game_named
 from pbem.rules.game import Game
 from pbem.store.store import Store
 from pbem.web.layout import Layout, number_in
+from pbem.web.rating_graph import MOST_POINTS, rating_graph
 from pbem.web.rulebook import Rulebook
 
 PAGE = 50
@@ -98,6 +96,9 @@ class ClubPages:
             ratings=self._store.ratings.of(player.number),
             rank_of=self._store.ratings.rank_of,
             page_size=PAGE,
+            graph_of=lambda rating: rating_graph(
+                self._store.rating_history.latest(rating.game, rating.player, MOST_POINTS)
+            ),
             running=self._glimpse(over=False, player=player.number),
             finished=self._glimpse(over=True, player=player.number),
         )
@@ -105,21 +106,6 @@ class ClubPages:
     def tournaments(self, request: web.Request) -> web.Response:
         listing = _numbered(request, self._store.tournaments.public)
         return self._page(request, "tournaments", listing=listing)
-
-    def tournament(self, request: web.Request) -> web.Response:
-        with self._store.reading():
-            found = self._store.tournaments.find(int(request.match_info["number"]))
-            if found is None or not found.is_visible_to(None):
-                raise web.HTTPNotFound
-            view = TournamentView(self._store, found, time.time())
-            tables = view.tables
-            # The boards of each two players, in the order of their scores in the table.
-            meetings: list[dict[tuple[int, int], list[int]]] = [defaultdict(list) for _ in tables]
-            for (group, _), met in zip(tables, meetings, strict=True):
-                for board in map(self._store.boards.get, group.boards):
-                    met[board.first, board.second].append(board.number)
-                    met[board.second, board.first].append(board.number)
-        return self._page(request, "tournament", view=view, tournament=found, meetings=meetings)
 
     def _page(self, request: web.Request, name: str, /, **facts: Any) -> web.Response:
         return self._layout.page(request, name, **(self._shared | facts))

@@ -20,6 +20,7 @@ from pbem.web.actions import Actions, PageError, wants_json
 from pbem.web.board_actions import BoardActions
 from pbem.web.board_pages import BoardPages
 from pbem.web.club_pages import ClubPages
+from pbem.web.competition_pages import CompetitionPages
 from pbem.web.daemon_link import DaemonClient, DaemonSilent
 from pbem.web.fair_queue import FairQueue, visitor_of
 from pbem.web.layout import BadQuery, Layout, redirect
@@ -64,6 +65,7 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
     )
     club, boards = ClubPages(config, store, layout), BoardPages(config, store, layout, actions)
     board_actions, streams = BoardActions(store, layout, actions), Streams(store, actions, daemon)
+    competitions = CompetitionPages(config, store, layout, queue)
 
     def in_turn(page: Callable[[web.Request], web.Response]) -> Handler:
         async def handle(request: web.Request) -> web.Response:
@@ -109,7 +111,11 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
             web.get("/players", in_turn(club.players)),
             web.get("/player/{id}", in_turn(club.player)),
             web.get("/tournaments", in_turn(club.tournaments)),
-            web.get(f"/tournament/{_NUMBER}", in_turn(club.tournament)),
+            web.get(f"/tournament/{_NUMBER}", in_turn(competitions.tournament)),
+            web.get(f"/tournament/{_NUMBER}.csv", in_turn(competitions.table)),
+            web.get(f"/tournament/{_NUMBER}.sgf", competitions.games),
+            web.get("/ladder/{game:[^./]+}", in_turn(competitions.ladder)),
+            web.get("/ladder/{game:[^./]+}.csv", in_turn(competitions.ladder)),
             web.get("/unsubscribe/{key}", unsubscribe),
             web.post("/unsubscribe/{key}", unsubscribe),
             web.get("/healthz", health),

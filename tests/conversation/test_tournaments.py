@@ -102,9 +102,10 @@ def test_a_tournament_without_entries_is_called_off(club):
 def test_tournament_invitations_count_against_the_limits(club):
     host, guest = club.member("host"), club.person("guest")
     host.write("hex challenge guest@example.org").expect("info")
-    host.write("y tournament third@example.org guest@example.org").expect("error", "invited nobody")
+    host.write("y tournament third@example.org guest@example.org")
+    host.expect("info", "1 invitation is", 'did not invite "guest@example.org"')
     guest.expect("invite")
-    assert not club.inboxes["third@example.org"]
+    assert len(club.inboxes["third@example.org"]) == 1
 
 
 def test_tournament_games_are_rated(club):

@@ -68,6 +68,13 @@ def test_the_rest_of_format_1_is_whole(club):
     third.write("hex challenge gone@example.org").expect("error")
 
 
+def test_a_running_tournament_of_format_1_goes_on_to_its_end(club):
+    board = club.board(110)
+    loser, winner = (club.store.players.get(number) for number in board.players)
+    person = club.person(loser.address, proven=True).write("hex resign 110")
+    assert f"is over: {winner.handle} won it" in person.unread()[-1].words
+
+
 def test_a_migrated_database_is_like_a_new_one(tmp_path):
     def schema(folder):
         with closing(Store.open(folder)) as store:

@@ -4,9 +4,8 @@ from urllib.parse import urljoin
 import pytest
 
 from pbem.features.accounts import identity
-from pbem.features.competitions import entries
 from pbem.features.operator import admin as operator
-from pbem.features.play.moves import play_move, resign_board
+from pbem.features.play.moves import resign_board
 from pbem.rules.catalog import all_games
 from pbem.rules.hex import Hex
 from pbem.web.club_pages import PAGE
@@ -18,7 +17,6 @@ from tests.web.visiting import (
     fetch,
     link_in,
     member,
-    run_command,
     site_of,
 )
 
@@ -40,16 +38,6 @@ def through_pages(url, xpath):
 
 def cells(url):
     return [[cell.text_content().strip() for cell in row] for row in fetch(url).all("//tbody/tr")]
-
-
-def hold_tournament(tx, handles, **options):
-    first, *others = (member(tx, handle) for handle in handles)
-    options |= {"size": "3", "players": str(len(handles))}
-    run_command(tx, first, entries.create, game="hex", args=tuple(handles), options=options)
-    tournament = tx.store.tournaments.find(tx.store.meta.last_number("tournament"))
-    for player in others:
-        run_command(tx, player, entries.join, args=(str(tournament.number),))
-    return tournament
 
 
 def test_the_front_page_tells_how_to_start(site):
@@ -92,31 +80,6 @@ def test_long_lists_come_in_pages_without_private_boards(daemon, site):
     assert {f"p{index}" for index in range(PAGE + 10)} <= {*first, *second}
     for path in ("", "boards", "game/y", "player/p50"):
         assert f"board/{boards[50].number}" not in fetch(f"{site}/{path}").text
-
-
-def test_a_tournament_table_leads_to_its_games(daemon, site):
-    with arranging(daemon) as tx:
-        tournament = hold_tournament(tx, ["first", "second2", "third"])
-        board = tx.store.boards.get(tournament.groups[0].boards[0])
-        for move in ("a1", "b1"):
-            play_move(tx, board, board.turn, move)
-        resign_board(tx, board, 1)
-        winner = tx.player_at(board, 0).handle
-    url = f"{site}/tournament/{tournament.number}"
-    top, *_ = cells(url)
-    assert (top[:3], sorted(top[4:])) == (["1", winner, "1"], ["", "1", "…"])
-    decided = fetch(url).all("//td/a[text()='1' or text()='0']/@href")
-    assert decided == [f"../board/{board.number}"] * 2
-    for path in ("tournaments", f"board/{board.number}"):
-        assert f"/tournament/{tournament.number}" in fetch(f"{site}/{path}").text
-
-
-def test_a_private_tournament_is_nowhere(daemon, site):
-    with arranging(daemon) as tx:
-        tournament = hold_tournament(tx, ["red", "black"], private=True)
-    path, (number,) = f"tournament/{tournament.number}", tournament.groups[0].boards
-    assert fetch(f"{site}/{path}").status == fetch(f"{site}/board/{number}").status == 404
-    assert path not in fetch(f"{site}/tournaments").text
 
 
 def test_a_new_id_shows_at_once_and_an_erased_one_is_gone(daemon, site):

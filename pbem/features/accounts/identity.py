@@ -3,10 +3,10 @@
 from itertools import count
 from typing import Literal
 
+from pbem.club.pairing.catalog import tournament_options
 from pbem.club.player import HANDLE, LONGEST_HANDLE, Player, UnknownPlayer, handle_stem
 from pbem.club.refusal import Refusal
 from pbem.club.terms import COMPUTERS, TERM_OPTIONS
-from pbem.club.tournament import TOURNAMENT_OPTIONS
 from pbem.commands.command import CommandContext
 from pbem.rules.catalog import all_games
 from pbem.transaction import Transaction
@@ -29,7 +29,7 @@ class TooManyPasswords(Refusal): ...
 def is_reserved(tx: Transaction, handle: str) -> bool:
     """Whether an id would be taken for something else in a command, or for the server."""
     words = {"computer", "me", "you", "off", "please", "vs", "and", "operator", *SELECTORS}
-    words |= {*CHALLENGE_OPTIONS, *TERM_OPTIONS, *TOURNAMENT_OPTIONS}
+    words |= {*CHALLENGE_OPTIONS, *TERM_OPTIONS, *tournament_options()}
     words |= COMPUTERS.keys()
     words |= {name.lower() for name in tx.config.computer.engines}
     words |= {name for game in all_games() for name in game.option_names}

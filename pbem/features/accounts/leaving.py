@@ -54,10 +54,12 @@ def start(ctx: CommandContext) -> None:
 
 
 def leave_everything(tx: Transaction, player: Player) -> None:
-    """Give up every tournament, board, seek, session and subscription."""
+    """Give up every tournament, ladder, board, seek, session and subscription."""
     for tournament in tx.store.tournaments.unfinished():
-        if player.number in tournament.entrants and player.number not in tournament.withdrawn:
+        if tournament.has_entry_of(player.number):
             withdraw_entrant(tx, tournament, player)
+    for game in tx.store.ladders.games():
+        tx.store.ladders.remove(game, player.number)
     for board in tx.store.boards.running_of(player.number):
         give_up = call_off if board.may_lapse and not board.accepted else resign_board
         give_up(tx, board, board.players.index(player.number))

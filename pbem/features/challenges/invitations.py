@@ -74,22 +74,27 @@ def is_available(tx: Transaction, player: Player, to: Player, game: str) -> bool
     )
 
 
-def spend_invitation(
-    tx: Transaction, occasion: str, inviter: Player, invitee: Player, game: str
-) -> None:
-    """Count an invitation, or refuse it."""
-    sender, address = inviter.address or "", invitee.address or ""
-    if not is_listed(address, tx.config.members):
+def require_invitable(tx: Transaction, inviter: Player, invitee: Player, game: str) -> None:
+    if not is_listed(invitee.address or "", tx.config.members):
         raise NotListedInvitee
     # One answer for every reason, so that nobody learns that they are blocked.
     if game in invitee.preferences.closed_games or not is_available(tx, invitee, inviter, game):
         raise NotAvailable
+
+
+def spend_invitation(
+    tx: Transaction, occasion: str, inviter: Player, invitee: Player, game: str
+) -> None:
+    """Count an invitation, or refuse it."""
+    require_invitable(tx, inviter, invitee, game)
+    sender, address = inviter.address or "", invitee.address or ""
     limits, invitations = tx.config.limits, tx.store.invitations
     stranger = invitee.kind == "stranger"
     if limits.rate_limits:
         since = tx.now - INVITATION_LIFE
-        if invitations.unanswered_from(sender, since) >= limits.invitations_per_player:
-            raise TooManyInvitations(limit=limits.invitations_per_player)
+        most = inviter.preferences.invitation_limit or limits.invitations_per_player
+        if invitations.unanswered_from(sender, since) >= most:
+            raise TooManyInvitations(limit=most)
         inviters = invitations.inviters_of_stranger(address) if stranger else None
         if inviters is not None:
             if inviters.count(counted(sender)) >= limits.invitations_per_player_to_stranger:

@@ -1,5 +1,6 @@
 """Pairing players who want any opponent."""
 
+import re
 from collections.abc import Sequence
 
 from pbem.club.player import Player
@@ -13,6 +14,7 @@ from pbem.features.challenges.challenges import known_options, options_of, set_u
 from pbem.features.challenges.invitations import is_available
 from pbem.features.clocks.live import SEEK_LIFE, lapse_live_seeks
 from pbem.features.play.turns import open_board
+from pbem.features.ratings import rating_of
 from pbem.rules.game import Game, Options
 from pbem.store.seeks import Seek
 from pbem.transaction import Transaction
@@ -25,8 +27,21 @@ class TooManySeeks(Refusal):
     limit: int
 
 
+class BadRatingRange(Refusal): ...
+
+
+def _rating_range(options: Options) -> tuple[int, int] | None:
+    """Read `1400-1700`, `1400-` or `-1700`."""
+    if "rating" not in options:
+        return None
+    found = re.fullmatch(r"([0-9]{0,4})[-+]([0-9]{0,4})", str(options["rating"]))
+    if not found or (low := int(found[1] or 0)) > (high := int(found[2] or 9999)):
+        raise BadRatingRange
+    return low, high
+
+
 def _options(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
-    known = known_options(fields)
+    known = known_options(fields, "rating")
     if words[0].startswith("-") or plain(words[0]).partition("=")[0] in known:
         whom, chosen = read_parties(" ".join(words), known)
         if not whom:
@@ -72,16 +87,22 @@ def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted:
             seeks.drop(own)
     if wanted + sum(own.wanted for own in seeks.of(player.number)) > MOST_GAMES_SOUGHT:
         raise TooManySeeks(limit=MOST_GAMES_SOUGHT)
+    new = Seek(player.number, game.name, variant, terms, wanted, tx.now, _rating_range(options))
     for other in seeks.alike(game.name, variant):
-        if wanted and other.terms == terms and _pair(tx, other, player, game):
-            wanted -= 1
-    if wanted:
-        seeks.rows.add(Seek(player.number, game.name, variant, terms, wanted, tx.now))
-        tx.tell(
-            player, "club.seeking", game=game, variant=variant, wanted=wanted, live=terms.is_live
-        )
+        if new.wanted and _suit(tx, new, other) and _pair(tx, other, player, game):
+            new.wanted -= 1
+    if new.wanted:
+        seeks.rows.add(new)
+        tx.tell(player, "club.seeking", game=game, seek=new)
         if terms.is_live:
             lapse_live_seeks.schedule_in(tx, SEEK_LIFE, player.number)
+
+
+def _suit(tx: Transaction, one: Seek, other: Seek) -> bool:
+    return one.terms == other.terms and all(
+        seek.accepts(rating_of(tx, seek.game, tx.store.players.get(opponent.player)).rating)
+        for seek, opponent in ((one, other), (other, one))
+    )
 
 
 def withdraw_seeks(tx: Transaction, player: Player, game: str | None = None) -> None:

@@ -3,7 +3,8 @@
 from pbem.club.board import Board
 from pbem.club.clock import HOUR
 from pbem.club.keys import Purpose
-from pbem.features.competitions.tournaments import begin_tournament
+from pbem.features.competitions.seasons import keep_championships
+from pbem.features.competitions.tournaments import attend_to_tournament
 from pbem.features.delivery import give_back_wait, was_left_unanswered
 from pbem.features.play.listings import schedule_digest, send_list
 from pbem.features.play.turns import end_board
@@ -25,8 +26,9 @@ def sweep(tx: Transaction) -> bool:
         schedule_digest(tx, player)
         if player.vacation.until <= tx.club_time:
             send_list(tx, player, digest=True)
+    keep_championships(tx)
     if tournament := tx.store.tournaments.due(tx.club_time):
-        begin_tournament(tx, tournament)
+        attend_to_tournament(tx, tournament)
     return bool(boards or readers or tournament)
 
 

@@ -1,1 +1,1 @@
-"""Tournaments."""
+"""Tournaments, leagues and ladders."""

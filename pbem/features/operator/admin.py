@@ -85,6 +85,12 @@ def reissue_board(tx: Transaction, board: Board, why: str) -> None:
         tx.record_event(board, why)
 
 
+def allow_invitations(tx: Transaction, who: str, limit: int) -> None:
+    player = _person_called(tx, who)
+    player.preferences.invitation_limit = limit or None
+    tx.store.players.save(player)
+
+
 def ban(tx: Transaction, who: str) -> None:
     """An address can be banned before it has ever written."""
     if "@" in who and tx.store.players.by_address(who) is None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from pbem.club.board import Board
 from pbem.club.rating import Rating, Strength
+from pbem.features.competitions.tournaments import record_correction
 from pbem.features.operator.admin import CannotDo, seat_called
 from pbem.features.ratings import count_result, first_rating, is_rated, rating_of
 from pbem.store.store import Store
@@ -56,6 +57,7 @@ def correct_result(tx: Transaction, correction: Correction) -> None:
     board.end, board.winner = correction.new.end, correction.new.winner
     tx.store.boards.save(board)
     tx.record_event(board, "corrected")
+    record_correction(tx, board)
     for was, now in correction.ratings:
         player = tx.store.players.get(was.player)
         if player.kind == "erased":
@@ -64,6 +66,7 @@ def correct_result(tx: Transaction, correction: Correction) -> None:
         old = round(rating.rating)
         _shift(rating, was, now)
         tx.store.ratings.put(rating)
+        tx.store.rating_history.add(rating)
         if not rating.won + rating.lost + rating.drawn:
             tx.store.ratings.rows.delete(rating.player, rating.game)
         if player.number in board.players:

@@ -1,0 +1,135 @@
+"""Setting a tournament up."""
+
+from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
+
+from pbem.club.clock import DAY
+from pbem.club.pairing.catalog import system_options, systems
+from pbem.club.pairing.system import System
+from pbem.club.player import Player
+from pbem.club.refusal import Refusal
+from pbem.club.terms import flag_option, number_option, terms_from
+from pbem.club.tournament import LARGEST_FIELD, Schedule, Tournament, usual_round_days
+from pbem.commands.command import CommandContext, CommandSpec, Typos
+from pbem.features.accounts.identity import enrol
+from pbem.features.challenges.challenges import game_options, set_up, terms_for_setup
+from pbem.features.competitions.inviting import TEXT_OPTIONS, invite, invite_all
+from pbem.rules.game import Options
+from pbem.transaction import Transaction
+
+MOST_OPEN_FOR_ENTRY = 3
+MOST_A_DAY = 10
+LONGEST_NAME = 40
+LATEST_START = 60
+"""Days. An invitation's key lasts no longer."""
+
+
+class TournamentNeedsClock(Refusal): ...
+
+
+class TooManyTournaments(Refusal):
+    limit: int
+
+
+class TooManyTournamentsToday(Refusal):
+    limit: int
+
+
+class UnknownSystem(Refusal):
+    known: list[str]
+
+
+class OptionOfOtherSystem(Refusal):
+    name: str
+    system: str
+
+
+class BadTournamentName(Refusal):
+    longest: int
+
+
+class BadStartDate(Refusal):
+    latest: int
+
+
+@CommandSpec(
+    "tournament",
+    ["GAME tournament [new] [GUESTS]"],
+    help="tournament",
+    topics="league swiss knockout championship",
+    slots=invite.slots,
+    text_options=TEXT_OPTIONS,
+    typos=Typos(before_argument="tournament"),
+    names_players=True,
+    names_many=True,
+    carries_message=True,
+)
+def create(ctx: CommandContext) -> None:
+    tx, organiser, game, options = ctx.tx, enrol(ctx), ctx.game, ctx.command.options
+    terms = terms_for_setup(terms_from(options), game, set_up(tx, game, options))
+    if terms.days is None and not terms.is_live:
+        raise TournamentNeedsClock
+    if tx.store.tournaments.count_not_begun(organiser.number) >= MOST_OPEN_FOR_ENTRY:
+        raise TooManyTournaments(limit=MOST_OPEN_FOR_ENTRY)
+    if not tx.spend_allowance("tournament", organiser, MOST_A_DAY, DAY):
+        raise TooManyTournamentsToday(limit=MOST_A_DAY)
+    schedule = Schedule(
+        wait_days=number_option(options, "wait", range(1, 31)) or Schedule.wait_days,
+        has_date="start" in options,
+        round_days=number_option(options, "rounddays", range(1, 1000)) or usual_round_days(terms),
+    )
+    wait = _until_start(tx, organiser, options) if schedule.has_date else schedule.wait_days * DAY
+    system, number = _system(options), tx.store.meta.next_number("tournament")
+    tournament = Tournament(
+        number=number,
+        game=game.name,
+        options=game_options(game, options),
+        terms=terms,
+        organiser=organiser.number,
+        due_at=tx.club_time + wait,
+        system=system.name,
+        settings=_settings(system, options),
+        name=_name(options),
+        wanted=number_option(options, "players", range(2, LARGEST_FIELD + 1)) or LARGEST_FIELD,
+        schedule=schedule,
+        entrants=[organiser.number],
+        series=number if system.has_seasons else None,
+    )
+    tx.store.tournaments.add(tournament)
+    invite_all(ctx, tournament, ctx.args, "created")
+
+
+def _system(options: Options) -> System:
+    system = systems().get(str(options.get("system", Tournament.system)).replace("-", ""))
+    if system is None:
+        raise UnknownSystem(sorted(systems()))
+    return system
+
+
+def _settings(system: System, options: Options) -> dict[str, int]:
+    for name in system_options():
+        if name in options and name not in (*system.numbers, *system.flags):
+            raise OptionOfOtherSystem(name, system.name)
+    numbers = {name: number_option(options, name, legal) for name, legal in system.numbers.items()}
+    flags = {name: flag_option(options, name) for name in system.flags}
+    return {name: int(value) for name, value in (numbers | flags).items() if value}
+
+
+def _name(options: Options) -> str:
+    """Mails put a name in quotes, so that it can never read as a command."""
+    name = options.get("name", "")
+    if not isinstance(name, str) or len(name) > LONGEST_NAME or not name.isprintable():
+        raise BadTournamentName(LONGEST_NAME)
+    return name.replace('"', "'")
+
+
+def _until_start(tx: Transaction, organiser: Player, options: Options) -> float:
+    """Seconds until that day begins where the organiser lives."""
+    try:
+        day = date.fromisoformat(str(options["start"]))
+    except ValueError:
+        raise BadStartDate(LATEST_START) from None
+    start = datetime.combine(day, time(), ZoneInfo(organiser.preferences.timezone)).timestamp()
+    if not 0 < start - tx.now <= LATEST_START * DAY:
+        raise BadStartDate(LATEST_START)
+    return start - tx.now

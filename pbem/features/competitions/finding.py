@@ -1,0 +1,60 @@
+"""Which tournament a command means, and whether its sender may steer it."""
+
+import re
+from dataclasses import replace
+
+from pbem.club.refusal import Refusal
+from pbem.club.tournament import Tournament
+from pbem.commands.actor import Reply
+from pbem.commands.command import Command, CommandContext
+from pbem.commands.grammar import normal
+from pbem.features.competitions.reports import organiser_of
+from pbem.store.store import Store
+
+_IN_SUBJECT = re.compile(r"(?i) tournament ([0-9]{1,6})(?:$|[:,] )")
+
+
+class UnknownTournament(Refusal):
+    number: int
+
+
+class WhichTournament(Refusal):
+    verb: str
+
+
+class NotOrganiser(Refusal): ...
+
+
+class TournamentEnded(Refusal): ...
+
+
+def number_from_subject(store: Store, command: Command, reply: Reply) -> Command:
+    if command.args:
+        return command
+    if named := _IN_SUBJECT.search(normal(reply.subject)):
+        return replace(command, args=(named[1],))
+    raise WhichTournament(command.verb.partition("_")[2])
+
+
+def named_tournament(ctx: CommandContext) -> Tournament:
+    tournament = ctx.tx.store.tournaments.find(number := int(ctx.args[0]))
+    if tournament is None or not tournament.is_visible_to(ctx.to.player):
+        raise UnknownTournament(number)
+    return tournament
+
+
+def latest_season(ctx: CommandContext) -> Tournament:
+    """To join or leave a season that is over is to join or leave the league."""
+    tournament = named_tournament(ctx)
+    latest = ctx.tx.store.tournaments.latest_season(tournament.series)
+    return latest if latest and latest.is_visible_to(ctx.to.player) else tournament
+
+
+def own_tournament(ctx: CommandContext, *, may_be_over: bool = False) -> Tournament:
+    tournament = named_tournament(ctx)
+    organiser = organiser_of(ctx.tx, tournament)
+    if organiser is None or organiser.number != ctx.to.player:
+        raise NotOrganiser
+    if tournament.stage in ("over", "cancelled") and not may_be_over:
+        raise TournamentEnded
+    return tournament

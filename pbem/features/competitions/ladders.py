@@ -1,0 +1,133 @@
+"""Each game's standing ladder."""
+
+from pbem.club.board import Board
+from pbem.club.ladder import MOST_CHALLENGES, REACH, after_game
+from pbem.club.player import Player
+from pbem.club.refusal import Refusal
+from pbem.club.terms import Terms
+from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Needs, Typos
+from pbem.commands.slots import Lookups, game_spellings
+from pbem.commands.typos import plain_words
+from pbem.features.accounts.identity import enrol, member_named
+from pbem.features.challenges.challenges import set_up
+from pbem.features.messages import send_to_opponent
+from pbem.features.play.turns import open_board
+from pbem.outbound.events import Attachment, Notice
+from pbem.outbound.ladder_view import LadderView
+from pbem.outbound.result_files import ladder_csv
+from pbem.transaction import Transaction
+
+
+class OnLadderAlready(Refusal): ...
+
+
+class NotOnLadder(Refusal):
+    game: str
+    handle: str | None = None
+
+
+class OutOfReach(Refusal):
+    game: str
+    reach: int
+
+
+class ChallengesOut(Refusal):
+    limit: int
+
+
+class CannotBeChallenged(Refusal):
+    handle: str
+    why: str
+    limit: int
+
+
+class LadderMisuse(Refusal): ...
+
+
+def _failed_command(line: str, lookups: Lookups) -> Refusal | None:
+    words = plain_words(line)
+    words = words[words[0] in game_spellings() :]
+    is_meant = words[0] == "ladder" and words[1:2] in (["join"], ["leave"], ["challenge"])
+    return LadderMisuse() if is_meant else None
+
+
+def _view(ctx: CommandContext) -> LadderView:
+    return LadderView(ctx.tx.store, ctx.game, ctx.tx.club_time)
+
+
+def _report(ctx: CommandContext, occasion: str) -> None:
+    ctx.tell("ladders.report", ladder=_view(ctx), reader=ctx.to.player, occasion=occasion)
+
+
+@CommandSpec(
+    "ladder", ["GAME ladder"], "ladder", Needs.NOTHING, typos=Typos(detect=_failed_command)
+)
+def show(ctx: CommandContext) -> None:
+    _report(ctx, "asked")
+
+
+@CommandSpec(
+    "ladder_export", ["GAME ladder export|csv [LOGIN]"], "ladder", key_scope=KeyScope.PLAYER
+)
+def export(ctx: CommandContext) -> None:
+    view = _view(ctx)
+    file = Attachment(f"{ctx.game.name}-ladder.csv", ladder_csv(view))
+    ctx.tx.send(Notice(ctx.to, "ladders.file", {"ladder": view}, attachments=[file]))
+
+
+@CommandSpec("ladder_join", ["GAME ladder join|enter [LOGIN]"], help="ladder")
+def join(ctx: CommandContext) -> None:
+    ladders, player = ctx.tx.store.ladders, enrol(ctx).number
+    if player in (order := ladders.order(ctx.game.name)):
+        raise OnLadderAlready
+    ladders.set_order(ctx.game.name, [*order, player])
+    _report(ctx, "joined")
+
+
+@CommandSpec("ladder_leave", ["GAME ladder leave|withdraw [LOGIN]"], help="ladder")
+def leave(ctx: CommandContext) -> None:
+    """Running games go on, as ordinary ones."""
+    if not ctx.tx.store.ladders.remove(ctx.game.name, enrol(ctx).number):
+        raise NotOnLadder(ctx.game.name)
+    _report(ctx, "left")
+
+
+@CommandSpec(
+    "ladder_challenge", ["GAME ladder challenge ID [LOGIN]"], "ladder", carries_message=True
+)
+def challenge(ctx: CommandContext) -> None:
+    """The board opens at once, and the challenger moves first."""
+    tx, game, player, view = ctx.tx, ctx.game, enrol(ctx), _view(ctx)
+    other = member_named(tx, ctx.args[0])
+    _require_challenge(view, player, other)
+    board = open_board(tx, game, set_up(tx, game, {}), Terms(), (player, other))
+    board.on_ladder = True
+    tx.store.boards.save(board)
+    ctx.take_message = lambda text: send_to_opponent(tx, board.number, 0, text)
+
+
+def _require_challenge(view: LadderView, player: Player, other: Player) -> None:
+    game = view.game.name
+    if player.number not in view.order:
+        raise NotOnLadder(game)
+    if other.number not in view.order:
+        raise NotOnLadder(game, other.handle)
+    if other.number not in view.within_reach(player.number):
+        raise OutOfReach(game, REACH)
+    if not view.may_challenge(player.number):
+        raise ChallengesOut(MOST_CHALLENGES)
+    if why := view.shield(other.number, player.number):
+        raise CannotBeChallenged(other.handle, why, MOST_CHALLENGES)
+
+
+def move_on_ladder(tx: Transaction, board: Board) -> None:
+    if not board.on_ladder or board.winner is None:
+        return
+    before = tx.store.ladders.order(board.game)
+    winner, loser = board.players[board.winner], board.players[1 - board.winner]
+    after = after_game(before, winner, loser, climbs=board.winner == 0, on_time=board.end == "time")
+    tx.store.ladders.set_order(board.game, after)
+    for number in set(board.players).intersection(before):
+        place = after.index(number) + 1 if number in after else None
+        player = tx.store.players.get(number)
+        tx.footnote(player, "ladder_place", board, game=board.rules, place=place)
