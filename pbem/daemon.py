@@ -32,7 +32,7 @@ from pbem.features.delivery import warn_operator
 from pbem.jobs.alarms import run_alarms
 from pbem.jobs.computer import run_computer
 from pbem.jobs.tasks import run_tasks
-from pbem.jobs.timers import run_timers
+from pbem.jobs.timers import give_back_space, run_timers
 from pbem.jobs.wiping import run_wiping
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.runner import TransactionRunner
@@ -161,6 +161,7 @@ def _jobs(
         "keeping time": partial(run_timers, runner),
         "watching for trouble": partial(run_alarms, runner),
         "wiping erased addresses": partial(run_wiping, runner),
+        "giving back space": partial(give_back_space, runner.store),
         "doing tasks": partial(run_tasks, runner),
         "playing for the computer": partial(run_computer, runner),
     }

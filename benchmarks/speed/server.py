@@ -33,12 +33,12 @@ def move_by_reply(table: Table) -> Submission:
 
 class Server:
     def __init__(self, daemon: Daemon, relay: Relay) -> None:
-        self.port, self._relay = daemon.port, relay
+        self.port, self.relay = daemon.port, relay
         self.process = psutil.Process(daemon.process.pid)
 
     async def ask(self, sender: str, text: str, board: int | None = None) -> Arrival:
         """Send a command in a fresh mail, and wait for its answer."""
-        answer = self._relay.expect(sender, board)
+        answer = self.relay.expect(sender, board)
         await submit(self.port, Submission(sender, ADDRESS, mails.fresh(sender, text)))
         return await asyncio.wait_for(answer, PATIENCE)
 
@@ -57,7 +57,7 @@ class Server:
 
     async def offer(self, table: Table, mail: Submission) -> Awaitable[Times]:
         """The first half of `move`, which ends when the server has taken the mail."""
-        arrivals = [self._relay.expect(each, table.board) for each in (table.waiter, table.mover)]
+        arrivals = [self.relay.expect(each, table.board) for each in (table.waiter, table.mover)]
         return self._hear(table, arrivals, await submit(self.port, mail))
 
     async def _hear(

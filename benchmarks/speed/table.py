@@ -4,6 +4,7 @@ from collections.abc import Callable, Coroutine
 
 from benchmarks.speed.bench import Bench, Figure
 from benchmarks.speed.rows import (
+    big_jobs,
     burst,
     club_size,
     disk,
@@ -31,6 +32,7 @@ ROWS: dict[str, Callable[[Bench], Coroutine[None, None, list[Figure]]]] = {
     "burst": burst.measure,
     "flood": flood.measure,
     "pairing": pairing.measure,
+    "big": big_jobs.measure,
     "help": start.measure,
     "extras": extras.measure,
     "keen": keen_player.measure,

@@ -1,7 +1,8 @@
-"""The heartbeat, and the sweep of all that has fallen due."""
+"""The heartbeat, the sweep of all that has fallen due, and the database's upkeep."""
 
 import asyncio
 import logging
+from contextlib import suppress
 from functools import partial
 
 from pbem.club.uptime import SLOW_BEAT
@@ -9,10 +10,13 @@ from pbem.features.clocks.deadlines import sweep
 from pbem.features.clocks.heartbeat import heartbeat, until_next_beat
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageLocked, StorageUnavailable
+from pbem.store.space import allow_shrinking, shrink_a_little
+from pbem.store.store import Store
 
 _LOOK_SECONDS = 0.5
 """Any transaction, in any process, may bring the next deadline nearer."""
 _REST_SECONDS = 0.01
+_SHRINK_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -41,3 +45,13 @@ def _is_beat_late(runner: TransactionRunner) -> bool:
     with runner.store.reading():
         uptime = runner.store.meta.uptime()
     return runner.clock() > (uptime.seen_at or 0) + uptime.next_beat_in
+
+
+async def give_back_space(store: Store) -> None:
+    with suppress(StorageUnavailable):  # It can wait, and others report a full disk.
+        allow_shrinking(store)
+    while True:
+        with suppress(StorageUnavailable):
+            while shrink_a_little(store):
+                await asyncio.sleep(_REST_SECONDS)
+        await asyncio.sleep(_SHRINK_SECONDS)

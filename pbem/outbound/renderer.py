@@ -1,7 +1,8 @@
 """From the news of one transaction to finished mails."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from pbem.pictures.png import render_png, width_of
 from pbem.store.store import Store
 
 _picture_of = LastResultCache(lambda position: render_png(position.scene()))
+_PICTURES_AT_ONCE = 2
+"""Pictures take most of a mail's time, so a transaction leaves any more of them for later."""
 
 
 class RenderedMail(NamedTuple):
@@ -30,6 +33,8 @@ class RenderedMail(NamedTuple):
     starts_thread: str | None
     """Its Message-ID, if it is the first mail to this player about this board."""
     welcomes: Player | None
+    with_pictures: Callable[[], bytes] | None
+    """Builds the whole mail at any later time, if `mail` is only its plain text."""
 
 
 class Renderer:
@@ -38,8 +43,11 @@ class Renderer:
     def __init__(self, config: Config, store: Store, keyring: Keyring, rng: Random) -> None:
         self._config, self._store, self._keyring, self._rng = config, store, keyring, rng
         self._wording = Wording(config, page_url=self._page_url, accept_url=self._accept_url)
+        self.leaves_pictures_for_later = False
+        self._pictures = 0
 
     def mails(self, news: News, now: float) -> Iterator[RenderedMail]:
+        self._pictures = 0
         footnotes = [event for event in news.events if isinstance(event, Footnote)]
         for notice in self._notices(news):
             own = [
@@ -103,9 +111,11 @@ class Renderer:
             )
             head |= headers.unsubscribe_headers(self._config, leaving)
         body = [block for block in blocks if block.kind != "subject"]
-        content = self._content(head, body, notice, player, view)
+        content, later = self._content(head, body, notice, player, view)
         starts_thread = None if root else head["Message-ID"]
-        yield RenderedMail(_outgoing(address, content, notice, view), starts_thread, newcomer)
+        yield RenderedMail(
+            _outgoing(address, content, notice, view), starts_thread, newcomer, later
+        )
 
     def _view(self, notice: Notice, reader: Player | None, now: float) -> BoardView | None:
         if notice.board is None:
@@ -166,24 +176,32 @@ class Renderer:
         notice: Notice,
         player: Player | None,
         view: BoardView | None,
-    ) -> bytes:
-        unique = self._rng.randbytes(9).hex()
-        html, pictures = None, {}
-        if player is None or player.preferences.pictures:
-            names = [block.extra for block in blocks if block.kind == "picture"]
-            pictures = {f"{name}.{unique}@pbem": self._png(name, notice, view) for name in names}
+    ) -> tuple[bytes, Callable[[], bytes] | None]:
+        unique, text = self._rng.randbytes(9).hex(), markup.as_text(blocks)
+        assemble = partial(mime.assemble, head, text, attachments=notice.attachments, unique=unique)
+        if player and not player.preferences.pictures:
+            return assemble(html=None, pictures={}), None
+        names = [block.extra for block in blocks if block.kind == "picture"]
+        painters = {f"{name}.{unique}@pbem": self._painter(name, notice, view) for name in names}
+
+        def with_pictures() -> bytes:
+            pictures = {content_id: paint() for content_id, paint in painters.items()}
             sizes = [(content_id, width_of(png)) for content_id, png in pictures.items()]
             html = self._wording.html(blocks, dict(zip(names, sizes, strict=True)))
-        text = markup.as_text(blocks)
-        return mime.assemble(
-            head, text, html=html, pictures=pictures, attachments=notice.attachments, unique=unique
-        )
+            return assemble(html=html, pictures=pictures)
 
-    def _png(self, name: str, notice: Notice, view: BoardView | None) -> bytes:
+        self._pictures += len(names)
+        if names and self._pictures > _PICTURES_AT_ONCE and self.leaves_pictures_for_later:
+            return assemble(html=None, pictures={}), with_pictures
+        return with_pictures(), None
+
+    def _painter(self, name: str, notice: Notice, view: BoardView | None) -> Callable[[], bytes]:
         if name in notice.scenes:
-            return render_png(notice.scenes[name])
+            return partial(render_png, notice.scenes[name])
         number = int(name.rpartition("-")[2])
-        return _picture_of(view.position if view else self._store.boards.get(number).position)
+        return partial(
+            _picture_of, view.position if view else self._store.boards.get(number).position
+        )
 
 
 def _outgoing(address: str, content: bytes, notice: Notice, view: BoardView | None) -> Outgoing:

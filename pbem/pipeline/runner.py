@@ -10,6 +10,7 @@ from pbem.config import Config
 from pbem.features.clocks.heartbeat import account_for_gap
 from pbem.features.consequences import apply_consequences
 from pbem.features.play.page_mail import spare_mail
+from pbem.features.play.many_results import postpone_many_results
 from pbem.features.watching.spectators import schedule_spectators_mail
 from pbem.outbound.renderer import RenderedMail, Renderer
 from pbem.store.errors import StorageLocked, StorageUnavailable
@@ -19,6 +20,7 @@ from pbem.transaction import Transaction
 T = TypeVar("T")
 
 _LOCK_WAITS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
+_MOST_UNFINISHED = 1000
 
 
 class TransactionRunner:
@@ -31,10 +33,19 @@ class TransactionRunner:
         self.health = Health()
         self.keyring = store.meta.keyring()
         self._renderer = Renderer(config, store, self.keyring, rng)
+        self._unfinished: dict[int, Callable[[], bytes]] = {}
         self._listeners: list[Callable[[], None]] = []
 
     def after_commit(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
+
+    def leave_pictures_to_the_sender(self) -> dict[int, Callable[[], bytes]]:
+        """From now on a transaction with many pictures stores the later mails as plain text.
+
+        Returns what builds each of those in full, by its id in the outbox. A kill loses only that.
+        """
+        self._renderer.leaves_pictures_for_later = True
+        return self._unfinished
 
     def perform(self, action: Callable[[Transaction], T]) -> T:
         """Store the action's changes, what follows from them and the mail, or none of it."""
@@ -45,21 +56,30 @@ class TransactionRunner:
             apply_consequences(tx)
             spare_mail(tx)
             schedule_spectators_mail(tx)
-            for mail in self._renderer.mails(tx.news, tx.now):
-                self._queue(mail, tx)
+            postpone_many_results(tx)
+            queued = {self._queue(mail, tx): mail for mail in self._renderer.mails(tx.news, tx.now)}
+        self._keep_unfinished(queued)
         self.health.recover("store")
         for listener in self._listeners:
             listener()
         return result
 
-    def _queue(self, rendered: RenderedMail, tx: Transaction) -> None:
+    def _queue(self, rendered: RenderedMail, tx: Transaction) -> int:
         mail, store = rendered.mail, self.store
-        store.outbox.add(mail, tx.now, low_priority=tx.low_priority and not mail.urgent)
+        number = store.outbox.add(mail, tx.now, low_priority=tx.low_priority and not mail.urgent)
         if rendered.starts_thread and mail.player and mail.board:
             store.boards.start_thread(mail.player, mail.board, rendered.starts_thread)
         if rendered.welcomes:
             rendered.welcomes.welcomed = True
             store.players.save(rendered.welcomes)
+        return number
+
+    def _keep_unfinished(self, queued: dict[int, RenderedMail]) -> None:
+        for number, mail in queued.items():
+            if mail.with_pictures:
+                self._unfinished[number] = mail.with_pictures
+            if len(self._unfinished) > _MOST_UNFINISHED:
+                del self._unfinished[next(iter(self._unfinished))]
 
     async def submit(self, action: Callable[[Transaction], T]) -> T:
         """Like `perform`, but lets the event loop run while another process holds the lock."""

@@ -75,11 +75,11 @@ class Outbox:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add(self, mail: Outgoing, now: float, *, low_priority: bool = False) -> None:
-        """Mail of low priority has a line of its own, so that no board waits behind it."""
+    def add(self, mail: Outgoing, now: float, *, low_priority: bool = False) -> int:
+        """Returns its id. Mail of low priority has a line of its own, and holds up no board."""
         line = mail.recipient.lower() + (_LOW_PRIORITY if low_priority else "")
         about = (mail.urgent, mail.player, mail.board, mail.starts_clock_at)
-        self._db.execute(
+        added = self._db.execute(
             "INSERT INTO outbox (line, queued_at, recipient, urgent, player, board,"
             " starts_clock_at, content) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (line, now, mail.recipient, *about, mail.content),
@@ -90,6 +90,10 @@ class Outbox:
             " ON CONFLICT (line) DO UPDATE SET urgent_mails = urgent_mails + excluded.urgent_mails",
             (line, mail.urgent, now, low_priority),
         )
+        return added.lastrowid or 0
+
+    def replace_content(self, queued: Queued, content: bytes) -> None:
+        self._db.execute("UPDATE outbox SET content = ? WHERE id = ?", (content, queued.id))
 
     def drop_for(self, player: int) -> None:
         rows = self._db.execute("SELECT id FROM outbox WHERE player = ?", (player,)).fetchall()

@@ -34,6 +34,8 @@ from pbem.store.watchers import Watchers
 
 FILE_NAME = "pbem.db"
 _OPENING_PATIENCE = 10
+_LOG_BYTES = 8 * 2**20
+"""A write-ahead log that has grown past this is cut back when it is next reused."""
 
 
 class Store:
@@ -142,6 +144,7 @@ def _prepare(db: Database, path: Path) -> None:
     db.enable_wal()
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA foreign_keys = ON")
+    db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
     db.execute("PRAGMA secure_delete = ON")  # as Debian builds it; erasure relies on it
     if stored < FORMAT_VERSION:
         db.execute("BEGIN IMMEDIATE")  # Two processes may open a new database at once.

@@ -1,6 +1,7 @@
 """Big jobs in small pieces, with spectators' mail as the example."""
 
-from pbem.config import Relay
+from pbem.config import Limits, Relay
+from pbem.features.operator.admin import ban
 from pbem.features.watching import spectators
 from pbem.transport.sending.results import SendStatus
 from tests.conversation.club import play
@@ -63,3 +64,18 @@ def test_a_task_that_fails_is_tried_again(club, monkeypatch, caplog):
     caplog.clear()
     club.wait(0.01)
     fan.expect("board", "host played c3")
+
+
+def test_many_results_and_pictures_come_whole_though_they_are_written_later(open_club):
+    club = open_club(limits=Limits(rate_limits=False))
+    host, guest = club.member("host"), club.member("guest")
+    host.write("\n".join(f"hex challenge guest -size=3 -days={n}" for n in range(1, 13)))
+    assert all(b"image/png" in mail.raw for mail in guest.unread()[-12:])
+    host.write("\n".join(f"hex move {number} a1" for number in range(101, 113)))
+    guest.write("\n".join(f"hex move {number} b2" for number in range(101, 113))).unread()
+    club.runner.perform(lambda tx: ban(tx, "host"))
+    assert club.store.tasks.count() == 2
+    club.restart()
+    results = guest.unread()
+    assert len({mail["X-PBeM-Board"] for mail in results}) == len(results) == 12
+    assert all("host resigned" in mail.words and "rating went" in mail.words for mail in results)

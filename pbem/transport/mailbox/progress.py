@@ -34,7 +34,9 @@ class FolderCursor(Struct):
         return folder.validity == self.validity and not went_back
 
     def due(self, now: float) -> list[int]:
-        return sorted(uid for uid, retry in self.retries.items() if retry.due <= now)
+        """A retry that is too far ahead was planned by a wrong clock."""
+        waits = {uid: retry.due - now for uid, retry in self.retries.items()}
+        return sorted(uid for uid, wait in waits.items() if not 0 < wait <= _LONGEST_RETRY_SECONDS)
 
     def finish(self, uid: int) -> None:
         self.last_uid = max(self.last_uid, uid)
@@ -75,7 +77,9 @@ class OldMailFilter:
     def of(
         cls, progress: Progress, there_before: frozenset[str], restored: float, now: float
     ) -> "OldMailFilter":
-        started = progress.started - _CLOCKS_DIFFER_SECONDS
+        # A clock that was ahead at the start or at a restore must not hide all mail until then.
+        started = progress.started - _CLOCKS_DIFFER_SECONDS if progress.started <= now else 0
+        restored = restored if restored <= now else 0
         return cls(started, there_before, min(now - _REPLAY_SECONDS, progress.newest), restored)
 
     @property

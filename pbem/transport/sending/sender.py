@@ -52,6 +52,8 @@ class Sender:
         self._destination = destination
         self._sign = sign
         self._quota = runner.config.relay.daily_quota
+        self._unfinished = runner.leave_pictures_to_the_sender()
+        self._painting = asyncio.Lock()
         self._wake = asyncio.Event()
         self._sending: dict[str, asyncio.Task[None]] = {}
         self._unrecorded: list[Attempt] = []
@@ -139,10 +141,21 @@ class Sender:
                 lines += [line for line in due if line not in busy][:wanted]
         return [outbox.first_in(line) for line in lines]
 
+    async def _content_of(self, queued: Queued) -> bytes:
+        """Adds the pictures that were left for later, and stores them for any second try."""
+        with_pictures = self._unfinished.pop(queued.id, None)
+        if with_pictures is None:
+            return queued.mail.content
+        async with self._painting:
+            content = await asyncio.to_thread(with_pictures)
+        await self._runner.submit(lambda tx: tx.store.outbox.replace_content(queued, content))
+        return content
+
     async def _send(self, queued: Queued) -> None:
         mail = queued.mail
         try:
-            content = self._sign(mail.content) if self._sign else mail.content
+            content = await self._content_of(queued)
+            content = self._sign(content) if self._sign else content
             result = await self._destination.send(mail.recipient, content)
         except Exception as error:
             log.exception("a fault of ours while sending to %s", mail.recipient)
