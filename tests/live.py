@@ -133,9 +133,10 @@ class Sink:
         return "250 OK"
 
     async def handle_DATA(self, _: SMTP, session: Session, envelope: Envelope) -> str:
+        return self.refuse("DATA", envelope.rcpt_tos[0]) or self.keep(session, envelope)
+
+    def keep(self, session: Session, envelope: Envelope) -> str:
         (recipient,) = envelope.rcpt_tos
-        if refusal := self.refuse("DATA", recipient):
-            return refusal
         sender, raw = envelope.mail_from or "", envelope.original_content or b""
         options = envelope.mail_options
         mail = Received(sender, recipient, raw, options, session.peer, time.monotonic())

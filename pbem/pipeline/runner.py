@@ -9,8 +9,8 @@ from pbem.club.health import Health
 from pbem.config import Config
 from pbem.features.clocks.heartbeat import account_for_gap
 from pbem.features.consequences import apply_consequences
-from pbem.features.play.page_mail import spare_mail
 from pbem.features.play.many_results import postpone_many_results
+from pbem.features.play.page_mail import spare_mail
 from pbem.features.watching.spectators import schedule_spectators_mail
 from pbem.outbound.renderer import RenderedMail, Renderer
 from pbem.store.errors import StorageLocked, StorageUnavailable

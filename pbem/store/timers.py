@@ -11,6 +11,7 @@ _TIMERS = (
     ("invitations", "sent_at"),
     ("players", "digest_at"),
     ("ratings", "rated_at"),
+    ("solver_ratings", "rated_at"),
     ("engine_tasks", "due_at"),
     ("outbox", "queued_at"),
     ("outbox_lines", "due_at"),

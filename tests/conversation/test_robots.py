@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.transport.sending.results import SendStatus
-from tests.conversation.club import play
+from tests.conversation.club import DAY, play
 
 
 @pytest.mark.parametrize(
@@ -75,4 +75,5 @@ def test_a_challenger_is_told_of_an_address_that_does_not_exist(club):
     club.statuses["guest@example.org"] = SendStatus.BAD_RECIPIENT
     host = club.member("host")
     host.write("hex challenge guest@example.org").read("info")
+    club.wait(2 / DAY)  # for the second try
     host.expect("result", "could not be delivered")

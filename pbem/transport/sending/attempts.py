@@ -97,12 +97,10 @@ def _is_final(tx: Transaction, attempt: Attempt, relay_works: bool, *, alone: bo
     queued, status = attempt.queued, attempt.result.status
     if status is SendStatus.UNSENDABLE:
         return True
-    if status is SendStatus.BAD_RECIPIENT:
+    if status is SendStatus.BAD_RECIPIENT and queued.attempts:
         player = tx.store.players.find(queued.mail.player or 0)
-        # A mistyped address is common, and its challenger should hear of it at once.
-        is_sure = queued.attempts > 0 or (player is not None and player.kind == "stranger")
         failed_before = player is not None and delivery.failures_of(tx.store, player, tx.now) > 0
-        if is_sure and (relay_works or (alone and failed_before)):
+        if relay_works or (alone and failed_before):
             return True
     has_expired = _failing_for(queued, tx.now) >= _KEEP_TRYING_SECONDS
     return has_expired and (relay_works or (alone and status in THEIR_FAULT))
