@@ -1,7 +1,7 @@
 """An incoming mail, as far as the club cares about it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Route = Literal["smtp", "lmtp", "pipe", "imap"]
 
@@ -14,6 +14,11 @@ class Envelope:
     sender: str | None = None
     """The envelope sender: empty for the null sender, None where the route has none."""
     recipients: tuple[str, ...] = ()
+
+
+class Limit(NamedTuple):
+    name: str
+    most: int
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,17 @@ class ParsedMail:
     """The new text: no quotes, attributions, signatures or gateway banners."""
     unsure_lines: tuple[str, ...] = ()
     """Text that may be new or may be quoted. It is at most asked about."""
+    held_lines: tuple[str, ...] = ()
+    """Those of the unsure lines that may well be the sender's own words."""
+    has_quote: bool = False
+    unread_part: str | None = None
+    """In a mail with no text: the name of an encrypted or packed part that may hold it."""
     robot: str | None = None
     """The sign that no person wrote this, if there is one."""
+    may_be_robot: bool = False
+    """It has a sign that people's mail has too, which counts only if it holds no command."""
     bounced_ids: tuple[str, ...] = ()
     """In a report of final failure: every message id that it names."""
     bounce_reason: str = ""
-    over_limit: Literal["message_bytes", "mime_parts", "mime_depth"] | None = None
+    over_limit: Limit | None = None
     """The limit that kept the body from being read."""

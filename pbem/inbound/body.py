@@ -1,19 +1,20 @@
 """Which parts of a message hold what its sender typed."""
 
 import re
+from dataclasses import replace
 
 from pbem.inbound.decoding import decode_bytes
 from pbem.inbound.html_body import MOST_TAGS, html_body
 from pbem.inbound.lines import MOST_LINES, Body, plain_body
 from pbem.inbound.mime import Part
 from pbem.inbound.new_text import NewText, find_new_text
-from pbem.inbound.tnef import tnef_text
+from pbem.inbound.sealed import TNEF, tnef_text
 
 MOST_TEXT_PARTS = 8
 
 _COMPARED_BYTES = 8192
 _WORD = re.compile(r"[^\W_]+")
-_TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
+_REACTION = "text/vnd.google.email-reaction+json"
 _HTML_DOCUMENT = re.compile(r"\s{0,100}<(?:!doctype html|html|body|div)[\s>]", re.IGNORECASE)
 _META_CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
 _STUB = re.compile(
@@ -25,13 +26,31 @@ _STUB = re.compile(
 
 
 def read_new_text(message: Part) -> NewText:
+    text = _read_body(message)
+    if any(part.media_type == _REACTION for part in message.walk()):
+        return NewText(text.lines[:1])  # Below the emoji stands its sender's name.
+    if text.lines or text.unsure_lines:
+        return text
+    parts = message.children or [message]
+    files = [part for part in parts if part.media_type in TNEF]
+    # The gateways of text messages send the body as a file, and no other text.
+    if not _typed_parts(message, prefer_html=False):
+        files += [part for part in parts if part.media_type == "text/plain"]
+    return _read(files[:1]) if files else text
+
+
+def is_file(part: Part) -> bool:
+    disposition = part.header("content-disposition").lower()
+    return bool(part.parameter("name")) or "filename" in disposition or "attachment" in disposition
+
+
+def _read_body(message: Part) -> NewText:
     """Reads the plain text, and the HTML version too if the plain text is a stub or differs."""
     plain_parts = _typed_parts(message, prefer_html=False)
     plain = _read(plain_parts)
     rich_parts = _typed_parts(message, prefer_html=True)
     if rich_parts == plain_parts:
-        attached = [part for part in message.children or [message] if part.media_type in _TNEF]
-        return _read(attached[:1]) if attached and not plain.lines else plain
+        return plain
     if _has_real_text(plain) and not _may_differ(plain, rich_parts[0]):
         return plain
     return _choose_version(plain, _read(rich_parts))
@@ -48,7 +67,7 @@ def _choose_version(plain: NewText, rich: NewText) -> NewText:
     if not rich.lines:
         return plain if plain.lines or plain.unsure_lines else rich
     if _has_real_text(plain) and _words(plain.lines).isdisjoint(_words(rich.lines)):
-        return NewText((*plain.lines, "", *rich.lines), plain.unsure_lines + rich.unsure_lines)
+        return replace(rich, lines=(*plain.lines, "", *rich.lines))
     return rich
 
 
@@ -66,12 +85,10 @@ def _words(lines: tuple[str, ...]) -> set[str]:
 
 
 def _typed_parts(part: Part, *, prefer_html: bool, is_first: bool = True) -> list[Part]:
-    disposition = part.header("content-disposition").lower()
-    if disposition.startswith("attachment"):
+    if part.header("content-disposition").lower().startswith("attachment"):
         return []
     if part.media_type in ("text/plain", "text/html"):
-        is_file = not is_first and (part.parameter("name") or "filename" in disposition)
-        return [] if is_file else [part]
+        return [] if is_file(part) and not is_first else [part]
     if not part.media_type.startswith("multipart/"):
         return []
     choices = [
@@ -111,7 +128,7 @@ def _read(parts: list[Part]) -> NewText:
 def _body_of(part: Part, most_tags: int) -> Body:
     content, charset = part.content(), part.parameter("charset")
     is_html = part.media_type == "text/html"
-    if part.media_type in _TNEF:
+    if part.media_type in TNEF:
         content, charset, is_html = tnef_text(content)
     if is_html and not charset and (meta := _META_CHARSET.search(content, 0, 4000)):
         charset = meta[1].decode()

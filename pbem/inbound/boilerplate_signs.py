@@ -2,8 +2,12 @@
 
 import re
 
-SIGNATURE_MARK = re.compile(r"--|- --|__|[—–]{1,2}|-----BEGIN PGP SIGNATURE-----")
+SIGNATURE_MARK = re.compile(r"(?:- )?--|[*_]+-- ?[*_]+|-----BEGIN PGP SIGNATURE-----")
 ARMOUR = re.compile(r"-----BEGIN PGP SIGNED MESSAGE-----|Hash: (?:SHA|MD|RIPEMD)[\w, ]+")
+REACTION = re.compile(
+    r"(?:(?P<emoji>\[\w{2,12}\]) +)?[^,.!?]{0,40}(?:, )?[^,!?]{1,60}"
+    r"(?: reacted (?:to your message:|via Gmail)|(?(emoji):|(?!)))"
+)
 PICTURE = re.compile(
     r"\[(?:cid:|image:|inline image)[^\[\]]{0,300}\]|<[\w .-]{1,60}\.(?:png|jpe?g)>"
 )
@@ -25,7 +29,7 @@ _SENT_FROM = (
     r"|נשלח מה?|أُ?رسلت? من|ส่งจาก|发自|來自|来自|获取|從我的|从我的|나의"
 )
 PHONE_SIGNATURE = re.compile(
-    rf"(?:(?<![^\W\d])|(?-i:(?<=[a-z])(?=[A-Z])))[-–—(\[]{{0,2}} ?(?:"
+    rf"(?:(?<![^\W\d])|(?-i:(?<=[a-z])(?=[A-Z])))[-–—(\[]{{0,4}} ?(?:"
     rf"(?:{_SENT_FROM})[^,.;!?]{{0,40}}?(?:, )?(?:{_DEVICES})[^,;!?]{{0,60}}?"
     r"|outlook (?:für|voor) (?:ios|android)(?: \w+)?"
     r"|(?:iphone|ipad|android)(?:から送信|에서 보냄|['’]\w+ gönderildi|-ról küldve)"
@@ -35,48 +39,43 @@ PHONE_SIGNATURE = re.compile(
 PHONE_SIGNATURE_HINT = re.compile(f"{_SENT_FROM}|outlook|iphone|ipad|android")
 """In lower case. Many times faster to search for than the signature itself."""
 LINK = re.compile(r" ?[<(]https?://[^\s<>()]{1,1000}[>)]")
-PHONE_SIGNATURE_ALONE = re.compile(r"sent from my [^,.;!?]{1,40}\.?$", re.IGNORECASE)
 
-SIGN_OFF = re.compile(
-    r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) (?:regards|wishes)|regards|rgds|cheers"
-    r"|(?:yours )?(?:sincerely|faithfully|truly)|all the best|best(?=,)|(?:many )?thanks(?=,)"
-    r"|thank you(?=,)|thanks (?:and|&) regards|(?:mit )?(?:\w+ )?gr[uü](?:ß|ss)(?:en?)?|mfg"
-    r"|(?:bien )?cordialement|(?:un )?saludos?(?: cordiales)?|atentamente|atenciosamente"
-    r"|(?:cordiali|distinti) saluti|(?:met )?vriendelijke groet(?:en)?|med vänliga? hälsning(?:ar)?"
-    r"|med venn?lig hilsen|mvh|pozdrawiam|s pozdravem|с уважением)[,.!]?",
-    re.IGNORECASE,
+NAME = re.compile(r"(?:-+ ?)?\*?(?:[^\W\da-z][^\s\d:]{0,24} ?){1,4}(?:[,|] .{1,60})?")
+CONTACT_LINE = re.compile(
+    r"(?i)(?:[\W_]*(?:[^\W\d]{1,10}[.:]{0,2} ?){0,2}"
+    r"(?:\+?(?:[ ()./-]{0,2}\d){7,15}+|[\w.+-]++@[\w.-]++|www\.\S++)){1,3}\W*"
 )
-CONTACT_DETAILS = re.compile(r"(?:\d[ ()./-]{0,2}){9}|\bwww\.|^e-?mail ?:", re.IGNORECASE)
+OWN_WORDS = re.compile(
+    r"(?:^| )[a-z']+ [a-z']+ [a-z']+\b|[!?]$|\w{2}(?<!Ltd|Inc| St| Rd| Co)\.$|^(?:[iI]f|P\.?S)\b"
+)
 
 _THIS_MAIL = (
     r"(?:this|the information|the contents?|diese|ce|cet|este|esta|el presente|questo|questa|dit"
     r"|deze|detta|denne|данное|это)\b.{0,60}?(?:e-?mail|message|communication|transmission"
     r"|nachricht|courriel|mensaje|correo|mensagem|messaggio|bericht|meddelande|сообщение|письмо)"
 )
-NOTICE = re.compile(
-    r"\W{0,12}(?:"
-    # Legal footers, and those of virus scanners.
-    r"(?:confidentiality|legal|privacy) (?:notice|note|statement|disclaimer|warning)"
-    r"|(?:e-?mail )?disclaimer\W{0,12}$|haftungsausschluss|aviso (?:legal|de confidencialidad)"
-    rf"|(?:[\w ]{{1,20}}: )?{_THIS_MAIL}.{{0,160}}?(?:confiden[tcz]|privileged|vertraulich"
-    r"|vertrouwelijk|riservat|konfiden|конфиденц|intended (?:solely|only|for the)|vir[uei][sn])"
-    r"|if you (?:are not the intended|(?:have )?received this \S+ in error)"
-    r"|(?:please )?(?:consider the environment|think before (?:you )?print)"
-    r"|virus-free\.|no virus found in|(?:sitz der gesellschaft|registered (?:office|in england))"
-    # Warnings that the mail came from outside.
-    r"|(?:caution|warning|attention|achtung|vorsicht|notice|alert|atención|attenzione|let op)\b"
-    r".{0,100}?(?:\bextern|from outside"
-    r"|outside (?:of )?(?:\w+ )?(?:organi|compan|network|domain)|au(?:ß|ss)erhalb|extérieur"
-    r"|estern|buiten)|extern(?:al|e)?(?: (?:e-?mail|sender|message))?\s?(?:[-:!\]*.]|$)"
-    rf"|{_THIS_MAIL}.{{0,60}}?(?:(?:an? |einem )extern|from outside"
-    rf"|outside (?:of )?(?:\w+ )?(?:organi|compan|network|domain)"
-    r"|au(?:ß|ss)erhalb|extérieur)"
+LIKE_A_FOOTER = re.compile(
+    r"(?i)(?:__|[—–]{1,2}|sent from my [^,.;!?]{1,40}\.?)$|\W{0,12}(?:"
+    r"(?:confidentiality|legal|privacy) (?:notice|statement|disclaimer)|disclaimer\W{0,12}$"
+    rf"|(?:[\w ]{{1,20}}: )?{_THIS_MAIL}.{{0,160}}?(?:confiden[tc]ia|confidentiel|privileged"
+    r"|vertraulich|vertrouwelijk|riservat|konfiden|конфиденц|intended (?:solely|only))"
+    r"|if you (?:are not the intended|(?:have )?received this \S+ in error))"
+)
+_OUTSIDE = (
+    r"(?:\bextern|outside (?:of )?(?:\w+ )?(?:organi|compan|network|domain)|au(?:ß|ss)erhalb"
+    r"|extérieur|estern|buiten)"
+)
+BANNER = re.compile(
+    r"(?i)\W{0,12}(?:"
+    rf"(?:caution|warning|attention|achtung|vorsicht|atención|attenzione|let op)\W+{_THIS_MAIL}"
+    rf".{{0,60}}?{_OUTSIDE}|{_THIS_MAIL} (?:originated|came|was sent|is) from .{{0,9}}{_OUTSIDE}"
+    r"|(?:\w+: )?extern(?:al|e)?(?: (?:e-?mail|sender|message))?\s?(?:[-:!\]*.]|$)"
     r"|(?:you|some people who received this message) don['’]t often get e-?mail from"
     r"|sie erhalten nicht (?:oft|häufig) (?:eine )?e-mails? von|vous n.{0,12} pas souvent d"
-    r"|do not (?:click|open)\b.{0,30}(?:links|attachments)"
-    r")",
-    re.IGNORECASE,
+    r"|do not (?:click|open)\b.{0,30}(?:links|attachments)|vir(?:us-?free|enfrei)\.\s?www\."
+    rf"|no virus found in this|{_THIS_MAIL} (?:has been|was) (?:checked|scanned) for viruses)"
 )
+BRACKETED_LINK = re.compile(r"<(?:https?://|#)\S+>")
 NOTICE_WORDS = re.compile(
     r"\b(?:click|attachments?|sender|recipients?|phishing|suspicious|organi[sz]ation|prohibited"
     r"|unauthori[sz]ed|confidential|anhänge|absender|empfänger|expéditeur|destinata[ir]\w+)\b",

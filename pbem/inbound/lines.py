@@ -22,7 +22,10 @@ class Role(Enum):
     """What a line is thought to be: new text, a quote, or something that a program added."""
 
     NEW = auto()
+    HELD = auto()
+    """It may be the sender's own words, so they are told that it was left out."""
     UNSURE = auto()
+    """It is most likely ours, but a move in it is asked about."""
     QUOTE = auto()
     """Marked as a quote, so that what follows it is new again."""
     QUOTE_START = auto()

@@ -6,8 +6,9 @@ from email.message import Message
 from email.parser import BytesHeaderParser
 from email.policy import Compat32
 from itertools import count
-from typing import Any, Literal, cast
+from typing import Any, cast
 
+from pbem.club.parsed_mail import Limit
 from pbem.config import Limits
 from pbem.inbound.decoding import decode_bytes
 
@@ -26,8 +27,8 @@ _BLANK_LINE = re.compile(rb"\n\r?\n")
 class OverLimit(Exception):
     """The message is too large, has too many parts, or nests them too deeply."""
 
-    def __init__(self, limit: Literal["message_bytes", "mime_parts", "mime_depth"]) -> None:
-        self.limit = limit
+    def __init__(self, name: str, most: int) -> None:
+        self.limit = Limit(name, most)
 
 
 class Part(Message):
@@ -112,19 +113,19 @@ class _LimitedPart(Part):
 
     def __init__(self, limits: Limits, earlier_parts: int) -> None:
         if earlier_parts > limits.mime_parts:
-            raise OverLimit("mime_parts")
+            raise OverLimit("mime_parts", limits.mime_parts)
         super().__init__(_POLICY)
-        self._levels_left = limits.mime_depth
+        self._levels_left = self._most_levels = limits.mime_depth
 
     def attach(self, payload: Any) -> None:
         if not self._levels_left:
-            raise OverLimit("mime_depth")
+            raise OverLimit("mime_depth", self._most_levels)
         payload._levels_left = self._levels_left - 1
         super().attach(payload)
 
     def set_raw(self, name: str, value: str) -> None:
         if len(self) >= MOST_HEADER_FIELDS:
-            raise OverLimit("message_bytes")
+            raise OverLimit("header_fields", MOST_HEADER_FIELDS)
         super().set_raw(name, value)
 
 
@@ -132,8 +133,10 @@ def parse_message(raw: bytes, limits: Limits) -> Part:
     """The message with all its parts. Raises OverLimit."""
     lines = raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n")
     most_lines = max(_LINES_ALWAYS_ALLOWED, limits.message_bytes // _BYTES_FOR_EACH_LINE)
-    if len(raw) > limits.message_bytes or lines > most_lines:
-        raise OverLimit("message_bytes")
+    if len(raw) > limits.message_bytes:
+        raise OverLimit("message_bytes", limits.message_bytes)
+    if lines > most_lines:
+        raise OverLimit("message_lines", most_lines)
     numbers = count()
     parser = BytesFeedParser(lambda: _LimitedPart(limits, next(numbers)), policy=_POLICY)
     for start in range(_headers_start(raw), len(raw), _BLOCK_BYTES):

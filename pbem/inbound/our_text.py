@@ -11,12 +11,12 @@ from pbem.rules.catalog import all_games
 
 _BOARD = r"[\w* ]{1,30} board \d+"
 _OPENING = re.compile(
-    rf"\W{{0,8}}(?:(?:Your move|Waiting for \S+) on|You (?:won|lost|are invited to)) {_BOARD}:"
+    rf"\W{{0,8}}(?:(?:Your move|Waiting for \S+) on|You (?:won|lost|are invited to)) {_BOARD}[:.]"
 )
 _FOOTER = "aplay-by-emailgameserver."
 _MESSAGE_HEADING = re.compile(r"\W?\S+ writes:\W?")
 _NOT_WORDING = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|\n\n", re.DOTALL)
-_WORD = re.compile(r"(?<![^\s*])[A-Za-z]+(?=[,.:;?]?(?:[\s*]|$))")
+_WORD = re.compile(r"(?<![^\s*])[A-Za-z][A-Za-z0-9]*(?=[,.:;?]?(?:[\s*]|$))")
 _LONGEST_LINE = 400
 
 
@@ -33,20 +33,17 @@ def ends_at(lines: list[BodyLine], index: int) -> bool:
 
 
 def may_be_ours(text: str) -> bool:
+    """Tells where our mail begins, once its opening or its footer has shown that it is there."""
     # A game's rules begin with its title. `Y`, though, is more likely a yes.
     is_title = len(text) > 1 and any(text.strip("*") == game.title for game in all_games())
-    return is_title or bool(_MESSAGE_HEADING.fullmatch(text) or our_words_in(text, fewest=3))
+    return is_title or bool(_MESSAGE_HEADING.fullmatch(text) or _is_mostly_ours(text))
 
 
-def our_words_in(text: str, fewest: int = 6) -> int:
-    """Counts the words in three-word phrases from our templates; 0 unless over half are."""
-    words = _WORD.findall(text, 0, _LONGEST_LINE)
-    if len(words) < fewest:
-        return 0
-    known = _our_phrases()
+def _is_mostly_ours(text: str) -> bool:
+    """Whether over half of its words stand in three-word phrases from our templates."""
+    words, known = _WORD.findall(text, 0, _LONGEST_LINE), _our_phrases()
     starts = [place for place, phrase in enumerate(_phrases(words)) if phrase in known]
-    ours = len({start + step for start in starts for step in range(3)})
-    return ours if 2 * ours > len(words) else 0
+    return 2 * len({start + step for start in starts for step in range(3)}) > len(words)
 
 
 def _phrases(words: list[str]) -> Iterator[tuple[str, str, str]]:

@@ -9,25 +9,23 @@ from pbem.inbound.lines import BodyLine, Role
 
 _NARROWEST_WRAP = 55
 _UNFINISHED = re.compile(r"(?:[^\W\d]{2}|[a-zA-Z]\d+|\d\.)[,;]?$")
-_OUR_WORDS_AS_PROOF = 18
 _TIME_FIRST = re.compile(r"(?:at |um |à )?\d\d?:\d\d")
 _NAME = re.compile(r"(?=.* )(?:\* )?[^\W\da-z][^\d@]{2,80}[^\W\d]")
 _BRACKETED_ADDRESS = re.compile(r"<[^\s<>@]+@[^\s<>]+>")
+_TITLE = re.compile(r" Board \d+")
 _CELL_FIRST = re.compile(r"[a-zA-Z]{1,2}\d{1,2}\b")
 
 
 def mark_quotes(lines: list[BodyLine]) -> bool:
     """Give quoted lines their role. Returns whether an unmarked quote runs to the end."""
     _mark_wrapped_tails_unsure(lines)
-    our_words = 0
     for index, line in enumerate(lines):
         if line.role is Role.QUOTE and not signs.GROUPWISE.match(line.text):
             _mark_attribution(lines, index)
-        elif line.text and line.role is not Role.UNSURE:
-            our_words += our_text.our_words_in(line.text)
+        elif line.text and line.role not in (Role.HELD, Role.UNSURE):
             start = _unmarked_quote_start(lines, index)
             if start is None and (
-                our_words >= _OUR_WORDS_AS_PROOF or _starts_or_ends_our_text(lines, index)
+                our_text.opens_at(lines, index) or our_text.ends_at(lines, index)
             ):
                 start = _start_of_our_text(lines, index)
             if start is not None:
@@ -63,11 +61,7 @@ def _mark_unmarked_quote(lines: list[BodyLine], start: int) -> None:
         if index < unsure_from:
             lines[index].role = Role.UNMARKED_QUOTE
         elif lines[index].role is Role.NEW:
-            lines[index].role = Role.UNSURE
-
-
-def _starts_or_ends_our_text(lines: list[BodyLine], index: int) -> bool:
-    return our_text.opens_at(lines, index) or our_text.ends_at(lines, index)
+            lines[index].role = Role.HELD
 
 
 def _start_of_our_text(lines: list[BodyLine], ours: int) -> int:
@@ -96,7 +90,7 @@ def _mark_sentences_unsure(lines: list[BodyLine]) -> None:
         in_sentence = bool(line.text) and (in_sentence or line.text.rstrip('*"')[-1:] in ".?:")
         is_short_answer = line is top and line.text.count(" ") < 2 and "@" not in line.text
         if in_sentence and line.role is Role.NEW and not is_short_answer:
-            line.role = Role.UNSURE
+            line.role = Role.HELD
 
 
 def _mark_wrapped_tails_unsure(lines: list[BodyLine]) -> None:
@@ -112,8 +106,10 @@ def _mark_wrapped_tails_unsure(lines: list[BodyLine]) -> None:
         and len(head.text) + 1 + len(tail.text.partition(" ")[0]) > width
     ]
     for head, tail in overflowing:
-        if len(overflowing) > 2 or _UNFINISHED.search(head.text[-20:]):
+        if len(overflowing) > 2:
             tail.role = Role.UNSURE
+        elif _UNFINISHED.search(head.text[-20:]):
+            tail.role = Role.HELD
 
 
 def _mark_attribution(lines: list[BodyLine], quote: int) -> None:
@@ -145,7 +141,7 @@ def _attribution_start(lines: list[BodyLine], end: int, *, before_quote: bool) -
     if before_quote:
         has_enough_signs = has_verb or has_date or (has_address and ">" in text)
     else:
-        has_enough_signs = has_verb and (has_address or has_date)
+        has_enough_signs = has_verb and has_address
     return start if has_ending and has_enough_signs else None
 
 
@@ -214,9 +210,10 @@ def _has_header_fields(block: list[str], *, is_titled: bool) -> bool:
     fields = [field for text in block if (field := signs.FIELD.match(text))]
     labels = {field[1].lower() for field in fields}
     has_author = is_titled or not labels.isdisjoint(signs.FROM_LABELS)
-    if has_author and len(labels) >= 2 and labels & signs.OTHER_LABELS:
-        return True
     text = "\n".join(field.string for field in fields)
+    is_a_mails = is_titled or len(labels) >= 4 or signs.ADDRESS.search(text) or _TITLE.search(text)
+    if has_author and len(labels) >= 2 and labels & signs.OTHER_LABELS and is_a_mails:
+        return True
     return len(labels) >= 3 and bool(signs.ADDRESS.search(text) and signs.DATE.search(text))
 
 

@@ -4,21 +4,24 @@ import hashlib
 from calendar import timegm
 from email.utils import parsedate_tz
 
-from pbem.club.parsed_mail import Envelope, ParsedMail
+from pbem.club.parsed_mail import Envelope, Limit, ParsedMail
 from pbem.config import Limits
 from pbem.inbound.addresses import addresses_in, message_ids_in, read_mailbox
-from pbem.inbound.body import read_new_text
+from pbem.inbound.body import is_file, read_new_text
 from pbem.inbound.bounces import read_bounce
 from pbem.inbound.decoding import clean, decode_words
+from pbem.inbound.lines import MOST_LINES
 from pbem.inbound.mime import OverLimit, Part, parse_headers, parse_message
 from pbem.inbound.new_text import NewText
-from pbem.inbound.robots import robot_sign
+from pbem.inbound.robots import asks_for_no_robots, robot_sign
+from pbem.inbound.sealed import SMIME, TNEF, signed_content
 from pbem.inbound.subjects import split_subject
 
 MOST_PLACES_OF_A_KIND = 30
 
 _RECIPIENT_FIELDS = ("delivered-to", "x-original-to", "to", "cc")
 _AUTHORS_FIELDS = ("from", "to", "cc", "date", "subject", "message-id", "in-reply-to", "references")
+_SEALED = {"S/MIME": SMIME, "winmail.dat": TNEF, "PGP": ("application/pgp-encrypted",)}
 _SAMPLE_BYTES = 4096
 
 
@@ -26,7 +29,8 @@ def parse_mail(raw: bytes, envelope: Envelope, limits: Limits) -> ParsedMail:
     """Read any bytes at all. Past a limit, only the headers are read."""
     try:
         message = parse_message(raw, limits)
-        text, over_limit = read_new_text(message), None
+        text = read_new_text(_unwrapped(message, limits))
+        over_limit = Limit("text_lines", MOST_LINES) if text.is_too_long else None
     except OverLimit as error:
         message, text, over_limit = parse_headers(raw), NewText(), error.limit
     authors = message.headers("from")
@@ -47,11 +51,28 @@ def parse_mail(raw: bytes, envelope: Envelope, limits: Limits) -> ParsedMail:
         key_places=_key_places(message, envelope, subject),
         lines=text.lines,
         unsure_lines=text.unsure_lines,
+        held_lines=text.held_lines,
+        has_quote=text.has_quote,
+        unread_part=None if text.lines or text.unsure_lines else _unread_part(message),
         robot=robot,
+        may_be_robot=asks_for_no_robots(message) and not text.has_quote,
         bounced_ids=bounced,
         bounce_reason=bounce_reason,
         over_limit=over_limit,
     )
+
+
+def _unwrapped(message: Part, limits: Limits) -> Part:
+    inner = signed_content(message.content()) if message.media_type in SMIME else None
+    return parse_message(inner, limits) if inner else message
+
+
+def _unread_part(message: Part) -> str | None:
+    parts = message.children or [message]
+    if any(part.media_type == "text/plain" and is_file(part) for part in parts):
+        return "an attached file"
+    types = {part.media_type for part in parts}
+    return next((name for name, each in _SEALED.items() if types.intersection(each)), None)
 
 
 def _timestamp(date: str) -> float | None:

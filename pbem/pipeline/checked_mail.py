@@ -22,6 +22,10 @@ class OverLimit(Refusal):
     limit: int
 
 
+class UnreadPart(Refusal):
+    kind: str
+
+
 @dataclass(frozen=True)
 class PasswordAttempt:
     """A password to check against a player's hash."""
@@ -58,13 +62,14 @@ def find_commands(store: Store, mail: ParsedMail, key: Key | None, limits: Limit
     board, purpose = (key.board or None, key.purpose) if key else (None, None)
     lookups = Lookups(is_member, cache(store.boards.game_of), board, purpose)
     if mail.over_limit:
-        fault = OverLimit(mail.over_limit, getattr(limits, mail.over_limit))
-        request = Request(lookups.board, faults=[fault])
+        request = Request(lookups.board, faults=[OverLimit(*mail.over_limit)])
     elif hash_to_repeat(store, question_of(store, key)):
         request = _reader().read_password_answer(mail, lookups)
     else:
         request = _reader().read(mail, lookups, limits.commands)
         request.commands = _without_new_logins(request.commands)
+    if mail.unread_part and not request.commands:
+        request.faults.append(UnreadPart(mail.unread_part))
     return CheckedMail(mail, key, request)
 
 

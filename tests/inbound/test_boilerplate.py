@@ -36,7 +36,10 @@ FOOTERS = [
     "This e-mail and all that comes with it, whoever may have written it, is\n"
     "confidential. It is not an offer that you can\naccept.",
     "Diese E-Mail enthält vertrauliche Informationen.\nB12",
-    f"{'_' * 40}\nExample Ltd\nB12",
+    "**-- **\n*Host*",
+    "---Sent from my phone with ExampleMail",
+    "<https://example.org/badge>\nVirus-free.www.example.org\n<https://example.org/badge>",
+    "Links:\n------\n[1]\nhttps://example.org/board/101",
     "-----BEGIN PGP SIGNATURE-----\n\nab12\n-----END PGP SIGNATURE-----",
     "[cid:image001.png@01D00000.00000000]",
 ]
@@ -70,18 +73,39 @@ def test_footer(footer, quote):
 
 
 @pytest.mark.parametrize(
-    ("body", "lines"),
+    "card",
     [
-        ("Nice.\nKind regards,\nHost\nBuilding\nB12", ["Nice.", "Kind regards,", "Host"]),
-        ("Nice.\n\nCheers\n\nHost\n\nB12\n\n+1 555 010 0199", ["Nice.", "Cheers", "Host"]),
-        ("Nice.\n\nHost Person\nB12\nwww.example.org", ["Nice.", "Host Person"]),
-        ("f6\nCheers,\nHost\nif e5 then d4", ["f6", "Cheers,", "Host", "if e5 then d4"]),
-        ("f6\nCheers,\nHost\n\nNo, wait:\ng7", ["f6", "Cheers,", "Host", "No, wait:", "g7"]),
-        ("Thanks,\nHost\nf6", ["Thanks,", "Host", "f6"]),
-        ("Nice.\n---\nHost\nB12", ["Nice.", "---", "Host"]),
-        ("Nice.\n-- Host\nB12", ["Nice.", "-- Host"]),
-        ("Hi\nThanks,\nf6", ["Hi", "Thanks,", "f6"]),
+        "Host Person\nFlat B4, 12 High Street\nTel 555 0100",
+        "Cheers\n\nHost\n\nB12\n\n+1 555 010 0199",
+        "Dr. Host Person\nSenior engineer\nExample Ltd.\nwww.example.org",
+        "-- Host\nT: 020 7946 0100 | M: 07700 900123\nhost@example.org",
+        "This message is confidential between us.\nI am changing jobs.",
     ],
 )
-def test_signature_without_a_mark(body, lines):
-    assert written(read(body)) == lines
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\n\n---\n", f"\n{WROTE}{QUOTE}\n"])
+def test_what_only_looks_like_a_signature_is_held_back(card, gap):
+    letter = read(f"f6\nNice.{gap}{card}")
+    assert written(letter) == ["f6", "Nice."]
+    assert letter.held_lines == tuple(filter(None, card.split("\n")))
+
+
+def test_own_words_below_a_card_or_a_phones_footer_stay():
+    for closing in ("Host\nTel 555 0100", "Sent from my iPhone"):
+        assert written(read(f"f6\n{closing}\nAre you well?")) == ["f6", "Are you well?"]
+
+
+def test_a_link_that_the_sender_cites_stays_in_roundcubes_list():
+    letter = read("See this [2].\n\nLinks:\n------\n[1] https://a.example\n[2] https://b.example")
+    assert written(letter) == ["See this [2].", "[2] https://b.example"]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("[like]  Person, Host reacted to your message:", ["👍"]),
+        ("[laugh] Host Person hat auf Ihre Nachricht reagiert:", ["[laugh]"]),
+        ("🎉\n\nHost Person reacted via Gmail", ["🎉"]),
+    ],
+)
+def test_a_reaction_loses_its_senders_name(text, lines):
+    assert written(read(text)) == lines

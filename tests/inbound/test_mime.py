@@ -3,6 +3,8 @@ import quopri
 import struct
 
 import pytest
+from asn1crypto.cms import ContentInfo
+from compressed_rtf import compress
 
 from tests.inbound.letters import (
     HEADERS,
@@ -139,6 +141,9 @@ def test_a_boundary_that_begins_another():
     assert read(multipart("mixed", inner, PICTURE, boundary="b")).lines == ("f6",)
 
 
+RTF = compress(rb"{\rtf1\ansi{\fonttbl{\f0 Arial;}}\f0 f6\par}")
+
+
 def tnef(name, value):
     data = b"\x78\x9f\x3e\x22\0\0" + struct.pack("<BII", 1, name, len(value)) + value + b"\0\0"
     return part(
@@ -155,10 +160,34 @@ def tnef(name, value):
         ),
         tnef(0x69003, struct.pack("<IHHII", 1, 31, 0x1000, 1, 6) + "f6\0".encode("utf-16-le")),
         multipart("mixed", part("f6"), tnef(0x2800C, b"e5")),
+        tnef(0x69003, struct.pack("<IHHII", 1, 258, 0x1009, 1, len(RTF)) + RTF),
     ],
 )
 def test_winmail_dat(content):
     assert read(content).lines == ("f6",)
+
+
+def smime(data):
+    encoding = "Content-Transfer-Encoding: base64\n"
+    return part(base64.encodebytes(data), "application/pkcs7-mime; name=smime.p7m", encoding)
+
+
+def test_opaque_smime():
+    inside = {"content_type": "data", "content": part("f6")}
+    signed = {"version": "v1", "digest_algorithms": [], "signer_infos": []}
+    info = {"content_type": "signed_data", "content": {**signed, "encap_content_info": inside}}
+    assert read(smime(ContentInfo(info).dump())).lines == ("f6",)
+
+
+def test_a_body_sent_as_a_file():
+    file = part("f6", headers="Content-Disposition: attachment; filename=text_0.txt\n")
+    assert read(multipart("mixed", file, PICTURE)).lines == ("f6",)
+    assert read(multipart("mixed", part(""), file)).unread_part == "an attached file"
+
+
+def test_a_part_that_cannot_be_opened_is_named():
+    assert read(smime(b"0\x80junk")).unread_part == "S/MIME"
+    assert read(tnef(0x69003, b"junk")).unread_part == "winmail.dat"
 
 
 def nested(levels):
@@ -178,8 +207,8 @@ def nested(levels):
             multipart("mixed", part("f6"), *[PICTURE] * 200),
         ),
         ("message_bytes", "f6" + " " * 10_000_000, "f6" + " " * 10_500_000),
-        ("message_bytes", "f6" + "\n" * 249_000, "f6" + "\n" * 251_000),
-        ("message_bytes", b"X: y\r\n" * 900 + part("f6"), b"X: y\r\n" * 1000 + part("f6")),
+        ("message_lines", "f6" + "\n" * 249_000, "f6" + "\n" * 251_000),
+        ("header_fields", b"X: y\r\n" * 900 + part("f6"), b"X: y\r\n" * 1000 + part("f6")),
         ("mime_depth", nested(1), nested(1500)),
     ],
     ids=["depth", "parts", "bytes", "lines", "fields", "deeper than the stack"],
@@ -187,7 +216,7 @@ def nested(levels):
 def test_limits(limit, at, past):
     assert read(at).lines == ("f6",)
     letter = read(past)
-    assert (letter.over_limit, letter.lines, letter.sender) == (limit, (), "host@example.org")
+    assert (letter.over_limit.name, letter.lines, letter.sender) == (limit, (), "host@example.org")
     assert "games+key@example.org" in letter.key_places
 
 

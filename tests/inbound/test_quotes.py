@@ -61,6 +61,8 @@ HEADINGS = [
     ],
 )
 def test_only_the_move_is_new(attribution, layout):
+    if "@" not in attribution:  # With no quote below it, this may be the sender's own sentence.
+        layout = layout.replace("e5", "{ours}")
     letter = read(layout.format(wrote=attribution, quote=QUOTE, ours=OUR_MAIL))
     assert (letter.lines, letter.unsure_lines) == (("f6",), ())
 
@@ -137,6 +139,13 @@ def test_the_tail_of_a_rewrapped_quote_is_no_move():
     [
         "My move:",
         "On Monday I was away.",
+        "On 3 March 2027 at 10:30 my brother wrote:\nthe hall is booked.",
+        "From: London\nTo: Paris\nDate: 3 May",
+        "This message is short, as my laptop has a virus.",
+        "Merry Christmas\nRing 020 7946 0123 if you can come.",
+        "Regards\nPat\nAnd one more thing.",
+        f"One thing.\n{'_' * 32}\nAnother thing.",
+        "\n".join(f"if b{n} then b2 if c{n} then b3 if d{n} then b4" for n in range(10, 14)),
         "See you at 10:30",
         "twixt challenge Guest <guest@example.org>",
         "From: my point of view it is even",
@@ -146,8 +155,8 @@ def test_the_tail_of_a_rewrapped_quote_is_no_move():
     ],
 )
 def test_ordinary_words_stay(text):
-    assert written(read(f"{text}\nf6\n\n{WROTE}{QUOTE}")) == [text, "f6"]
-    assert written(read(f"f6\n{text}\n{WROTE}{QUOTE}")) == ["f6", text]
+    assert written(read(f"{text}\nf6\n\n{WROTE}{QUOTE}")) == [*text.split("\n"), "f6"]
+    assert written(read(f"f6\n{text}\n\n{WROTE}{QUOTE}")) == ["f6", *text.split("\n")]
 
 
 @pytest.mark.parametrize(
