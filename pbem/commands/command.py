@@ -108,6 +108,10 @@ class CommandSpec:
     """The rest of the mail is its text, and holds no commands."""
     private_after: re.Pattern[str] | None = None
     """Its text is its one argument and goes to nobody. It may begin behind this, on one line."""
+    needs_plain_yes: bool = False
+    """Too much hangs on it for a friendly "sure, why not" to count as the yes."""
+    answers_subject: re.Pattern[str] | None = None
+    """A plain reply to a mail with this Subject gives it. The groups are its arguments."""
     carries_message: bool = False
     """The mail's message belongs to it, and not to the board that the mail answers."""
     names_players: bool = False
@@ -157,6 +161,8 @@ class Command(StoredCommand):
     """Its board is only a number before it, as in a reply to a list."""
     confirmed: bool = False
     """Its player has said yes to a question that held it."""
+    lines: frozenset[int] = field(default=frozenset(), compare=False)
+    """The places in `Request.lines` of the lines that it was read from."""
 
     @classmethod
     def of(cls, spec: CommandSpec, *args: str, board: int | None = None) -> Self:
@@ -171,6 +177,8 @@ class Command(StoredCommand):
     @property
     def spelled(self) -> str:
         """The command as we understood it, with no password and no unchecked word."""
+        if self.spec.handler is None:
+            return self.verb
         args = ("; " if self.spec.merges_lines else " ").join(self.args)
         if self.spec.private_after:
             args = ""

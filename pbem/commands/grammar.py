@@ -105,6 +105,14 @@ class Grammar:
                 return Command.of(spec), line[found.end() :]
         return None
 
+    def implied_by(self, subject: str) -> list[Command]:
+        """The command that a plain reply to a mail with this Subject stands for."""
+        return [
+            Command.of(spec, *found.groups())
+            for spec in self.specs.values()
+            if spec.answers_subject and (found := spec.answers_subject.fullmatch(subject))
+        ]
+
     def restore(self, stored: StoredCommand) -> Command:
         return Command(**vars(stored), spec=self.specs[stored.verb])
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import NamedTuple
 
 from pbem.club.parsed_mail import ParsedMail
 from pbem.club.refusal import Refusal
@@ -28,6 +30,22 @@ class TooManyCommands(Refusal):
 class PasswordInMessage(Refusal): ...
 
 
+class LineKind(Enum):
+    """How a line was read."""
+
+    COMMAND = auto()
+    FAULT = auto()
+    PROSE = auto()
+    UNSURE = auto()
+    """It may be a signature or a quote, or else the sender's own words."""
+    SIGNATURE = auto()
+
+
+class Line(NamedTuple):
+    text: str
+    kind: LineKind
+
+
 @dataclass
 class Request:
     """What a mail, or one line of it, asks for."""
@@ -36,15 +54,27 @@ class Request:
     """The board that its key or else its Subject names."""
     commands: list[Command] = field(default_factory=list)
     faults: list[Refusal] = field(default_factory=list)
-    prose: list[str] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    """All of the body that is not plainly a quote or a signature."""
     is_addressed_to_us: bool = False
     """Whether it would be ours even in somebody's own mailbox, and without a key."""
+
+    @property
+    def prose(self) -> dict[int, str]:
+        return {n: line.text for n, line in enumerate(self.lines) if line.kind is LineKind.PROSE}
 
     def add(self, other: "Request") -> None:
         self.commands += other.commands
         self.faults += other.faults
-        self.prose += other.prose
+        self.lines += other.lines
         self.is_addressed_to_us |= other.is_addressed_to_us
+
+    def add_line(self, text: str, found: "Request") -> None:
+        """Add a line of the body, and what was found in it."""
+        kind = LineKind.FAULT if found.faults else LineKind.COMMAND
+        place = frozenset([len(self.lines)])
+        self.add(replace(found, commands=[replace(each, lines=place) for each in found.commands]))
+        self.lines.append(Line(text, kind if found.commands or found.faults else LineKind.PROSE))
 
 
 class RequestReader:
@@ -69,6 +99,9 @@ class RequestReader:
         request.add(body)
         if not (request.commands or request.faults):
             self._look_for_a_typo(request, "" if mail.is_reply else subject, lookups)
+        if mail.is_reply and not (request.commands or request.faults or lookups.board):
+            request.commands = self._grammar.implied_by(subject)
+        request.lines += [Line(text, LineKind.UNSURE) for text in mail.held_lines]
         for fault in request.faults:
             if isinstance(fault, Misuse):
                 fault.topic = self._grammar.topics.get(fault.word, fault.topic)
@@ -100,6 +133,7 @@ class RequestReader:
         found = self._line(subject, lookups, leads=True)
         if is_reply:
             commands = [each for each in found.commands if each.password and not is_bare_title]
+            commands = commands or _lone_move(found, lookups)
             return Request(commands=commands, is_addressed_to_us=bool(commands))
         faults = [] if is_bare_title else found.faults
         return Request(None, found.commands, faults, [], found.is_addressed_to_us)
@@ -107,6 +141,8 @@ class RequestReader:
     def _behind_title(self, text: str, board: int, lookups: Lookups) -> Request:
         """pbmserv takes a password and a command behind the Subject of a board."""
         password, _, rest = text.strip().partition(" ")
+        if not rest:
+            return Request(commands=_lone_move(self._line(password, lookups), lookups))
         commands = self._line(rest, lookups).commands
         if commands and commands[0].spec.handler is None:  # `accept` needs no question here.
             commands = self._line(f"{rest} {board}", lookups).commands or commands
@@ -122,9 +158,9 @@ class RequestReader:
         for line in lines:
             found = self._line(line, lookups, leads=opens and not mail.is_reply, opens=opens)
             if private := self._private_text(line, found, lines):
-                body.add(private)
+                body.add_line(f"{line}\n{private.commands[0].args[0]}", private)
                 break
-            body.add(_as_text(line, found, lookups) if is_text else found)
+            body.add_line(line, _as_text(found, lookups) if is_text else found)
             is_text |= any(command.spec.takes_text for command in found.commands)
             opens &= not line.strip()
             if len(body.commands) + len(body.faults) > most:
@@ -161,12 +197,12 @@ class RequestReader:
             c.game or c.password or (leads and (c.board or not c.spec.everyday_word))
             for c in commands
         )
-        return Request(None, commands, [], [] if commands else [line], is_ours)
+        return Request(None, commands, is_addressed_to_us=is_ours)
 
     def _look_for_a_typo(self, request: Request, subject: str, lookups: Lookups) -> None:
-        first = next(filter(normal, request.prose), "")
+        place, first = next((each for each in request.prose.items() if normal(each[1])), (0, ""))
         if typo := self._typos.mistyped_opening(normal(first), lookups):
-            request.prose.remove(first)
+            request.lines[place] = Line(first, LineKind.FAULT)
         if typo := typo or self._typos.mistyped_opening(subject, lookups):
             request.faults.append(typo)
 
@@ -201,14 +237,19 @@ def _continues_list(held: str, line: str, lookups: Lookups) -> bool:
     return is_players and ("@" in line or len(words) > 1 or len(held) > _WRAPPED_AT)
 
 
-def _as_text(line: str, found: Request, lookups: Lookups) -> Request:
+def _as_text(found: Request, lookups: Lookups) -> Request:
     """Below a command such as `chat` nothing is run, but a lone move is still asked about."""
     if any(command.login and lookups.is_member(command.login) for command in found.commands):
         return Request(faults=[PasswordInMessage()])
+    return Request(commands=_lone_move(found, lookups))
+
+
+def _lone_move(found: Request, lookups: Lookups) -> list[Command]:
+    """A move where no command belongs, which we ask about."""
     match found.commands:
         case [move] if move.spec.order is Order.MOVE and move.board is None and lookups.board:
-            return Request(commands=[replace(move, doubtful=True)])
-    return Request(prose=[line])
+            return [replace(move, doubtful=True)]
+    return []
 
 
 def _drop_what_the_body_repeats(in_subject: Request, body: Request, subject: str) -> None:

@@ -20,6 +20,7 @@ from pbem.rules.notation import tidy
 _BOARD = re.compile(r"#?([0-9]{3,9})(?:#([0-9]{1,5}))?[:,]?")
 _NUMBERED_MOVE = re.compile(r"(.*?)(?: ?# ?([0-9]{1,5}))?")
 _LONGEST_PASSWORD = 128
+_MOST_NAMED = 10
 LITTLE_WORDS = {"it", "that", "this", "me", "you", "them", "is", "was", "please"}
 """In the place of an id or a time zone they make a sentence, as in "Block that!"."""
 
@@ -119,6 +120,12 @@ def member(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
         yield from handle(words, fields, lookups)
 
 
+def members(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
+    handles = [each for word in words if (each := plain(word).strip(",:")) not in ("", "and")]
+    if 0 < len(handles) <= _MOST_NAMED and all(map(lookups.is_member, handles)):
+        yield len(words), with_args(fields, *handles)
+
+
 def number(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     if found := re.fullmatch(r"#?([0-9]{1,6})", plain(words[0])):
         yield 1, with_args(fields, found[1])
@@ -156,6 +163,7 @@ SLOTS: dict[str, Slot] = {
     "LISTED": listed,
     "LOGIN": login,
     "MEMBER": member,
+    "MEMBERS": members,
     "MOVE": move,
     "MOVES": moves,
     "NEW_PASSWORD": new_password,

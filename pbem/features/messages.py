@@ -1,9 +1,13 @@
 """Messages from one player to another."""
 
-from pbem.club.player import Player
+import re
+
+from pbem.club.player import HANDLE, Player, UnknownPlayer
 from pbem.club.refusal import Refusal
-from pbem.commands.command import CommandContext, CommandSpec, Needs
+from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Needs, Typos
 from pbem.commands.grammar import board_word_forms
+from pbem.commands.slots import Lookups
+from pbem.commands.typos import plain_words
 from pbem.features.accounts.identity import enrol, member_named
 from pbem.features.watching.reports import selection
 from pbem.outbound.events import ChatMessage, Notice
@@ -18,25 +22,55 @@ def chat(ctx: CommandContext) -> None:
     """Does nothing itself, as a mail's text goes to the opponent anyway."""
 
 
+def _unknown_reader(line: str, lookups: Lookups) -> Refusal | None:
+    """In a reply about a board, "message received" is talk."""
+    first, *handles = plain_words(line)
+    unknown = [handle for handle in handles if not lookups.is_member(handle)]
+    is_command = len(unknown) == 1 and (len(handles) > 1 or not lookups.board)
+    fits = first == "message" and is_command and HANDLE.fullmatch(unknown[0])
+    return UnknownPlayer(unknown[0]) if fits and len(handles) < 3 else None
+
+
 @CommandSpec(
     "message",
-    ["message LOGIN SELECTION", "message MEMBER"],
+    ["message MEMBERS", "message LOGIN SELECTION"],
     help="messages",
     slots={"SELECTION": selection},
+    typos=Typos(detect=_unknown_reader),
     takes_text=True,
     carries_message=True,
 )
 def message(ctx: CommandContext) -> None:
-    tx, recipients = ctx.tx, {member_named(ctx.tx, handle).number for handle in ctx.args}
-    writer = enrol(ctx)
+    _take_message(ctx)
 
-    def send(text: str) -> None:
+
+@CommandSpec(
+    "answer_message",
+    [],
+    help="messages",
+    key_scope=KeyScope.PLAYER,
+    answers_subject=re.compile(f"A message from ({HANDLE.pattern})"),
+    carries_message=True,
+)
+def answer_message(ctx: CommandContext) -> None:
+    _take_message(ctx)
+
+
+def _take_message(ctx: CommandContext) -> None:
+    tx, writer = ctx.tx, enrol(ctx)
+    numbers = dict.fromkeys(member_named(tx, handle).number for handle in ctx.args)
+
+    def send(text: str) -> bool:
         text, cut = within_limit(tx, writer, text)
         facts = {"handle": writer.handle, "text": text, "cut": cut}
-        for reader in map(tx.store.players.get, recipients if text else ()):
+        readers = [tx.store.players.get(number) for number in numbers]
+        reached = [reader for reader in readers if text and reader.gets_mail]
+        for reader in reached:
             if not tx.store.players.blocks(reader.number, writer.number):
                 tx.send(Notice(addressee(reader), "club.message", facts, "message"))
-        ctx.tell("club.message_sent", passed=bool(text))
+        missed = [reader.handle for reader in readers if not reader.gets_mail]
+        ctx.tell("club.message_sent", reached=[each.handle for each in reached], missed=missed)
+        return bool(reached)
 
     ctx.take_message = send
 
@@ -51,7 +85,7 @@ def send_to_opponent(tx: Transaction, board_number: int, seat: int, text: str) -
     board = tx.store.boards.get(board_number)
     writer, reader = tx.player_at(board, seat), tx.player_at(board, 1 - seat)
     has_had_invitation = reader.kind == "stranger" and not tx.has_event(board, "invited")
-    if not text or reader.is_computer or board.is_solo or has_had_invitation:
+    if not (text and reader.gets_mail) or board.is_solo or has_had_invitation:
         return False
     text, cut = within_limit(tx, writer, text)
     blocked = tx.store.players.blocks(reader.number, writer.number)

@@ -1,7 +1,4 @@
-"""Bodies that come wrapped up: opaque S/MIME, and Outlook's winmail.dat ([MS-OXTNEF]).
-
-The libraries are imported only when such a mail comes, which is seldom.
-"""
+"""Bodies that come wrapped up: opaque S/MIME, and Outlook's winmail.dat ([MS-OXTNEF])."""
 
 import re
 import struct
@@ -12,20 +9,19 @@ TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
 _SIGNATURE = b"\x78\x9f\x3e\x22"
 _ATTRIBUTE = struct.Struct("<BII")  # level, id, length; the value and a checksum follow
 _MOST_ATTRIBUTES = 1000
-_LONGEST_SMIME, _LONGEST_RTF = 1_000_000, 60_000
+_LONGEST_SMIME = 1_000_000
 _BODY, _PROPERTIES, _CODE_PAGE = 0x0002800C, 0x00069003, 0x00069007
 # A property's type and tag, and a count of one value, before that value's length.
 _TAGS = {
     "utf-16le": rb"\x1f\x00\x00\x10",
     "text": rb"\x1e\x00\x00\x10",
     "html": rb"(?:\x02\x01|\x1e\x00)\x13\x10",
-    "rtf": rb"\x02\x01\x09\x10",
 }
 
 
 def signed_content(data: bytes) -> bytes:
     """The MIME part inside a signature, which we do not check. Empty if it is encrypted."""
-    from asn1crypto.cms import ContentInfo
+    from asn1crypto.cms import ContentInfo  # It is large, and such mail is rare.
 
     try:
         signed = ContentInfo.load(data[:_LONGEST_SMIME])["content"]
@@ -35,7 +31,7 @@ def signed_content(data: bytes) -> bytes:
 
 
 def tnef_text(data: bytes) -> tuple[bytes, str, bool]:
-    """The body, its charset and whether it is HTML. The body is empty if we cannot read it."""
+    """The body, its charset and whether it is HTML. The body is empty if there is only RTF."""
     position, charset = len(_SIGNATURE) + 2, ""
     for _ in range(_MOST_ATTRIBUTES if data.startswith(_SIGNATURE) else 0):
         if position + _ATTRIBUTE.size > len(data):
@@ -51,16 +47,5 @@ def tnef_text(data: bytes) -> tuple[bytes, str, bool]:
             if found := re.search(tag + rb"\x01\x00\x00\x00(....)", value, re.DOTALL):
                 body = value[found.end() : found.end() + int.from_bytes(found[1], "little")]
                 label = {"text": charset, "utf-16le": kind}.get(kind, "")
-                return _rtf_text(body) if kind == "rtf" else body, label, kind == "html"
+                return body, label, kind == "html"
     return b"", "", False
-
-
-def _rtf_text(packed: bytes) -> bytes:
-    from compressed_rtf import decompress
-    from striprtf.striprtf import rtf_to_text
-
-    try:
-        rtf = decompress(packed[:_LONGEST_RTF]).decode("latin-1")
-        return str(rtf_to_text(rtf, errors="ignore")).encode() if len(rtf) < _LONGEST_RTF else b""
-    except Exception:  # The decompressor raises this very class.
-        return b""

@@ -57,6 +57,10 @@ class Notice:
     attachments: Sequence[Attachment] = ()
     urgent: bool = False
     despite_stop: bool = False
+    is_brief: bool = False
+    """It is about its board, but does not show it."""
+    replaces_earlier: bool = False
+    """Of several with this wording to one reader, only the last is sent."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,9 @@ class Footnote:
     kind: str
     facts: Mapping[str, object] = field(default_factory=dict)
     board: int | None = None
+    """With a board it goes only into a mail about that board. Without, it may be sent alone."""
+    alone_with: int | None = None
+    """The board to show if it is sent alone, so that the reader can reply with a move."""
 
 
 @dataclass

@@ -94,9 +94,17 @@ def _block_as_text(block: Block) -> str:
         case "footer":
             return f"-- \n{block.text}"
         case "quotation":
-            wrapped = (textwrap.wrap(line, WIDTH - 2) or [""] for line in block.text.split("\n"))
+            wrapped = (_wrapped(line) for line in block.text.split("\n"))
             return "\n".join(f"| {line}".rstrip() for lines in wrapped for line in lines)
     return block.text
+
+
+def _wrapped(line: str) -> list[str]:
+    """A link stays whole."""
+    may_break = "://" not in line
+    return textwrap.wrap(line, WIDTH - 2, break_long_words=may_break, break_on_hyphens=False) or [
+        ""
+    ]
 
 
 def _filled(paragraph: str, width: int = WIDTH) -> str:

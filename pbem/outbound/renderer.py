@@ -57,10 +57,12 @@ class Renderer:
             ]
             footnotes = [note for note in footnotes if note not in own]
             yield from self._mail(notice, own, news, now)
-        for note in footnotes:
-            if note.board is None:
-                alone = Notice(note.to, f"footnotes.{note.kind}", note.facts)
-                yield from self._mail(alone, [], news, now)
+        while first := next((note for note in footnotes if note.board is None), None):
+            own = [note for note in footnotes if note.to == first.to]
+            footnotes = [note for note in footnotes if note not in own]
+            board = next(filter(None, (note.alone_with for note in own)), None)
+            alone = Notice(first.to, f"footnotes.{first.kind}", first.facts, board=board)
+            yield from self._mail(alone, [note for note in own if note is not first], news, now)
 
     def _notices(self, news: News) -> Iterator[Notice]:
         """In the order of events, each board's where its last event stands."""
@@ -68,9 +70,11 @@ class Renderer:
         for event in news.events:
             if isinstance(event, BoardEvent | ChatMessage):
                 by_board[event.board].append(event)
+        last = {(each.to, each.wording): each for each in news.events if isinstance(each, Notice)}
         for event in news.events:
             if isinstance(event, Notice):
-                yield event
+                if not event.replaces_earlier or event is last[event.to, event.wording]:
+                    yield event
             elif isinstance(event, BoardEvent | ChatMessage) and event is by_board[event.board][-1]:
                 events = by_board[event.board]
                 notices = notices_about(
@@ -136,6 +140,7 @@ class Renderer:
             "body": self._wording.say(notice.wording, notice.facts, view),
             "event": notice.event,
             "asks": notice.question != 0,
+            "is_brief": notice.is_brief,
             "footnotes": footnotes,
             "newcomer": newcomer,
             "url": view and self._page_url(view),

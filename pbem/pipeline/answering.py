@@ -10,9 +10,9 @@ from pbem.commands.actor import Actor
 from pbem.commands.command import Command
 from pbem.features.accounts.addresses import allow_alias
 from pbem.features.catalog import grammar
-from pbem.outbound.events import Notice
+from pbem.outbound.events import Addressee, Notice
 from pbem.pipeline.execution import Outcome
-from pbem.pipeline.message import is_held_back
+from pbem.pipeline.message import keep_with_question
 from pbem.pipeline.questions import ask, send_question, visible_board
 from pbem.pipeline.rate_limits import is_shut_out, spend_answer
 from pbem.pipeline.resolution import ResolvedMail
@@ -29,47 +29,61 @@ def send_errors(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> No
         _send_error(tx, resolved, outcome, resolved.reply.actor, resolved.faults, None)
 
 
-def send_questions(tx: Transaction, resolved: ResolvedMail, outcome: Outcome, text: str) -> None:
+def send_questions(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
     """The message is kept with the question, if there is just one and it has a use for it."""
+    is_only = len(outcome.choices) + len(outcome.waiting) == 1
     for rivals in outcome.choices:
-        if _may_answer(tx, rivals[0].actor):
-            ask(tx, rivals[0].actor, "choice", [step.command for step in rivals])
-    for (actor, board), commands in outcome.waiting.items():
+        command, actor, _ = rivals[0]
+        if _may_answer(tx, actor):
+            kept = keep_with_question(resolved, outcome, command.board) if is_only else ""
+            ask(tx, actor, "choice", [step.command for step in rivals], kept)
+    for actor, board, commands in _one_question_for_all_boards(outcome):
         carries = board or any(command.spec.carries_message for command in commands)
-        kept = text if carries and len(outcome.waiting) == 1 else ""
         if spend_answer(tx, actor):
+            kept = keep_with_question(resolved, outcome, board) if carries and is_only else ""
             asked = [*commands, *_alias_to_allow(tx, resolved, actor, board)]
             ask(tx, actor, "confirm", asked, kept, resolved.mail.parsed.name)
 
 
-def send_nothing_done(
-    tx: Transaction, resolved: ResolvedMail, outcome: Outcome, *, passed: bool
-) -> None:
+def send_nothing_done(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
     """Answer a mail that has set off no other answer."""
     reply, credentials, steps = resolved.reply, resolved.credentials, resolved.steps
     if outcome.message_takers or resolved.faults or resolved.choices:
         return
     if steps:
         if outcome.done == steps and all(step.command.spec.takes_text for step in steps):
-            _send_no_move(tx, steps[0].actor, reply.board, passed=passed)
+            _send_no_move(tx, resolved, outcome, steps[0].actor)
         return
     # The opponent's key from another address is no sign that its holder wrote.
     if (credentials.holder and not reply.actor.trusted) or not _may_answer(tx, reply.actor):
         return
+    is_open = reply.question and reply.question.kind == "confirm" and credentials.answers_confirm
     if reply.question and resolved.answered.agreed is False:
         board = visible_board(tx, reply.actor, reply.question.board)
         tx.send(Notice(reply.actor.to, "answers.dropped", board=board))
-    elif reply.question and reply.question.kind == "confirm" and credentials.answers_confirm:
+    elif reply.question and is_open and (resolved.hint is None or resolved.hint.wording == "help"):
         send_question(tx, reply.actor, reply.question, again=True)
     elif tx.news.kept_key:
         tx.tell(reply.actor.to, grammar().no_reply_wordings[tx.news.kept_key.purpose])
     else:
-        _send_no_move(tx, reply.actor, reply.board, passed=passed)
+        _send_no_move(tx, resolved, outcome, reply.actor)
 
 
-def _send_no_move(tx: Transaction, actor: Actor, board: int | None, *, passed: bool) -> None:
-    shown = visible_board(tx, actor, board)
-    tx.send(Notice(actor.to, "answers.no_move", {"passed": passed}, board=shown))
+def _one_question_for_all_boards(outcome: Outcome) -> list[tuple[Actor, int | None, list[Command]]]:
+    merged: dict[tuple[Addressee, bool], tuple[Actor, int | None, list[Command]]] = {}
+    for (actor, board), commands in outcome.waiting.items():
+        _, _, earlier = merged.get((actor.to, board is None), (actor, board, []))
+        merged[actor.to, board is None] = actor, None if earlier else board, earlier + commands
+    return list(merged.values())
+
+
+def _send_no_move(tx: Transaction, resolved: ResolvedMail, outcome: Outcome, actor: Actor) -> None:
+    """A chat line gets no board back, unless the answered mail showed an older one."""
+    shown = visible_board(tx, actor, resolved.reply.board)
+    has_seen = shown and resolved.reply.shown.get(shown) == tx.store.boards.get(shown).revision
+    facts = {"passed": bool(outcome.message), "hint": resolved.hint and resolved.hint.wording}
+    is_brief = bool(has_seen and (outcome.message or outcome.done) and not resolved.hint)
+    tx.send(Notice(actor.to, "answers.no_move", facts, board=shown, is_brief=is_brief))
 
 
 def _send_error(
@@ -89,7 +103,6 @@ def _send_error(
         "refusals": refusals,
         "command": command.spelled if command and is_one_of_several else None,
         "among_others": command is None and bool(resolved.steps),
-        "withheld": shown and any(resolved.mail.request.prose) and is_held_back(resolved, outcome),
     }
     notice = Notice(actor.to, "answers.error", facts, "error", shown)
     if question := _open_question(tx, resolved, actor):

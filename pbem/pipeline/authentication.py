@@ -56,9 +56,11 @@ class Credentials:
         return self._for_address(other) if other else actor
 
     def actor_for_error(self, command: Command) -> Actor:
-        """A wrong password is reported to the player whom it was for."""
+        """A wrong password is reported to the player whom it was for, if they have one."""
         owner = next(iter(password_owners(self._store, self._mail, command)), None)
-        is_other = owner and owner.address and owner.number != self.actor.player
+        is_other = (
+            owner and owner.address and owner.password_hash and owner.number != self.actor.player
+        )
         return self._for_player(owner) if owner and is_other else self.actor
 
     def is_from(self, actor: Actor) -> bool:

@@ -34,6 +34,11 @@ class WrongMoveNumber(Refusal):
     message_goes_on = True
 
 
+class AlreadyPlayed(Refusal):
+    move: str
+    message_goes_on = True
+
+
 class AnsweredMeanwhile(Refusal):
     """A conditional move has answered an earlier move of the same mail."""
 
@@ -84,13 +89,28 @@ def _board_refusal(command: Command, situation: Situation) -> Refusal | None:
         return NotYourBoard(board.number)
     if needs is not Needs.POSITION:
         return None
-    if command.revision not in (None, situation.revision_on_arrival):
+    is_stale = command.revision not in (None, situation.revision_on_arrival)
+    if _repeats_own_move(command, board, situation.player, is_stale=is_stale):
+        return AlreadyPlayed(command.args[0])
+    if is_stale:
         return Stale()
     if situation.answered_meanwhile and command.spec.order is Order.MOVE:
         return AnsweredMeanwhile()
     if board.stage == "open" and command.move_number not in (None, board.next_move_number):
         return WrongMoveNumber(command.move_number)
     return None
+
+
+def _repeats_own_move(
+    command: Command, board: Board, player: int | None, *, is_stale: bool
+) -> bool:
+    seat = board.seat_of(player)
+    own = [(move.text,) for move in board.moves[-2:] if move.seat == seat or board.is_solo]
+    return (
+        command.spec.order is Order.MOVE
+        and command.args in own
+        and (is_stale or seat != board.turn)
+    )
 
 
 def _needs_a_yes(command: Command, actor: Actor, situation: Situation) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from pbem.club.addresses import is_listed
 from pbem.club.refusal import Refusal
@@ -19,9 +20,21 @@ from pbem.pipeline.yes_or_no import NameTheMove
 from pbem.transaction import Transaction
 
 
+class Fate(Enum):
+    """What became of a line."""
+
+    CARRIED_OUT = auto()
+    ASKED_ABOUT = auto()
+    REFUSED = auto()
+    PASSED_ON = auto()
+    LEFT_OUT = auto()
+    """As a signature."""
+    HELD_BACK = auto()
+
+
 @dataclass
 class Outcome:
-    """What became of each command of a mail. The answers and the log line are made from this."""
+    """What became of a mail's commands and lines. The answers and the log are made from this."""
 
     done: list[Step] = field(default_factory=list)
     refused: list[Step] = field(default_factory=list)
@@ -34,6 +47,14 @@ class Outcome:
     """Their actor is shut out, or may get no more answers."""
     message_takers: list[Callable[[str], object]] = field(default_factory=list)
     revisions_on_arrival: dict[int, int] = field(default_factory=dict)
+    message: str = ""
+    """The text that went on."""
+    message_reader: str | None = None
+    """The id of the opponent who got it, if no command took it."""
+    kept: str = ""
+    """The text that waits with a question."""
+    fates: dict[int, Fate] = field(default_factory=dict)
+    """For each place in `Request.lines` that is not blank."""
 
     def __str__(self) -> str:
         parts = [f"{step.command.verb} {step.command.board or ''}".strip() for step in self.done]

@@ -6,60 +6,65 @@ from itertools import filterfalse
 
 from pbem.commands.command import Command
 from pbem.features.messages import chat, send_to_opponent
-from pbem.pipeline.execution import Outcome
+from pbem.pipeline.execution import Fate, Outcome
 from pbem.pipeline.rate_limits import is_shut_out
 from pbem.pipeline.resolution import ResolvedMail
 from pbem.transaction import Transaction
 
-# A key, also one that wrapping has broken, with the address or link that it stands in.
-_SECRET = re.compile(r"(?i)(?<![a-z0-9])1[a-z2-7]{12}|[a-z2-7]{26}|[a-z2-7]{12}@|\?t=")
+# A key or a private board's token, also one that wrapping has broken.
+_SECRET = re.compile(
+    r"(?i)(?<![a-z0-9])1[a-z2-7]{12}|[a-z2-7]{26}|[a-z2-7]{12}@|/board/\d+\?t=|\?t=[a-z2-7]{12}"
+)
 
 
 def is_held_back(resolved: ResolvedMail, outcome: Outcome) -> bool:
     """Beside a failed or doubtful command, the prose may hold a password or a plan."""
-    refusals = [step.refusal for step in outcome.refused if step.refusal]
-    return bool(
-        resolved.faults
-        or resolved.choices
-        or any(step.command.doubtful and not step.command.confirmed for step in resolved.steps)
-        or not all(refusal.message_goes_on for refusal in refusals)
-    )
+    is_for_us = resolved.hint is not None and resolved.hint.holds_message
+    return is_for_us or _has_failed(resolved, outcome) or _has_doubts(resolved)
 
 
 def message_of(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> str:
     """The mail's own prose, after any that was kept with the question which it agrees to."""
     if is_held_back(resolved, outcome):
         return ""
-    reply, answered, request = resolved.reply, resolved.answered, resolved.mail.request
-    kept = reply.question.message if reply.question and answered.agreed else ""
-    text = _without_secrets([*answered.chat, *request.prose], request.commands)
-    # From another address a question's key settles that question, and proves no words.
-    if text and answered.agreed and not resolved.credentials.is_from(reply.actor):
-        tx.footnote(reply.actor.to, "message_from_elsewhere")
-        text = ""
-    return "\n\n".join(filter(None, (kept, text)))
+    return _text(resolved, with_kept=bool(resolved.answered.agreed))
+
+
+def keep_with_question(resolved: ResolvedMail, outcome: Outcome, board: int | None) -> str:
+    """The message that goes on with a yes. Beside a doubt, the question must be able to show it."""
+    if _has_failed(resolved, outcome) or (_has_doubts(resolved) and not resolved.speaker.trusted):
+        return ""
+    earlier = resolved.reply.question
+    goes_on = earlier is not None and earlier.board == board
+    outcome.kept = _text(resolved, with_kept=goes_on and resolved.answered.agreed is not False)
+    _record(resolved, outcome, Fate.ASKED_ABOUT)
+    return outcome.kept
 
 
 def pass_on(tx: Transaction, resolved: ResolvedMail, outcome: Outcome, text: str) -> bool:
     """Give the text to the commands that take it, or else to the opponent. True if they get it."""
-    for take in outcome.message_takers:
-        take(text)
-    number = resolved.reply.board
-    if outcome.message_takers or not (text and number):
-        return False
-    steps = [step for step in resolved.steps if step.command.spec.on_board]
-    is_waiting = any(board == number for _, board in outcome.waiting)
-    if is_waiting or any(step.command.board != number for step in steps):
-        return False
-    as_chat = Command.of(chat, board=number)
-    actor = steps[0].actor if steps else resolved.credentials.actor_for(as_chat)
-    board = tx.store.boards.find(number)
-    if not (board and actor.proven and actor.player in board.players) or is_shut_out(tx, actor):
-        return False
-    return send_to_opponent(tx, number, board.players.index(actor.player), text)
+    taken = [take(text) is not False for take in outcome.message_takers]
+    if text and not taken:
+        outcome.message_reader = _to_opponent(tx, resolved, outcome, text)
+    if text and (any(taken) or outcome.message_reader):
+        outcome.message = text
+        _record(resolved, outcome, Fate.PASSED_ON)
+    return bool(outcome.message_reader)
 
 
-def _without_secrets(prose: Iterable[str], commands: Sequence[Command]) -> str:
+def is_from_elsewhere(resolved: ResolvedMail) -> bool:
+    """From another address a question's key settles that question, and proves no words."""
+    is_from_actor = resolved.credentials.is_from(resolved.reply.actor)
+    return bool(resolved.answered.agreed) and not is_from_actor
+
+
+def has_secrets(resolved: ResolvedMail) -> bool:
+    lines = resolved.message_lines.values()
+    kept = without_secrets(lines, resolved.mail.request.commands)
+    return kept.split() != " ".join(lines).split()
+
+
+def without_secrets(prose: Iterable[str], commands: Sequence[Command]) -> str:
     """Leave out keys, and any line that holds one of the mail's passwords."""
     passwords = {each for c in commands for each in (c.password, c.new_password) if each}
     lines = (
@@ -68,6 +73,50 @@ def _without_secrets(prose: Iterable[str], commands: Sequence[Command]) -> str:
         if not any(password in line for password in passwords)
     )
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _has_failed(resolved: ResolvedMail, outcome: Outcome) -> bool:
+    refusals = [step.refusal for step in outcome.refused if step.refusal]
+    return bool(resolved.faults) or not all(refusal.message_goes_on for refusal in refusals)
+
+
+def _has_doubts(resolved: ResolvedMail) -> bool:
+    doubts = (step.command.doubtful and not step.command.confirmed for step in resolved.steps)
+    return bool(resolved.choices) or any(doubts)
+
+
+def _text(resolved: ResolvedMail, *, with_kept: bool) -> str:
+    question = resolved.reply.question
+    kept = question.message if question and with_kept else ""
+    lines = () if is_from_elsewhere(resolved) else resolved.message_lines.values()
+    own = without_secrets(lines, resolved.mail.request.commands)
+    return "\n\n".join(dict.fromkeys(filter(None, (kept, own))))
+
+
+def _record(resolved: ResolvedMail, outcome: Outcome, fate: Fate) -> None:
+    if not is_from_elsewhere(resolved) and (outcome.message or outcome.kept):
+        numbers = (number for number, text in resolved.message_lines.items() if text.strip())
+        outcome.fates.update(dict.fromkeys(numbers, fate))
+
+
+def _to_opponent(
+    tx: Transaction, resolved: ResolvedMail, outcome: Outcome, text: str
+) -> str | None:
+    """Returns the id of the opponent, if the text is on its way to them."""
+    board = tx.store.boards.find(resolved.reply.board or 0)
+    if board is None:
+        return None
+    steps = [step for step in resolved.steps if step.command.spec.on_board]
+    is_waiting = any(number == board.number for _, number in outcome.waiting)
+    if is_waiting or any(step.command.board != board.number for step in steps):
+        return None
+    as_chat = Command.of(chat, board=board.number)
+    actor = steps[0].actor if steps else resolved.credentials.actor_for(as_chat)
+    if not (actor.proven and actor.player in board.players) or is_shut_out(tx, actor):
+        return None
+    seat = board.players.index(actor.player)
+    is_sent = send_to_opponent(tx, board.number, seat, text)
+    return tx.player_at(board, 1 - seat).handle if is_sent else None
 
 
 def _is_secret(word: str) -> bool:

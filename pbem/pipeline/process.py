@@ -1,11 +1,14 @@
 """The steps that one mail takes inside its transaction."""
 
+from dataclasses import replace
+
 from pbem.features.catalog import grammar
 from pbem.features.delivery import heard_from
-from pbem.pipeline import answering, message, rate_limits
+from pbem.features.hints import hint_for
+from pbem.pipeline import accounting, answering, closing_lines, message, rate_limits, repeats
 from pbem.pipeline.checked_mail import CheckedMail
-from pbem.pipeline.execution import execute
-from pbem.pipeline.resolution import resolve
+from pbem.pipeline.execution import Outcome, execute
+from pbem.pipeline.resolution import ResolvedMail, resolve
 from pbem.transaction import Transaction
 
 
@@ -14,24 +17,55 @@ def process_mail(tx: Transaction, mail: CheckedMail) -> str:
     tx.news.answered_id = mail.parsed.message_id
     if mail.key and mail.key.purpose in grammar().no_reply_wordings:
         tx.news.kept_key = mail.key
+    closing_lines.mark_signature(tx, mail.parsed.sender, mail.request)
     resolved = resolve(tx.store, mail)
     speaker = resolved.speaker
+    if resolved.is_idle and mail.parsed.may_be_robot and mail.parsed.is_reply:
+        return "a robot: it has no command, and wants no answer"
     idle_mails_left = rate_limits.admit_mail(tx, speaker, is_idle=resolved.is_idle)
     if speaker.trusted and speaker.player:
         heard_from(tx, tx.store.players.get(speaker.player), resolved.reply.board)
     if idle_mails_left is None:
         return "unanswered: too many mails without a command"
+    repeats_left = repeats.count_repeat(tx, resolved)
+    if repeats_left is None:
+        return "unanswered: the same commands too often in a row"
+    if resolved.credentials.answers_confirm and resolved.answered.agreed:
+        rate_limits.give_answer_back(tx, speaker)
 
+    outcome = _carry_out_and_answer(tx, resolved)
+    if speaker.address in tx.news.answered:
+        if idle_mails_left == 0 or repeats_left == 0:
+            tx.footnote(speaker.to, "last_answer" if resolved.is_idle else "last_repeat")
+        elif not rate_limits.has_answers_left(tx, speaker):
+            tx.footnote(speaker.to, "last_unproven_answer")
+    return _log_line(tx, resolved, outcome)
+
+
+def _carry_out_and_answer(tx: Transaction, resolved: ResolvedMail) -> Outcome:
+    mail = resolved.mail
+    if resolved.is_idle and not resolved.choices:
+        hint = hint_for(resolved.message_lines.values(), mail.parsed)
+        # An away notice is held back also where it names a cell, or answers a message.
+        is_heard = not resolved.steps or (
+            hint and hint.wording == "vacation" and hint.holds_message
+        )
+        resolved = replace(resolved, hint=hint if is_heard else None)
     outcome = execute(tx, resolved)
-    text = message.message_of(tx, resolved, outcome)
     answering.send_errors(tx, resolved, outcome)
-    answering.send_questions(tx, resolved, outcome, text)
-    passed = message.pass_on(tx, resolved, outcome, text)
-    answering.send_nothing_done(tx, resolved, outcome, passed=passed)
+    answering.send_questions(tx, resolved, outcome)
+    message.pass_on(tx, resolved, outcome, message.message_of(tx, resolved, outcome))
+    answering.send_nothing_done(tx, resolved, outcome)
+    accounting.record_fates(resolved, outcome)
+    accounting.tell_fates(tx, resolved, outcome)
+    # After a refusal the same words come again, and are no signature for that.
+    if resolved.speaker.trusted and (outcome.message or outcome.done):
+        closing_lines.remember_closing(tx, mail.parsed.sender, mail.request)
+    return outcome
 
-    if idle_mails_left == 0 and tx.news.answered:
-        tx.footnote(speaker.to, "last_answer")
+
+def _log_line(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> str:
     parts = [str(outcome), *(f"refused: {fault}" for fault in resolved.faults)]
-    if not (tx.news.answered or rate_limits.has_answers_left(tx, speaker)):
+    if not (tx.news.answered or rate_limits.has_answers_left(tx, resolved.speaker)):
         parts.append("unanswered: too many answers to unproven mail")
     return "; ".join(filter(None, parts)) or ("no command" if resolved.is_idle else "no")

@@ -30,9 +30,13 @@ def ask(
     name: str = "",
 ) -> None:
     """The mail shows the commands' board, so a yes speaks of the position as it is now."""
-    board = visible_board(tx, actor, commands[0].board)
-    revision = tx.store.boards.get(board).revision if board else None
-    stored = [replace(c.stored(), revision=revision if c.board else c.revision) for c in commands]
+    boards = [visible_board(tx, actor, command.board) for command in commands]
+    revisions = {number: tx.store.boards.get(number).revision for number in boards if number}
+    stored = [
+        replace(c.stored(), revision=revisions.get(c.board) if c.board else c.revision)
+        for c in commands
+    ]
+    board = boards[0] if len(revisions) == 1 else None
     number = tx.store.meta.next_number("question")
     question = Question(
         number, kind, actor.player, actor.address, tx.now, board, stored, message, name
@@ -49,7 +53,12 @@ def send_question(
         "kind": question.kind,
         "proven": actor.trusted,
         "again": again,
-        "with_message": bool(question.message),
+        "message": question.message,
+        "last_moves": {
+            board.number: board.moves[-1].text
+            for command in commands
+            if (board := tx.store.boards.find(command.board or 0)) and board.moves and actor.trusted
+        },
         "running": tx.store.boards.count_running(actor.player or 0),
         "repeat_password": hash_to_repeat(tx.store, question) is not None,
         "new_handle": None if actor.player else free_handle(tx, actor.address),

@@ -58,6 +58,11 @@ def spend_answer(tx: Transaction, actor: Actor) -> bool:
     return True
 
 
+def give_answer_back(tx: Transaction, actor: Actor) -> None:
+    """A question that got its yes reached no bystander."""
+    tx.store.counters.take_back("answer", counted(actor.address))
+
+
 def has_answers_left(tx: Transaction, actor: Actor) -> bool:
     return all(
         tx.store.counters.count(kind, subject, tx.now) < most

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor, Reply
 from pbem.commands.command import Command
-from pbem.features.play.ambiguity import rival_moves, suspected_moves, without_repeated_moves
+from pbem.commands.request import LineKind
+from pbem.features.hints import Hint
+from pbem.features.play.ambiguity import rival_moves, without_repeated_moves
+from pbem.features.play.suspicions import suspect_moves
 from pbem.pipeline.authentication import Credentials
 from pbem.pipeline.checked_mail import CheckedMail
 from pbem.pipeline.yes_or_no import Answered, read_answer
@@ -41,6 +44,11 @@ class ResolvedMail:
     """For each board on which lines disagree: the moves between which the player must choose."""
     is_idle: bool = False
     """Whether it holds no command, good or bad, and no answer."""
+    message_lines: dict[int, str] = field(default_factory=dict)
+    """The prose that is meant for another player, by its places in `Request.lines`."""
+    refused_lines: set[int] = field(default_factory=set)
+    """The places of the commands that are among the faults."""
+    hint: Hint | None = None
 
     @property
     def speaker(self) -> Actor:
@@ -50,31 +58,56 @@ class ResolvedMail:
 
 
 def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
-    credentials = Credentials(store, mail)
-    reply, faults = _reply_of(mail, credentials), list(mail.request.faults)
+    credentials, request = Credentials(store, mail), mail.request
+    reply, faults, refused = _reply_of(mail, credentials), list(request.faults), set[int]()
     try:
         answered = read_answer(store, mail, reply)
     except Refusal as refusal:
-        answered = Answered([])  # The other lines may build on the answer.
+        answered = Answered([], prose=request.prose)  # The other lines may build on the answer.
         faults.append(refusal)
+        refused.update(*(each.lines for each in request.commands if not each.spec.handler))
     commands = list(answered.from_question)
     for command in answered.written:
         try:
-            commands.append(_completed(store, mail, reply, command))
+            commands.append(replace(_completed(store, mail, reply, command), lines=command.lines))
         except Refusal as refusal:
             faults.append(refusal)
-    is_idle = not (commands or faults) and answered.agreed is None
+            refused |= command.lines
+    is_idle = not faults and answered.agreed is None and all(map(_is_implied, commands))
+    prose = answered.prose
     if not (faults or answered.agreed or any(c.spec.carries_message for c in commands)):
-        prose, unsure = mail.request.prose, mail.parsed.unsure_lines
-        suspected = list(suspected_moves(store, reply, commands, prose, unsure))
-        commands += [_on_its_board(store, reply, command) for command in suspected]
+        suspicions = suspect_moves(store, reply, commands, prose, _unsure_lines(mail))
+        known, suspected = (
+            suspicions.commands[: len(commands)],
+            suspicions.commands[len(commands) :],
+        )
+        commands = known + [_on_its_board(store, reply, command) for command in suspected]
+        prose = {n: text for n, text in prose.items() if n not in suspicions.private_lines}
+    steps, choices = _steps_and_choices(store, credentials, commands)
+    return ResolvedMail(
+        mail, credentials, reply, answered, faults, steps, choices, is_idle, prose, refused
+    )
+
+
+def _is_implied(command: Command) -> bool:
+    return command.spec.answers_subject is not None
+
+
+def _unsure_lines(mail: CheckedMail) -> list[str]:
+    signature = {line.text for line in mail.request.lines if line.kind is LineKind.SIGNATURE}
+    return [text for text in mail.parsed.unsure_lines if text not in signature]
+
+
+def _steps_and_choices(
+    store: Store, credentials: Credentials, commands: list[Command]
+) -> tuple[list[Step], list[list[Step]]]:
+    """Nothing runs on a board whose move is in doubt, but a private text is kept all the same."""
     commands = without_repeated_moves(store, commands)
     rivals = rival_moves(store, commands)
     unsettled = {each[0].board for each in rivals}
-    settled = _in_order([command for command in commands if command.board not in unsettled])
-    steps = [_step(credentials, command) for command in settled]
-    choices = [[_step(credentials, command) for command in each] for each in rivals]
-    return ResolvedMail(mail, credentials, reply, answered, faults, steps, choices, is_idle)
+    settled = [c for c in commands if c.board not in unsettled or c.spec.private_after]
+    steps = [_step(credentials, command) for command in _in_order(settled)]
+    return steps, [[_step(credentials, command) for command in each] for each in rivals]
 
 
 def _reply_of(mail: CheckedMail, credentials: Credentials) -> Reply:
@@ -132,13 +165,16 @@ def _in_order(commands: Sequence[Command]) -> list[Command]:
     for place, command in enumerate(commands):
         if command in commands[:place]:
             continue
+        repeats = (other.lines for other in commands if other == command)
+        command = replace(command, lines=command.lines.union(*repeats))
         group = groups.setdefault(command.board or object(), [])
         twins = (n for n, c in enumerate(group) if replace(c, args=command.args) == command)
         twin = next(twins, None) if command.spec.merges_lines else None
         if twin is None:
             group.append(command)
         else:
-            group[twin] = replace(command, args=group[twin].args + command.args)
+            args, lines = group[twin].args + command.args, group[twin].lines | command.lines
+            group[twin] = replace(command, args=args, lines=lines)
     for group in groups.values():
         if len({command.login for command in group}) == 1:  # Two players' commands stay as written.
             group.sort(key=lambda command: command.spec.order)

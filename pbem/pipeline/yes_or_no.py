@@ -14,6 +14,7 @@ from pbem.commands.command import Command, Order
 from pbem.features.catalog import grammar
 from pbem.features.play.offers import answer_on_board
 from pbem.pipeline.checked_mail import CheckedMail, PasswordAttempt, hash_to_repeat
+from pbem.pipeline.friendly_answers import BEGINS_WITH_BUT, BUT, friendly_answer
 from pbem.store.store import Store
 
 
@@ -24,6 +25,9 @@ class QuestionClosed(Refusal): ...
 
 
 class YesOrNo(Refusal): ...
+
+
+class PlainYes(Refusal): ...
 
 
 class YesAndMove(Refusal): ...
@@ -44,17 +48,72 @@ class Answered:
     from_question: list[Command] = field(default_factory=list)
     agreed: bool | None = None
     """The answer to the open question, if the mail settles it."""
-    chat: list[str] = field(default_factory=list)
-    """A yes or a no that answers no question, and so is part of the message."""
+    prose: dict[int, str] = field(default_factory=dict)
+    """The mail's prose, without a friendly answer, and with a yes or no that answers nothing."""
+    lines: set[int] = field(default_factory=set)
+    """The places of the lines that gave the answer."""
 
 
 def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
-    answers = [command for command in mail.request.commands if command.spec in (YES, NO)]
-    others = [command for command in mail.request.commands if command.spec.handler]
+    request = mail.request
+    commands, prose = request.commands, request.prose
+    board = store.boards.find(reply.board or 0)
+    is_asked = _question_number(reply) or (board and board.awaits_answer_of(reply.actor.player))
+    if is_asked and not (commands or request.faults):
+        commands, prose = _with_friendly_answer(reply, prose)
+    elif is_asked and _is_taken_back(commands, prose):
+        raise YesOrNo
+    answered = _read_commands(store, mail, reply, commands)
+    answered.prose = dict(sorted((prose | answered.prose).items()))
+    answered.lines = {place for command in commands for place in command.lines}.difference(
+        answered.prose, *(command.lines for command in answered.written)
+    )
+    return answered
+
+
+def _with_friendly_answer(
+    reply: Reply, prose: dict[int, str]
+) -> tuple[list[Command], dict[int, str]]:
+    """Read "Sure, sounds fun!" as a yes. The rest of its line stays prose."""
+    found, question = friendly_answer(prose), reply.question
+    is_offer = question is None and _question_number(reply) and not _is_confirm(reply)
+    if found is None or (question and question.kind != "confirm"):
+        return [], prose
+    if is_offer and (found.rest or not found.is_clear):  # Beside an offer, most talk is just talk.
+        return [], prose
+    specs = [grammar().restore(each).spec for each in question.commands] if question else []
+    if found.agreed:
+        is_enough = found.ends_sentence or not any(spec.takes_turn for spec in specs)
+    else:
+        is_enough = found.ends_sentence or found.is_courteous
+    if not (found.is_clear and is_enough):
+        raise YesOrNo
+    if found.agreed and (is_offer or any(spec.needs_plain_yes for spec in specs)):
+        raise PlainYes
+    spec = YES if found.agreed else NO
+    rest = {n: text for n, text in prose.items() if n != found.line}
+    answer = replace(Command.of(spec, spec.verb), lines=frozenset([found.line]))
+    return [answer], rest | ({found.line: found.rest} if found.rest else {})
+
+
+def _is_taken_back(commands: Sequence[Command], prose: dict[int, str]) -> bool:
+    """Whether a "but" follows a plain yes, or stands anywhere below a plain no."""
+    for answer in commands:
+        if answer.spec in (YES, NO) and answer.args[0] in EVERYDAY_ANSWERS and answer.lines:
+            below = " ".join(text for n, text in prose.items() if n > min(answer.lines))
+            return bool(BUT.search(below) if answer.spec is NO else BEGINS_WITH_BUT.match(below))
+    return False
+
+
+def _read_commands(
+    store: Store, mail: CheckedMail, reply: Reply, commands: Sequence[Command]
+) -> Answered:
+    answers = [command for command in commands if command.spec in (YES, NO)]
+    others = [command for command in commands if command.spec.handler]
     if not answers:
         return _without_yes_or_no(reply, others)
     if not _question_number(reply):
-        return _unasked(store, reply, answers, others)
+        return _unasked(store, mail, reply, answers, others)
     answer = _one_answer(answers)
     if answer.spec is YES and _is_replaced_by_move(reply, others):
         return _without_yes_or_no(reply, others)
@@ -63,7 +122,9 @@ def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
     return Answered([_for_the_board(store.boards.find(reply.board or 0), reply, answer), *others])
 
 
-def _unasked(store: Store, reply: Reply, answers: list[Command], others: list[Command]) -> Answered:
+def _unasked(
+    store: Store, mail: CheckedMail, reply: Reply, answers: list[Command], others: list[Command]
+) -> Answered:
     """Where the answered mail asked nothing, "ok" is talk, unless a challenge waits for it."""
     board, words = store.boards.find(reply.board or 0), [answer.args[0] for answer in answers]
     is_challenged = board is not None and board.awaits_answer_of(reply.actor.player)
@@ -71,7 +132,8 @@ def _unasked(store: Store, reply: Reply, answers: list[Command], others: list[Co
         return Answered([_for_the_board(board, reply, _one_answer(answers)), *others])
     if board is None and not others:
         raise NoQuestion
-    return Answered(others, chat=words)
+    talk = {place: mail.request.lines[place].text for answer in answers for place in answer.lines}
+    return Answered(others, prose=talk)
 
 
 def _for_the_board(board: Board | None, reply: Reply, answer: Command) -> Command:

@@ -36,6 +36,13 @@ class Counters:
     def clear(self, kind: str, subject: str) -> None:
         self._db.execute("DELETE FROM counters WHERE kind = ? AND subject = ?", (kind, subject))
 
+    def clear_beginning(self, kind: str, start: str) -> None:
+        """Clear every subject that begins like this."""
+        self._db.execute(
+            "DELETE FROM counters WHERE kind = ?1 AND subject BETWEEN ?2 AND ?2 || '~'",
+            (kind, start),
+        )
+
     def is_new(self, fingerprint: bytes, until: float) -> bool:
         """Whether this is the first sight of a message, which is then remembered."""
         added = self._db.execute(

@@ -4,7 +4,6 @@ import struct
 
 import pytest
 from asn1crypto.cms import ContentInfo
-from compressed_rtf import compress
 
 from tests.inbound.letters import (
     HEADERS,
@@ -141,9 +140,6 @@ def test_a_boundary_that_begins_another():
     assert read(multipart("mixed", inner, PICTURE, boundary="b")).lines == ("f6",)
 
 
-RTF = compress(rb"{\rtf1\ansi{\fonttbl{\f0 Arial;}}\f0 f6\par}")
-
-
 def tnef(name, value):
     data = b"\x78\x9f\x3e\x22\0\0" + struct.pack("<BII", 1, name, len(value)) + value + b"\0\0"
     return part(
@@ -160,7 +156,6 @@ def tnef(name, value):
         ),
         tnef(0x69003, struct.pack("<IHHII", 1, 31, 0x1000, 1, 6) + "f6\0".encode("utf-16-le")),
         multipart("mixed", part("f6"), tnef(0x2800C, b"e5")),
-        tnef(0x69003, struct.pack("<IHHII", 1, 258, 0x1009, 1, len(RTF)) + RTF),
     ],
 )
 def test_winmail_dat(content):

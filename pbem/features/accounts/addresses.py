@@ -56,19 +56,21 @@ def forget(ctx: CommandContext) -> None:
 # The next three have no forms, as only the server's own questions hold them.
 
 
-@CommandSpec("take_address", [], help="settings")
+@CommandSpec("take_address", [], help="settings", needs_plain_yes=True)
 def take_address(ctx: CommandContext) -> None:
     move_to_address(ctx.tx, enrol(ctx), ctx.args[0])
     tell_settings(ctx, "address")
 
 
-@CommandSpec("add_address", [], help="settings")
+@CommandSpec("add_address", [], help="settings", needs_plain_yes=True)
 def add_address(ctx: CommandContext) -> None:
     _add(ctx.tx, enrol(ctx), ctx.args[0])
     tell_settings(ctx, "aliases")
 
 
-@CommandSpec("allow_alias", [], help="settings", question_wording="questions.alias")
+@CommandSpec(
+    "allow_alias", [], help="settings", question_wording="questions.alias", needs_plain_yes=True
+)
 def allow_alias(ctx: CommandContext) -> None:
     add_alias(ctx.tx, enrol(ctx), ctx.args[0], proven="proven" in ctx.command.options)
 

@@ -29,6 +29,7 @@ def _needs_for_stop(store: Store, actor: Actor) -> Needs:
     needs=_needs_for_stop,
     key_scope=KeyScope.ANY_SENDER,
     typos=Typos(in_reply="stop", before_password="signoff"),
+    needs_plain_yes=True,
     always_obeyed=True,
 )
 def stop(ctx: CommandContext) -> None:

@@ -7,10 +7,11 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from pbem.club.refusal import Refusal
-from pbem.commands.command import CommandContext, CommandSpec, Typos
+from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Typos
 from pbem.commands.slots import LITTLE_WORDS, Fields, Fits, Lookups, plain, with_args
 from pbem.features.accounts.identity import enrol, member_named
 from pbem.features.play.listings import schedule_digest
+from pbem.outbound.events import Notice
 from pbem.rules.catalog import all_games
 
 
@@ -26,24 +27,31 @@ def tell_settings(ctx: CommandContext, changed: str | None) -> None:
     tx, player = ctx.tx, enrol(ctx)
     tx.store.players.save(player)
     away = player.vacation.until - tx.club_time
-    ctx.tell(
-        "account.settings",
-        changed=changed,
-        player=player,
-        addresses=tx.store.players.addresses_of(player.number),
-        blocked=[other.handle for other in tx.store.players.blocked_by(player.number)],
-        away_until=tx.now + away if away > 0 else None,
-        vacation_days=player.vacation.days_left(tx.config.vacation_days, tx.now),
-    )
+    facts = {
+        "changed": changed,
+        "player": player,
+        "addresses": tx.store.players.addresses_of(player.number),
+        "blocked": [other.handle for other in tx.store.players.blocked_by(player.number)],
+        "away_until": tx.now + away if away > 0 else None,
+        "vacation_days": player.vacation.days_left(tx.config.vacation_days, tx.now),
+    }
+    tx.send(Notice(ctx.to, "account.settings", facts, replaces_earlier=True))
 
 
-@CommandSpec("settings", ["settings|vacation [LOGIN]"], "settings", typos=Typos(alone="settings"))
+@CommandSpec(
+    "settings",
+    ["settings|vacation [LOGIN]"],
+    "settings",
+    key_scope=KeyScope.PLAYER,
+    typos=Typos(alone="settings"),
+)
 def settings(ctx: CommandContext) -> None:
     tell_settings(ctx, None)
 
 
 def _switch(verb: str, page: str, values: str = "on|off") -> CommandSpec:
-    return CommandSpec(verb, [f"{verb} ={values} [LOGIN]"], page, typos=Typos(before_argument=verb))
+    forms, typos = [f"{verb} ={values} [LOGIN]"], Typos(before_argument=verb)
+    return CommandSpec(verb, forms, page, key_scope=KeyScope.PLAYER, typos=typos)
 
 
 @_switch("echo", "settings")
@@ -84,6 +92,7 @@ def _zone(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     "timezone",
     ["[change] timezone ZONE [LOGIN]", "[change] time zone ZONE [LOGIN]"],
     help="clock",
+    key_scope=KeyScope.PLAYER,
     topics="zone",
     slots={"ZONE": _zone},
     typos=Typos(before_argument="timezone"),

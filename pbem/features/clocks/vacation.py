@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pbem.club.clock import DAY
 from pbem.club.player import Vacation
 from pbem.club.refusal import Refusal
-from pbem.commands.command import CommandContext, CommandSpec, Typos
+from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Typos
 from pbem.commands.slots import Lookups
 from pbem.commands.typos import Misuse, plain_words
 from pbem.features.accounts.identity import enrol
@@ -26,6 +26,7 @@ def _failed_vacation(line: str, lookups: Lookups) -> Refusal | None:
     "vacation",
     ["vacation NUMBER [days|day] [LOGIN]", "vacation =off [LOGIN]"],
     help="clock",
+    key_scope=KeyScope.PLAYER,
     topics="clocks days",
     typos=Typos(before_argument="vacation", detect=_failed_vacation),
 )

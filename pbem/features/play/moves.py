@@ -55,6 +55,7 @@ def move(ctx: CommandContext) -> None:
     help="moves",
     needs=Needs.POSITION,
     typos=Typos(in_reply="resign"),
+    needs_plain_yes=True,
     takes_turn=True,
 )
 def resign(ctx: CommandContext) -> None:
