@@ -80,7 +80,10 @@ def _one_question_for_all_boards(outcome: Outcome) -> list[tuple[Actor, int | No
 def _send_no_move(tx: Transaction, resolved: ResolvedMail, outcome: Outcome, actor: Actor) -> None:
     """A chat line gets no board back, unless the answered mail showed an older one."""
     shown = visible_board(tx, actor, resolved.reply.board)
-    has_seen = shown and resolved.reply.shown.get(shown) == tx.store.boards.get(shown).revision
+    board = tx.store.boards.find(shown or 0)
+    has_seen = (
+        board and resolved.reply.shown.get(board.number) == board.revision and not board.offer
+    )
     facts = {"passed": bool(outcome.message), "hint": resolved.hint and resolved.hint.wording}
     is_brief = bool(has_seen and (outcome.message or outcome.done) and not resolved.hint)
     tx.send(Notice(actor.to, "answers.no_move", facts, board=shown, is_brief=is_brief))

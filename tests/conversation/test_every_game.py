@@ -60,8 +60,7 @@ def test_help_teaches_the_game_with_a_diagram(club, game):
 def test_format_text_switches_one_player_to_text_only(club):
     players = host, _ = club.game()
     board = host.last
-    host.reply("format text").expect("confirm")
-    host.reply("yes").expect("info", "as text only")
+    host.reply("format text").expect("info", "as text only")
     host.reply("c3", board)
     kinds = [player.expect("board").message.get_content_type() for player in players]
     assert kinds == ["text/plain", "multipart/alternative"]

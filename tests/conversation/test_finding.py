@@ -85,7 +85,7 @@ def test_a_move_among_words_in_answer_to_a_list_is_asked_about(club):
     host, guest, _ = map(club.member, ("host", "guest", "third"))
     host.write("hex challenge guest\nhex challenge third\nlist").unread(), guest.unread()
     host.reply("101 c3\n102 d4 good luck").read("board")
-    host.expect("confirm", '"hex move 102 d4"')
+    host.expect("confirm", "Play d4?")
     assert "luck" not in guest.expect("board").text
     host.reply("yes").expect("board")
     assert (club.moves(101), club.moves(102)) == ("c3", "d4")

@@ -72,7 +72,8 @@ def test_answers_to_unproven_mail_from_one_address(club):
     board, count = host.last, len(club.sent)
     for number in range(12):
         club.person(f"Host+{number}@example.org").write("help")
-    assert len(club.sent) == count + 9  # the challenge's confirm was the first of ten
+    assert len(club.sent) == count + 10  # the challenge's confirm was given back by its yes
+    assert "our last answer" in club.sent[-1].words
     host.write("hex move 101 c3").expect_nothing()
     host.reply("c3", board).expect("board")
     club.wait(1)

@@ -37,7 +37,7 @@ def test_a_move_among_words_is_asked_about(club, text):
     assert club.moves() == ""
     host.reply("ok").expect("board")
     assert club.moves() == "c3"
-    assert "luck" not in guest.expect("board").text
+    assert ("host writes" in guest.expect("board").text) == ("luck" in text or "think" in text)
 
 
 @pytest.mark.parametrize("text", ["c3\nd4", "c3 or d4", "d4\n\nc3\nif a1 then a2"])
@@ -61,7 +61,7 @@ def test_a_question_about_a_move_can_be_answered_with_another(club):
 def test_the_subject_of_a_reply_is_no_command(club):
     host, _ = club.game()
     host.reply("", Subject="Re: resign").expect("info", "no move")
-    host.reply("", Subject="c3").expect("info", "no move")
+    host.reply("", Subject="c3").expect("confirm", "Play c3?")
     assert club.moves() == "" and not club.board().is_over
 
 
@@ -127,8 +127,8 @@ def test_a_typo_in_a_reply_is_named(club):
 
 def test_an_error_beside_a_move_does_not_deny_the_move(club):
     host, _ = club.game()
-    host.reply("c3\nhex mvoe 101\nHello").read("board", "you played c3")
-    host.expect("error", "That part of your mail changed nothing", "not passed on")
+    host.reply("c3\nhex mvoe 101\nHello").read("board", "you played c3", "not passed on")
+    host.expect("error", "That part of your mail changed nothing")
 
 
 def test_a_resignation_among_words_is_asked_about(club):
@@ -140,7 +140,7 @@ def test_a_move_among_words_is_asked_about_beside_a_setting(club):
     host, guest = club.game()
     host.proven = True
     host.reply("vacation 7\nc3 and see you").read("info", "Your clocks stand")
-    host.expect("confirm", '"hex move 101 c3"')
+    host.expect("confirm", "Play c3?")
     guest.expect_nothing()
 
 
@@ -273,8 +273,7 @@ def test_a_blocked_link_comes_with_the_long_move_that_mends_it(club):
 
 def test_echo_off_drops_the_mail_for_ones_own_move(club):
     host, guest = club.game("hex", "-size=2")
-    host.reply("echo off").expect("confirm")
-    host.reply("yes").expect("info", "but none for your own moves")
+    host.reply("echo off").expect("info", "but none for your own moves")
     host.reply("a1", host.inbox[2]).expect_nothing()
     guest.expect("board")
     guest.reply("b1")

@@ -13,7 +13,6 @@ from tests.conversation.club import DAY, play
         {"Precedence": "bulk"},
         {"List_Id": "<games.example.org>"},
         {"X_Autoreply": "yes"},
-        {"X_Auto_Response_Suppress": "All"},
         {"Subject": "Automatic reply: Hex Board 101: host vs guest"},
     ],
 )

@@ -1,0 +1,254 @@
+"""People's own words: what is played, what is asked about, and what the opponent sees."""
+
+import pytest
+
+from pbem.config import Limits
+from pbem.features.operator.admin import erase
+
+CARD = "Pat Example\nFlat B4, 12 High Street\nTel 555 0100"
+
+
+def heard(mail):
+    return [line[2:] for line in mail.text.split("\n") if line.startswith("| ")]
+
+
+def invite(club):
+    host, guest = club.member("host"), club.person("guest")
+    host.write("hex challenge guest@example.org -size=5").expect("info")
+    guest.expect("invite")
+    return host, guest
+
+
+@pytest.mark.parametrize(
+    "text", ["ok my move is 3C", "column C row 3", "Row 3, column c.", "С3", "I'll play c 3"]
+)
+def test_an_oddly_written_move_is_asked_about_and_is_no_message(club, text):
+    host, guest = club.game()
+    host.reply(text).expect("confirm", "Play c3?")
+    assert "not passed on" not in host.reply("Yes, that one. Thanks!").expect("board").words
+    assert club.moves() == "c3" and heard(guest.expect("board")) == []
+
+
+def test_the_message_beside_a_doubt_goes_on_with_the_yes(club):
+    host, guest = club.game()
+    host.reply("I'll go with c3. How is the baby?").expect("confirm", "Play c3?", "the baby")
+    host.reply("Ok, let me think").expect("error", "yes or no")
+    host.reply("yes").expect("board", "went to guest", "How is the baby?")
+    guest.expect("board", "How is the baby?")
+
+
+@pytest.mark.parametrize("answer", ["no", "d4"])
+def test_a_message_that_its_question_takes_along_is_reported(club, answer):
+    host, guest = club.game()
+    host.reply("c3 and how is the baby?").expect("confirm")
+    assert "not passed on: | c3 and how is the baby?" in host.reply(answer).unread()[0].words
+    assert not any("baby" in mail.text for mail in guest.unread())
+
+
+def test_a_correction_is_asked_about(club):
+    host, guest = club.game()
+    board = host.last
+    host.reply("c3\nNo wait, make it the one below").expect("confirm", "Play c3?")
+    host.reply("c3\n\nsorry I mean c4\nHow are you?", board).expect("confirm", '"c3" or "c4"')
+    host.reply("the second one").expect("confirm", "Play c4?")
+    host.reply("👍").expect("board")
+    assert club.moves() == "c4" and heard(guest.expect("board")) == ["How are you?"]
+
+
+@pytest.mark.parametrize(
+    "text", ["d4 was tempting\nc3", "c3\nd4 was tempting", "c3\nSorry, I can't make it on Friday"]
+)
+def test_talk_beside_a_move_is_no_correction(club, text):
+    club.game()[0].reply(text).expect("board", "you played c3")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Sure, sounds fun!", "Ja gerne", "👍🏽", "Hi Host,\n\nOui, avec plaisir", "Sí, gracias"],
+)
+def test_a_friendly_yes(club, text):
+    invite(club)[1].reply(text).expect("board", "you accepted")
+
+
+def test_the_words_behind_a_friendly_yes_go_on(club):
+    host, guest = invite(club)
+    guest.reply("Yes please! Love, Grandma")
+    assert heard(host.expect("board")) == ["Love, Grandma"]
+
+
+@pytest.mark.parametrize("text", ["No thanks, I am too busy", "Nein danke.", "Non merci"])
+def test_a_friendly_no(club, text):
+    invite(club)[1].reply(text).expect("result", "you declined")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No\nbut I would love to learn!",
+        "Yes but not this week",
+        "No, I never played",
+        "No idea how",
+    ],
+)
+def test_an_unclear_answer_settles_nothing(club, text):
+    invite(club)[1].reply(text)
+    assert club.board().stage == "invited"
+
+
+def test_what_cannot_be_undone_takes_a_plain_yes(club):
+    host, guest = club.game("twixt", "-size=6")
+    host.reply("I give up").expect("confirm")
+    host.reply("Sure, why not").expect("error", "cannot be undone")
+    host.reply("c3\ndraw")
+    guest.unread()
+    guest.reply("Sounds good!").expect("error", "cannot be undone")
+    assert not club.board().is_over
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "is_passed"),
+    [
+        ("what do I do?", "You need do nothing", False),
+        ("oops I meant c4", '"undo"', False),
+        ("can I take that back?", '"undo"', False),
+        ("please stop emailing me", '"stop"', False),
+        ("we're away until the 10th", '"vacation 7"', True),
+        ("I am out of the office. Please ring 020 7946 0111.", '"vacation 7"', False),
+    ],
+)
+def test_the_answer_to_a_wish_opens_with_what_to_write(club, text, advice, is_passed):
+    host, guest = club.game()
+    host.reply("c3").expect("board")
+    guest.unread()
+    answer = host.reply(text).expect("info", text)
+    assert advice in " ".join(answer.text.split("\n\n")[0].split())
+    assert [heard(mail) for mail in guest.unread()] == [[text]] * is_passed
+
+
+def test_a_move_sent_twice(club):
+    host, _ = club.game()
+    board = host.last
+    host.reply("c3").expect("board")
+    host.reply("C3", board).expect("error", "already played c3")
+    host.reply("c3").expect("error", "already played c3")
+
+
+def test_a_signature_is_held_back_until_it_is_known_and_then_left_out(club):
+    host, guest = club.game()
+    board = host.last
+    host.reply("echo off").expect("info")
+    for moves, is_told in (("a1 a2", True), ("b1 b2", True), ("c1 c2", False)):
+        own, other = moves.split()
+        answers = host.reply(f"{own}\nThinking of {own[0]}.\n\n{CARD}", board).unread()
+        assert [("not passed on" in each.words) for each in answers] == [True] * is_told
+        assert heard(guest.expect("board")) == [f"Thinking of {own[0]}."]
+        guest.reply(other).expect("board")
+        board = host.expect("board")
+    assert not any(
+        "High Street" in row[0] for row in club.store.db.execute("SELECT kind FROM counters")
+    )
+
+
+def test_closing_lines_are_known_the_second_time_and_a_greeting_never_is(club):
+    host, guest = club.game()
+    for text, second_time in (
+        ("Pat Example\nThe Old Mill", []),
+        ("Merry Christmas!\nSee you soon", ["Merry Christmas!", "See you soon"]),
+    ):
+        host.reply(f"One.\n{text}").expect("info")
+        assert heard(guest.expect("message")) == ["One.", *text.split("\n")]
+        host.reply(f"Two.\n{text}").expect("info", *text.split("\n"))
+        assert heard(guest.expect("message")) == ["Two.", *second_time]
+
+
+def test_links_stay_whole(club):
+    host, guest = club.game()
+    links = ["https://example.org/abc?t=42", "https://example.org/" + "a-long-way/" * 9]
+    host.reply("\n".join(["c3", *links]))
+    assert heard(guest.expect("board")) == links
+
+
+def test_a_command_behind_a_refused_one_is_reported(club):
+    host, _ = club.game("twixt", "-size=6")
+    host.reply("z99\ndraw").expect("error", '"draw" was not carried out')
+
+
+def test_a_chat_line_gets_no_board_back(club):
+    host, _ = club.game()
+    assert "a b c d e" not in host.reply("Hello").expect("info", "| Hello").text
+    host.reply("c3").expect("board")
+
+
+def test_messages_between_players(club):
+    writer, *readers = map(club.member, ("writer", "m1", "m2", "m3"))
+    writer.write("message m1 m2 m3\nDinner on Friday").expect("info", "m1, m2, m3")
+    for reader in readers:
+        reader.expect("message", "Dinner on Friday")
+    readers[0].proven = False
+    readers[0].reply("Gladly").expect("info", "on its way to writer")
+    writer.expect("message", "m1 writes: | Gladly")
+    writer.write("message nosuch\nHello").expect("error", '"nosuch"')
+    writer.write("message m1 nosuch m3\nHello").expect("error")
+    readers[0].expect_nothing()
+
+
+def test_no_message_is_said_to_have_gone_to_an_erased_player(club):
+    host, _ = club.game()
+    club.runner.perform(lambda tx: erase(tx, "guest"))
+    host.unread()
+    assert "went to" not in host.reply("Are you there?").expect("info", "not passed on").words
+
+
+@pytest.mark.parametrize(
+    "header",
+    [{"X_Auto_Response_Suppress": "DR, OOF, AutoReply"}, {"X_MS_Exchange_Inbox_Rules_Loop": "x"}],
+)
+def test_a_header_that_employers_stamp_on_all_mail(club, header):
+    host, guest = club.game()
+    to = {"To": host.last["Reply-To"], "In_Reply_To": host.last["Message-ID"]}
+    host.write("Back on Monday.", **to, **header).expect_nothing()
+    host.reply("c3\nHello", **header).expect("board")
+    assert heard(guest.expect("board")) == ["Hello"]
+
+
+@pytest.mark.parametrize("line", ["Help", "Settings", "A2"])
+def test_an_auto_responder_with_a_command_in_its_text_is_left_alone(open_club, line):
+    club = open_club(operator="operator@example.org")
+    host, _ = club.game()
+    for ticket in range(13):
+        host.reply(f"We have your request, ticket {ticket}x.\n{line}")
+        if not host.unread():
+            break
+    assert ticket < 12 and "our last answer" in host.last.words
+    assert "host@example.org" in club.inboxes["operator@example.org"][0].words
+    host.reply("list").expect("info")
+
+
+def test_a_confirmed_command_gives_its_answer_back(open_club):
+    host = open_club(limits=Limits(unproven_answers_per_address_per_day=2)).person("host")
+    for number in range(4):
+        host.write(f"hex challenge guest{number}@example.org").expect("confirm")
+        host.reply("yes").expect("info")
+
+
+def test_several_settings_get_one_answer(club):
+    host, _ = club.game()
+    host.reply("echo off\nformat text\ntimezone Paris").expect("info", "text only", "Europe/Paris")
+
+
+def test_moves_on_boards_that_a_list_did_not_picture_get_one_question(club):
+    host = club.member("host")
+    for _ in range(15):
+        host.write("hex challenge host -size=3", Subject=f"No. {len(club.sent)}")
+    host.proven = False
+    host.unread()
+    host.write("list").expect("info")
+    mails = host.reply("\n".join(f"{number} b2" for number in range(101, 116))).unread()
+    (question,) = (mail for mail in mails if mail.event == "confirm")
+    host.reply("yes", question)
+    assert [club.moves(number) for number in range(101, 116)] == ["b2"] * 15
+
+
+def test_too_many_lines_are_named(club):
+    host, _ = club.game()
+    host.reply("\n".join(f"show {number}" for number in range(5000))).expect("error", "3,000")
