@@ -95,6 +95,8 @@ class Footnote:
     facts: Mapping[str, object] = field(default_factory=dict)
     board: int | None = None
     """With a board it goes only into a mail about that board. Without, it may be sent alone."""
+    is_optional: bool = False
+    """It is never sent alone."""
     alone_with: int | None = None
     """The board to show if it is sent alone, so that the reader can reply with a move."""
 

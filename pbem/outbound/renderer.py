@@ -57,7 +57,7 @@ class Renderer:
             ]
             footnotes = [note for note in footnotes if note not in own]
             yield from self._mail(notice, own, news, now)
-        while first := next((note for note in footnotes if note.board is None), None):
+        while first := next((n for n in footnotes if not (n.board or n.is_optional)), None):
             own = [note for note in footnotes if note.to == first.to]
             footnotes = [note for note in footnotes if note not in own]
             board = next(filter(None, (note.alone_with for note in own)), None)

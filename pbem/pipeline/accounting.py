@@ -47,8 +47,7 @@ def tell_fates(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> Non
     if outcome.message and speaker.trusted:
         text = outcome.message[: tx.config.limits.message_characters]
         passed = {"text": text, "reader": outcome.message_reader}
-        board = resolved.reply.board if outcome.message_reader else None
-        tx.news.events.append(Footnote(speaker.to, "message_passed", passed, board))
+        tx.news.events.append(Footnote(speaker.to, "message_passed", passed, is_optional=True))
     held = {number for number, fate in outcome.fates.items() if fate is Fate.HELD_BACK}
     lines = [request.lines[number] for number in sorted(held)]
     words = [line.text for line in lines if line.kind is not LineKind.COMMAND]

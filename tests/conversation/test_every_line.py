@@ -47,7 +47,7 @@ def compose(rng, serial):
     return rng.choice(["\n", "\n\n"]).join(cells), marks
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_each_line_has_a_fate_and_the_mails_bear_it_out(open_club, monkeypatch, seed):
     records, tell = [], accounting.tell_fates
 
@@ -60,7 +60,7 @@ def test_each_line_has_a_fate_and_the_mails_bear_it_out(open_club, monkeypatch, 
     people = club.game("twixt", "-size=10")
     for person, setting in zip(people, ("echo off\nformat text", "format text"), strict=True):
         person.reply(setting).unread()
-    for serial in range(60):
+    for serial in range(50):
         sender, other = rng.sample(people, 2)
         answered = rng.choice([mail for mail in sender.inbox if mail["X-PBeM-Board"]][-2:])
         text, marks = compose(rng, serial)

@@ -185,7 +185,7 @@ def test_messages_between_players(club):
     for reader in readers:
         reader.expect("message", "Dinner on Friday")
     readers[0].proven = False
-    readers[0].reply("Gladly").expect("info", "on its way to writer")
+    readers[0].reply("Gladly").expect("info", "to writer is on its way")
     writer.expect("message", "m1 writes: | Gladly")
     writer.write("message nosuch\nHello").expect("error", '"nosuch"')
     writer.write("message m1 nosuch m3\nHello").expect("error")
@@ -195,6 +195,7 @@ def test_messages_between_players(club):
 def test_no_message_is_said_to_have_gone_to_an_erased_player(club):
     host, _ = club.game()
     club.runner.perform(lambda tx: erase(tx, "guest"))
+    club.flush()
     host.unread()
     assert "went to" not in host.reply("Are you there?").expect("info", "not passed on").words
 
