@@ -88,6 +88,7 @@ class Limits(Section, frozen=True, kw_only=True):
     invitations_per_player: Count = 20
     invitations_per_player_to_stranger: Count = 1
     invitations_per_stranger: Count = 3
+    reviews_per_player_per_day: Count = 5
     wrong_passwords_per_hour: Positive = 60
 
 

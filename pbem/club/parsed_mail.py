@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Route = Literal["smtp", "lmtp", "pipe", "imap"]
+MOST_FILE_BYTES = 64 * 1024
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class ParsedMail:
     has_quote: bool = False
     unread_part: str | None = None
     """In a mail with no text: the name of an encrypted or packed part that may hold it."""
+    files: tuple[bytes, ...] = ()
+    """A few attached files, but no pictures. One past MOST_FILE_BYTES is cut a byte later."""
     robot: str | None = None
     """The sign that no person wrote this, if there is one."""
     may_be_robot: bool = False

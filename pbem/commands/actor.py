@@ -40,3 +40,5 @@ class Reply:
     """That board, or else the only one that the mail or the answered list names."""
     shown: Mapping[int, int]
     """The revision at which the answered mail showed each of its boards."""
+    files: tuple[bytes, ...] = ()
+    """Those attached to the mail itself."""

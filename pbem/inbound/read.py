@@ -4,7 +4,7 @@ import hashlib
 from calendar import timegm
 from email.utils import parsedate_tz
 
-from pbem.club.parsed_mail import Envelope, Limit, ParsedMail
+from pbem.club.parsed_mail import MOST_FILE_BYTES, Envelope, Limit, ParsedMail
 from pbem.config import Limits
 from pbem.inbound.addresses import addresses_in, message_ids_in, read_mailbox
 from pbem.inbound.body import is_file, read_new_text
@@ -23,6 +23,7 @@ _RECIPIENT_FIELDS = ("delivered-to", "x-original-to", "to", "cc")
 _AUTHORS_FIELDS = ("from", "to", "cc", "date", "subject", "message-id", "in-reply-to", "references")
 _SEALED = {"S/MIME": SMIME, "winmail.dat": TNEF, "PGP": ("application/pgp-encrypted",)}
 _SAMPLE_BYTES = 4096
+_MOST_FILES = 3
 
 
 def parse_mail(raw: bytes, envelope: Envelope, limits: Limits) -> ParsedMail:
@@ -54,6 +55,7 @@ def parse_mail(raw: bytes, envelope: Envelope, limits: Limits) -> ParsedMail:
         held_lines=text.held_lines,
         has_quote=text.has_quote,
         unread_part=None if text.lines or text.unsure_lines else _unread_part(message),
+        files=_files(message),
         robot=robot,
         may_be_robot=asks_for_no_robots(message) and not text.has_quote,
         bounced_ids=bounced,
@@ -73,6 +75,16 @@ def _unread_part(message: Part) -> str | None:
         return "an attached file"
     types = {part.media_type for part in parts}
     return next((name for name, each in _SEALED.items() if types.intersection(each)), None)
+
+
+def _files(message: Part) -> tuple[bytes, ...]:
+    parts = [
+        part
+        for part in message.walk()
+        if part.parameter("name") or "filename" in part.header("content-disposition").lower()
+        if not (part.children or part.media_type.startswith("image/"))
+    ]
+    return tuple(part.content()[: MOST_FILE_BYTES + 1] for part in parts[:_MOST_FILES])
 
 
 def _timestamp(date: str) -> float | None:

@@ -1,4 +1,4 @@
-"""The computer players' turns, one at a time and straight from the database."""
+"""The computer players' turns, one at a time and straight from the database, and then reviews."""
 
 import asyncio
 import logging
@@ -12,6 +12,7 @@ from pbem.features.challenges.engines import computer_level
 from pbem.features.computer import carry_out, is_current
 from pbem.features.delivery import warn_operator
 from pbem.jobs.gtp import EngineFailed, OutsideEngine, OwnEngine, Turn
+from pbem.jobs.reviews import Reviewer
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.engine_tasks import EngineTask
 from pbem.store.errors import StorageUnavailable
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 
 async def run_computer(runner: TransactionRunner) -> None:
     computer = _Computer(runner)
+    reviewer = Reviewer(runner, computer.own)
     changed = asyncio.Event()
     runner.after_commit(changed.set)
     try:
@@ -37,6 +39,8 @@ async def run_computer(runner: TransactionRunner) -> None:
                     task = runner.store.engine_tasks.next_due(runner.clock())
                 if task:
                     await computer.attend(task)
+                    continue
+                if await reviewer.step():
                     continue
             with suppress(TimeoutError):
                 async with asyncio.timeout(_POLL_SECONDS):
@@ -50,14 +54,14 @@ class _Computer:
     def __init__(self, runner: TransactionRunner) -> None:
         self._runner = runner
         settings = runner.config.computer
-        self._own = OwnEngine(settings.seconds)
+        self.own = OwnEngine(settings.seconds)
         self._others = {
             name.lower(): OutsideEngine(each) for name, each in settings.engines.items()
         }
         self._failures: Counter[int] = Counter()
 
     async def close(self) -> None:
-        await self._own.close()
+        await self.own.close()
         for engine in self._others.values():
             await engine.close()
 
@@ -81,7 +85,7 @@ class _Computer:
         seat = 0 if players[0].is_computer else 1
         level = computer_level(players[seat])
         own = level is not None or task.kind == "hint"
-        engine = self._own if own else self._others.get(players[seat].handle)
+        engine = self.own if own else self._others.get(players[seat].handle)
         if engine is None:
             raise EngineFailed(f"the settings no longer have an engine {players[seat].handle}")
         moves = tuple(move.text for move in board.moves)

@@ -7,12 +7,17 @@ import sys
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
 
 from pbem.config import Engine
 from pbem.rules.game import Game, IllegalMove, Position, Setup
 from pbem.rules.notation import SWAP
 from pbem.rules.options import dimensions
 from pbem.rules.twixt.position import TwixtPosition, mirrored
+
+T = TypeVar("T")
 
 RESIGN = "resign"
 IDLE_SECONDS = 300.0
@@ -47,6 +52,24 @@ class Turn:
         for move in self.moves:
             position = position.play(move)
         return position
+
+
+class Solution(msgspec.Struct):
+    """What `pbem_solve` has proven for the player to move."""
+
+    wins: bool | None
+    loses: bool | None
+    winning: list[str]
+    failing: list[str]
+
+
+class _Estimate(msgspec.Struct):
+    move: str
+    chance: float
+
+
+class _Analysis(msgspec.Struct):
+    moves: list[_Estimate]
 
 
 class Program:
@@ -196,6 +219,21 @@ class OwnEngine:
         command = f"pbem_can_win {'bw'[turn.position().side_of(person)]}"
         async with self._loaded(turn) as program:
             return await program.ask(command, GRACE_SECONDS) != "false"
+
+    async def analyse(self, turn: Turn, seconds: float) -> dict[str, float]:
+        """The best moves with their chances to win, best first."""
+        analysis = await self._judge(turn, "pbem_analyse {} {:.3f}", seconds, _Analysis)
+        return {each.move: each.chance for each in analysis.moves}
+
+    async def solve(self, turn: Turn, seconds: float, *, every_move: bool = False) -> Solution:
+        return await self._judge(turn, "pbem_solve {} {:.3f}" + " all" * every_move, seconds, Solution)
+
+    async def _judge(self, turn: Turn, form: str, seconds: float, kind: type[T]) -> T:
+        position = turn.position()
+        command = form.format("bw"[position.side_of(position.to_move)], seconds)
+        async with self._loaded(turn) as program:
+            # The solver is compiled when it is first asked.
+            return msgspec.json.decode(await program.ask(command, COMPILE_SECONDS), type=kind)
 
     async def close(self) -> None:
         if self._program:

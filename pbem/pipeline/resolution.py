@@ -123,6 +123,7 @@ def _reply_of(mail: CheckedMail, credentials: Credentials) -> Reply:
         named_board=request.board,
         board=request.board or only,
         shown=credentials.shown,
+        files=mail.parsed.files,
     )
 
 

@@ -26,6 +26,7 @@ from pbem.store.puzzles import Puzzles
 from pbem.store.questions import Questions
 from pbem.store.rating_history import RatingHistory
 from pbem.store.ratings import Ratings
+from pbem.store.reviews import Reviews
 from pbem.store.seeks import Seeks
 from pbem.store.sessions import Sessions
 from pbem.store.tasks import Tasks
@@ -55,6 +56,7 @@ class Store:
         self.ratings = Ratings(db)
         self.rating_history = RatingHistory(db)
         self.puzzles = Puzzles(db)
+        self.reviews = Reviews(db)
         self.seeks = Seeks(db)
         self.sessions = Sessions(db)
         self.watchers = Watchers(db)
@@ -129,6 +131,7 @@ class Store:
 
     def _forget(self) -> None:
         self.puzzles.forget()
+        self.reviews.rows.forget()
         parts = self.players, self.boards, self.questions, self.ratings, self.seeks
         for part in (*parts, self.tournaments):
             part.rows.forget()

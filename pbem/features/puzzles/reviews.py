@@ -1,0 +1,184 @@
+"""Asking for the review of a finished game, and sending it."""
+
+from dataclasses import replace
+from itertools import islice
+
+from pbem.club.board import Board
+from pbem.club.clock import DAY
+from pbem.club.parsed_mail import MOST_FILE_BYTES
+from pbem.club.player import Player
+from pbem.club.refusal import Refusal
+from pbem.club.review import Judgement, Review
+from pbem.commands.actor import Reply
+from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
+from pbem.commands.grammar import board_word_forms
+from pbem.features.accounts.identity import enrol
+from pbem.features.challenges.engines import require_own_engine
+from pbem.features.delivery import warn_operator
+from pbem.outbound.events import Notice
+from pbem.outbound.review_view import ReviewView
+from pbem.puzzles.twins import position_id
+from pbem.rules.game import IllegalMove
+from pbem.rules.records.read import read_records
+from pbem.rules.records.record import BadRecord
+from pbem.store.store import Store
+from pbem.transaction import Transaction, addressee
+
+REVIEWED_MOVES = range(3, 501)
+_LONGER_THAN_AN_OPENING = 4
+_MOST_COMPARED = 50
+
+
+class WhatToReview(Refusal): ...
+
+
+class ReviewOfRunningGame(Refusal):
+    number: int | None = None
+
+
+class NotReviewed(Refusal):
+    """`why` is `length`, `size`, `several` or `set_up`."""
+
+    why: str
+    limit: int = 0
+
+
+class UnreadableRecord(Refusal):
+    reason: str
+
+
+class NoReviews(Refusal): ...
+
+
+class TooManyReviews(Refusal):
+    limit: int
+
+
+def _board_or_record(store: Store, command: Command, reply: Reply) -> Command:
+    """In a reply about a board, a file that is no SGF is more likely a visiting card."""
+    files = sorted(reply.files, key=lambda file: b"(;" not in file)
+    if files and not command.board and (b"(;" in files[0] or not reply.named_board):
+        return replace(command.as_other(review_record), file=files[0])
+    if not (command.board or reply.board):
+        raise WhatToReview
+    return command
+
+
+@CommandSpec(
+    "review",
+    [*board_word_forms("review"), "GAME review"],
+    help="review",
+    key_scope=KeyScope.PLAYER,
+    resolve=_board_or_record,
+)
+def review_board(ctx: CommandContext) -> None:
+    if not ctx.board.is_over:
+        raise ReviewOfRunningGame(ctx.board.number)
+    _request(ctx, review_of(ctx.board), ctx.board.number)
+
+
+@CommandSpec(
+    "review_record", [], "review", key_scope=KeyScope.PLAYER, question_wording="reviews.question"
+)
+def review_record(ctx: CommandContext) -> None:
+    if len(ctx.command.file) > MOST_FILE_BYTES:
+        raise NotReviewed("size", MOST_FILE_BYTES)
+    try:
+        replay, *more = islice(read_records(ctx.command.file), 2)
+        if isinstance(replay, BadRecord):
+            raise replay
+    except BadRecord as reason:
+        raise UnreadableRecord(str(reason)) from None
+    record = replay.record
+    if more or record.start:
+        raise NotReviewed("several" if more else "set_up")
+    if record.end == "unfinished":
+        raise ReviewOfRunningGame
+    positions = list(record.positions())
+    # Other sites play on after TwixT's early draw.
+    end = next((index for index, each in enumerate(positions) if each.outcome), None)
+    is_mirrored = any(positions[-1].pieces(s) != replay.position.pieces(s) for s in (0, 1))
+    _request(ctx, Review.of(record.game.name, record.setup, [*record.moves[:end]], is_mirrored))
+
+
+def review_of(board: Board) -> Review:
+    return Review.of(board.game, board.setup, [move.text for move in board.moves])
+
+
+def _request(ctx: CommandContext, review: Review, board: int | None = None) -> None:
+    tx, player, reviews = ctx.tx, enrol(ctx), ctx.tx.store.reviews
+    if len(review.moves) not in REVIEWED_MOVES:
+        raise NotReviewed("length", REVIEWED_MOVES[-1])
+    try:
+        running = _running_twin(tx.store, review, player, is_record=board is None)
+    except IllegalMove as reason:  # as for a pass in Hex, which only other sites allow
+        raise UnreadableRecord(str(reason)) from None
+    if running:
+        raise ReviewOfRunningGame(running.number)
+    if made := reviews.made(review.id):
+        _send_review(tx, made, player, board)
+        return
+    try:
+        require_own_engine(tx)
+    except Refusal:
+        raise NoReviews from None
+    queue, limit = reviews.queue(), tx.config.limits.reviews_per_player_per_day
+    if review.id not in queue and not tx.spend_allowance("review", player, limit, DAY):
+        raise TooManyReviews(limit)
+    reviews.request(review, player.number, board)
+    if ahead := [*queue, review.id].index(review.id):
+        ctx.tell("reviews.queued", ahead=ahead)
+
+
+def _running_twin(store: Store, review: Review, player: Player, *, is_record: bool) -> Board | None:
+    """A running game that has gone the same way, as far as the shorter of the two has got."""
+    positions = {position.placed: position for position in review.positions}
+    others = store.boards.public_with_opening(review.game, review.moves[:3], _MOST_COMPARED)
+    for board in (*store.boards.running_of(player.number), *others):
+        if board.game != review.game or not board.moves:
+            continue
+        placed = min(board.position.placed, max(positions))
+        # A record of the game so far, with a result put in, is no opening that two games share.
+        is_whole = is_record and placed == max(positions)
+        if placed >= _LONGER_THAN_AN_OPENING or is_whole:
+            theirs = board.position_after(placed + board.was_swapped)
+            ours = position_id(review.game, review.setup, positions[placed])
+            if ours == position_id(board.game, board.setup, theirs):
+                return board
+    return None
+
+
+def finish_review(tx: Transaction, name: str, judgements: list[Judgement]) -> None:
+    """Without judgements the engine has failed, and the players may ask again."""
+    reviews = tx.store.reviews
+    review = reviews.rows.find(name)
+    if review is None:
+        return
+    if not judgements:
+        warn_operator(tx, "The computer failed on a review. See the log.")
+    review.judgements = judgements
+    reviews.rows.save(review)
+    for number, board in reviews.take_requests(name):
+        player = tx.store.players.get(number)
+        if judgements:
+            _send_review(tx, review, player, board)
+        else:
+            tx.tell(player, "reviews.failed")
+
+
+def _send_review(tx: Transaction, review: Review, player: Player, board: int | None) -> None:
+    seat = tx.store.boards.get(board).seat_of(player.number) if board else None
+    shown = ReviewView(review, seat or 0)
+    scenes = {f"move-{each.mistake.number}": each.scene() for each in shown.turning_moves}
+    numbers = ",".join(str(each.mistake.number) for each in shown.turning_moves)
+    tx.send(
+        Notice(
+            addressee(player),
+            "reviews.review",
+            {"shown": shown},
+            "review",
+            board,
+            headers={"X-PBeM-Game": review.game, "X-PBeM-Mistakes": numbers},
+            scenes={"graph": shown.graph(), **scenes},
+        )
+    )

@@ -1,0 +1,126 @@
+"""Making a review, one position at a time, so that the computer's moves can come between."""
+
+import logging
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from functools import partial
+
+from pbem.club.review import Judgement, Review
+from pbem.club.terms import LEVELS
+from pbem.features.puzzles.reviews import finish_review
+from pbem.jobs.gtp import EngineFailed, OwnEngine, Solution, Turn
+from pbem.pipeline.runner import TransactionRunner
+from pbem.rules.game import Position
+from pbem.rules.notation import SWAP
+
+SECONDS_FOR_A_GAME = 45.0
+_MOST_SECONDS = 2.0
+"""For one position, and so about the longest that a move of the computer's waits."""
+_MOST_SECONDS_TO_ESTIMATE = 0.5
+_MISSES_TO_STOP = 4
+"""Once the solver fails on so many positions in a row, it is not asked about earlier ones."""
+_SURE = 0.99
+"""An estimate stays short of what only a proof can say."""
+_TRIES = 3
+
+log = logging.getLogger(__name__)
+
+
+class Reviewer:
+    """Works on the oldest request. After a restart it begins that review anew."""
+
+    def __init__(self, runner: TransactionRunner, engine: OwnEngine) -> None:
+        self._runner, self._engine = runner, engine
+        self._current: tuple[str, AsyncIterator[list[Judgement] | None]] | None = None
+        self._failures = 0
+
+    async def step(self) -> bool:
+        """Judge one position. False if there is nothing to do."""
+        store = self._runner.store
+        if self._current is None:
+            with store.reading():
+                review = store.reviews.rows.find(next(iter(store.reviews.queue()), ""))
+            if review is None:
+                return False
+            self._current = review.id, judge_game(self._engine, review, SECONDS_FOR_A_GAME)
+        (name, steps), self._current = self._current, None
+        try:
+            judgements = await anext(steps)
+        except EngineFailed as failure:
+            log.warning("the computer failed on a review: %s", failure)
+            self._failures += 1
+            if self._failures < _TRIES:
+                return False
+            judgements = []
+        if judgements is None:
+            self._current = name, steps
+        else:
+            await self._runner.submit(partial(finish_review, name=name, judgements=judgements))
+            self._failures = 0
+        return True
+
+
+async def judge_game(
+    engine: OwnEngine, review: Review, seconds: float
+) -> AsyncIterator[list[Judgement] | None]:
+    """Yields None after each step, and at the end all judgements. It works backwards."""
+    share = min(_MOST_SECONDS, seconds / len(review.positions))
+    judgements: list[Judgement] = []
+    misses = 0
+    for index in reversed(range(len(review.positions))):
+        judgement = await _judge(engine, review, index, share, solves=misses < _MISSES_TO_STOP)
+        if judgements and judgements[-1].is_proven and judgements[-1].chance == 0:
+            winning = list(dict.fromkeys([*judgement.winning, review.moves[index]]))
+            judgement = replace(judgement, chance=1.0, is_proven=True, winning=winning)
+        misses = 0 if judgement.is_proven else misses + 1
+        judgements.append(judgement)
+        yield None
+    judgements.reverse()
+    for mistake in replace(review, judgements=judgements).mistakes():
+        judgement = judgements[mistake.index]
+        if judgement.is_proven:  # for those who try the move again on the site
+            solution = await engine.solve(_turn(review, mistake.index), share, every_move=True)
+            judgement.winning = list(dict.fromkeys(judgement.winning + solution.winning))
+            judgement.failing = solution.failing
+            yield None
+    yield judgements
+
+
+async def _judge(
+    engine: OwnEngine, review: Review, index: int, seconds: float, *, solves: bool
+) -> Judgement:
+    position, turn = review.positions[index], _turn(review, index)
+    if position.outcome:
+        winner = position.outcome.winner
+        return Judgement(0.5 if winner is None else float(winner == position.to_move), True)
+    to_estimate = min(_MOST_SECONDS_TO_ESTIMATE, 0.6 * seconds)
+    estimates = await engine.analyse(turn, to_estimate)
+    moves = {move: min(_SURE, max(1 - _SURE, chance)) for move, chance in estimates.items()}
+    judgement = _with_the_swap(Judgement(next(iter(moves.values())), moves=moves), position)
+    if not solves:
+        return judgement
+    return _with_proof(judgement, await engine.solve(turn, seconds - to_estimate))
+
+
+def _with_the_swap(judgement: Judgement, position: Position) -> Judgement:
+    """The engine's estimates leave the swap out."""
+    if position.can_swap and judgement.chance < 0.5:
+        chance = round(1 - judgement.chance, 3)
+        return Judgement(chance, moves={SWAP: chance, **judgement.moves})
+    if not position.placed and position.play(position.example_move()).can_swap:
+        return Judgement(0.5)
+    return judgement
+
+
+def _with_proof(judgement: Judgement, solution: Solution) -> Judgement:
+    if solution.wins:
+        return replace(judgement, chance=1.0, is_proven=True, winning=solution.winning)
+    if solution.wins is False and solution.loses is not None:
+        return replace(judgement, chance=0.0 if solution.loses else 0.5, is_proven=True)
+    if solution.wins is False:
+        return replace(judgement, chance=min(judgement.chance, 0.5))
+    return judgement
+
+
+def _turn(review: Review, index: int) -> Turn:
+    return Turn(review.rules, review.setup, tuple(review.moves[:index]), LEVELS[-1])
