@@ -38,8 +38,11 @@ class Server:
 
     async def ask(self, sender: str, text: str, board: int | None = None) -> Arrival:
         """Send a command in a fresh mail, and wait for its answer."""
-        answer = self.relay.expect(sender, board)
-        await submit(self.port, Submission(sender, ADDRESS, mails.fresh(sender, text)))
+        return await self.exchange(Submission(sender, ADDRESS, mails.fresh(sender, text)), board)
+
+    async def exchange(self, mail: Submission, board: int | None = None) -> Arrival:
+        answer = self.relay.expect(mail.sender, board)
+        await submit(self.port, mail)
         return await asyncio.wait_for(answer, PATIENCE)
 
     async def sit_down(self, tables: Iterable[Table]) -> None:

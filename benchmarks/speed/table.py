@@ -16,6 +16,7 @@ from benchmarks.speed.rows import (
     memory,
     move,
     pairing,
+    puzzles,
     start,
     sweep,
 )
@@ -36,6 +37,8 @@ ROWS: dict[str, Callable[[Bench], Coroutine[None, None, list[Figure]]]] = {
     "help": start.measure,
     "extras": extras.measure,
     "keen": keen_player.measure,
+    "puzzle": puzzles.measure_answer,
+    "review": puzzles.measure_review,
     "disk": disk.measure,
 }
 

@@ -91,7 +91,9 @@ class Review:
             left = self.chance(index + 1, self.positions[index].to_move)
             if before.chance - left >= _LEAST_LOSS and not self._is_best(index, move):
                 is_proven = before.is_proven and after.is_proven
-                found.append(Mistake(self.move_number(index), index, before.chance, left, is_proven))
+                found.append(
+                    Mistake(self.move_number(index), index, before.chance, left, is_proven)
+                )
         found.sort(key=lambda each: (each.before - each.after, each.index), reverse=True)
         return found[:MOST_MISTAKES]
 

@@ -226,7 +226,9 @@ class OwnEngine:
         return {each.move: each.chance for each in analysis.moves}
 
     async def solve(self, turn: Turn, seconds: float, *, every_move: bool = False) -> Solution:
-        return await self._judge(turn, "pbem_solve {} {:.3f}" + " all" * every_move, seconds, Solution)
+        return await self._judge(
+            turn, "pbem_solve {} {:.3f}" + " all" * every_move, seconds, Solution
+        )
 
     async def _judge(self, turn: Turn, form: str, seconds: float, kind: type[T]) -> T:
         position = turn.position()

@@ -69,7 +69,10 @@ class ReviewView:
             f"{labels.get(row, ''):>5} |" + "".join(" *"[level == row] for level in levels)
             for row in reversed(range(_TEXT_ROWS))
         ]
-        rows += [f"      +{'-' * columns}", f"       first move{'last move':>{max(10, columns - 10)}}"]
+        rows += [
+            f"      +{'-' * columns}",
+            "       first move" + " last move".rjust(columns - 10),
+        ]
         return "\n".join(row.rstrip() for row in rows)
 
     def _turning_move(self, mistake: Mistake) -> TurningMove:

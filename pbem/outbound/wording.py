@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, TemplateNotFound
 
 from pbem.config import Config
 from pbem.outbound import markup
+from pbem.puzzles.shipped import lessons_of
 from pbem.rules import new_game
 from pbem.rules.catalog import all_games
 
@@ -36,6 +37,7 @@ class Wording:
             **links,
             server=config,
             games=all_games,
+            has_lessons=lessons_of,
             example=_example,
             say=self.say,
             game_text=self.game_text,

@@ -18,12 +18,15 @@ from pbem.rules.scene import (
 
 _WIDTH, _HEIGHT = 480, 190
 _LEFT, _TOP, _RIGHT, _BOTTOM = 50, 14, 466, 160
+_CURSOR = Figure((Line(((0, _TOP - _HEIGHT / 2), (0, _BOTTOM - _HEIGHT / 2)), 2, Colour.INK),))
 _RING = Figure(
     (Disc((0, 0), 10, Colour.BLUE), Disc((0, 0), 7, Colour.WHITE), Disc((0, 0), 3.5, Colour.BLUE))
 )
 
 
-def graph_scene(chances: Sequence[float], proven: Sequence[bool], marks: Mapping[int, str]) -> Scene:
+def graph_scene(
+    chances: Sequence[float], proven: Sequence[bool], marks: Mapping[int, str]
+) -> Scene:
     """The line is thick where it is proven. A tap on it names the index of a chance."""
     step = (_RIGHT - _LEFT) / max(1, len(chances) - 1)
     points = [(_LEFT + step * index, _height_of(chance)) for index, chance in enumerate(chances)]
@@ -49,10 +52,18 @@ def _height_of(chance: float) -> float:
     return _BOTTOM - chance * (_BOTTOM - _TOP)
 
 
-def with_ring(scene: Scene, cell: str) -> Scene:
+def with_cursor(graph: Scene, index: str) -> Scene:
+    return _with_stamp(graph, index, _CURSOR)
+
+
+def with_ring(board: Scene, cell: str) -> Scene:
     """A blue ring on a cell or hole, which looks like no piece."""
+    return _with_stamp(board, cell, _RING)
+
+
+def _with_stamp(scene: Scene, name: str, figure: Figure) -> Scene:
     for target in scene.targets():
-        if isinstance(target, MoveTarget) and target.move == cell:
+        if isinstance(target, MoveTarget) and target.move == name:
             x, y = (round(sum(each) / len(each)) for each in zip(*target.outline, strict=True))
-            return replace(scene, stamps=[*scene.stamps, (_RING, x, y)])
+            return replace(scene, stamps=[*scene.stamps, (figure, x, y)])
     return scene

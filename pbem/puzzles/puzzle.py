@@ -106,7 +106,10 @@ class Attempt:
     @property
     def end(self) -> Position:
         """The position after `finish`."""
-        return reduce(lambda position, move: position.play(move), self.finish, self.position)
+        return self.played(self.finish)
+
+    def played(self, moves: Iterable[str]) -> Position:
+        return reduce(lambda position, move: position.play(move), moves, self.position)
 
     @property
     def side(self) -> int:

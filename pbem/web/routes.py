@@ -14,6 +14,7 @@ from aiohttp.typedefs import Handler, Middleware
 from pbem.club.keys import UNSUBSCRIBING
 from pbem.config import Config
 from pbem.features.accounts import leaving
+from pbem.outbound.wording import Wording
 from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
 from pbem.web.actions import Actions, PageError, wants_json
@@ -26,6 +27,8 @@ from pbem.web.fair_queue import FairQueue, visitor_of
 from pbem.web.layout import BadQuery, Layout, redirect
 from pbem.web.metrics import metrics_page
 from pbem.web.own_pages import OwnPages
+from pbem.web.puzzle_pages import PuzzlePages
+from pbem.web.review_pages import ReviewPages
 from pbem.web.sign_in import SignInPages
 from pbem.web.streams import Streams
 
@@ -120,6 +123,18 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
             web.post("/unsubscribe/{key}", unsubscribe),
             web.get("/healthz", health),
             web.get("/robots.txt", _fixed(_ROBOTS.encode(), "text/plain")),
+        ]
+    )
+    wording = Wording(config)
+    puzzles = PuzzlePages(store, layout, actions, wording)
+    application.add_routes(
+        [
+            web.get("/puzzles", in_turn(puzzles.index)),
+            web.get("/puzzles/{game}", in_turn(puzzles.choose)),
+            web.get("/puzzle/{id:[a-z-]+}", in_turn(puzzles.page)),
+            web.post("/puzzle/{id:[a-z-]+}", puzzles.answer),
+            web.get("/puzzle/{id:[a-z-]+}.sgf", in_turn(puzzles.download)),
+            web.get("/review/{id}", in_turn(ReviewPages(store, layout, wording).page)),
         ]
     )
     if config.plays_on_page:

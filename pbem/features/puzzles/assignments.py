@@ -29,10 +29,12 @@ def assign(tx: Transaction, player: Player, game: str, name: str) -> Assignment:
     )
 
 
-def fitting_puzzles(store: Store, player: int | None, game: str) -> list[str]:
-    """A few that are near the player's rating, and that they have never been given."""
+def fitting_puzzles(
+    store: Store, player: int | None, game: str, near: int | None = None
+) -> list[str]:
+    """A few that are near this rating or the player's, and that they have never been given."""
     rating = store.puzzles.solvers.find(game, player or 0) or FIRST_STRENGTH
-    ratings, wanted = store.puzzles.ratings(game), rating.rating - _EASIER_BY
+    ratings, wanted = store.puzzles.ratings(game), near or rating.rating - _EASIER_BY
     fresh = ratings.keys() - store.puzzles.given_to(player or 0, game)
     return nsmallest(_NEAREST, fresh, key=lambda name: (abs(ratings[name] - wanted), name))
 
@@ -58,6 +60,13 @@ def count_result(
     puzzles.solvers.put(rating)
     puzzles.set_strength(puzzle, rate(difficulty, [(solver, float(not won))]))
     return round(solver.rating), round(rating.rating)
+
+
+def keep_daily_puzzle(tx: Transaction, answered: Assignment) -> None:
+    """Any answer shows that it is still wanted."""
+    if daily := tx.store.puzzles.daily.find(answered.player, answered.game):
+        daily.unanswered = 0
+        tx.store.puzzles.daily.save(daily)
 
 
 def notice_about(

@@ -18,7 +18,7 @@ from pbem.puzzles.shipped import lessons_of
 from pbem.rules.game import Game, IllegalMove, Position
 from pbem.transaction import Transaction
 
-_FIRST_GAME_SIZES = {"twixt": 12, "randomlinks": 9, "hex": 7, "y": 8, "havannah": 4, "star": 4}
+FIRST_GAME_SIZES = {"twixt": 12, "randomlinks": 9, "hex": 7, "y": 8, "havannah": 4, "star": 4}
 
 
 class NoLessons(Refusal):
@@ -95,7 +95,7 @@ def _lesson_notice(
 
 def _last_notice(tx: Transaction, player: Player, assignment: Assignment, done: Position) -> Notice:
     """Where there is a computer player, a yes to this mail challenges it."""
-    game, size = assignment.game, _FIRST_GAME_SIZES[assignment.game]
+    game, size = assignment.game, FIRST_GAME_SIZES[assignment.game]
     try:
         require_own_engine(tx)
         number = tx.store.meta.next_number("question")

@@ -8,6 +8,7 @@ from pbem.club.puzzling import Assignment
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Order
+from pbem.features.puzzles.assignments import keep_daily_puzzle
 from pbem.features.puzzles.lessons import answer_lesson, next_lesson
 from pbem.features.puzzles.solving import answer_puzzle, ask_again, new_puzzle, show_solution
 from pbem.puzzles.puzzle import Puzzle, attempt_of
@@ -89,16 +90,13 @@ def next_one(ctx: CommandContext) -> None:
 
 
 def _answered(ctx: CommandContext) -> tuple[Player, Assignment]:
-    """Any reply also shows that the daily puzzle is still wanted."""
     puzzles = ctx.tx.store.puzzles
     assignment = puzzles.assignments.find(Assignment.number_in(ctx.command.revision or 0))
     if assignment is None:
         raise PuzzleIsGone
     if ctx.player is None or ctx.player.number != assignment.player:
         raise NotYourPuzzle
-    if daily := puzzles.daily.find(assignment.player, assignment.game):
-        daily.unanswered = 0
-        puzzles.daily.save(daily)
+    keep_daily_puzzle(ctx.tx, assignment)
     return ctx.player, assignment
 
 

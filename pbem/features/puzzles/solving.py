@@ -1,5 +1,6 @@
 """Getting a puzzle, and playing it against the stored defence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.club.player import Player
@@ -7,7 +8,13 @@ from pbem.club.puzzling import Assignment
 from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol
-from pbem.features.puzzles.assignments import count_result, next_puzzle, notice_about
+from pbem.features.puzzles.assignments import (
+    assign,
+    count_result,
+    keep_daily_puzzle,
+    next_puzzle,
+    notice_about,
+)
 from pbem.outbound.events import Notice
 from pbem.puzzles.puzzle import Attempt, Puzzle, attempt_of, solution_of
 from pbem.rules.catalog import game_named
@@ -94,3 +101,20 @@ def show_solution(
         attempt=solution,
         change=change,
     )
+
+
+def record_attempt(
+    tx: Transaction, player: Player, *, name: str, moves: Sequence[str], gives_up: bool
+) -> None:
+    """Count moves that were made on the site, which shows their outcome by itself."""
+    puzzle = tx.store.puzzles.find(name)
+    if puzzle is None:
+        return
+    assignment = assign(tx, player, puzzle.diagram.game, name)
+    keep_daily_puzzle(tx, assignment)
+    try:
+        state = attempt_of(puzzle, moves).state
+    except IllegalMove:
+        return
+    if gives_up or state in ("won", "lost"):
+        count_result(tx, assignment, puzzle, won=state == "won")

@@ -15,7 +15,7 @@ from pbem.rules.turns import TurnPosition
 from pbem.tools.mining.composer import FEW_MOVES, Composer
 from pbem.tools.mining.examiner import Examiner, NoPuzzle, peg_of, win_in_one
 
-_RANDOM_SHARES = {"twixt": (0.1, 0.3), "havannah": (0.35, 0.55)}
+_RANDOM_SHARES = {"twixt": (0.08, 0.2), "havannah": (0.35, 0.55)}
 """Of the board, filled at random. These two games are hard to solve while it is emptier."""
 _RANDOM_SHARE = (0.1, 0.3)
 _GAMES_ON_A_BOARD = {"randomlinks": 3}

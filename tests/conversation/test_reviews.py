@@ -1,0 +1,158 @@
+"""Reviews by mail."""
+
+import asyncio
+from email import message_from_bytes, policy
+from functools import partial
+
+import pytest
+
+from pbem.club.review import Judgement, Review
+from pbem.config import Computer, Limits
+from pbem.features.puzzles.reviews import finish_review
+from pbem.jobs.gtp import EngineFailed, OwnEngine
+from pbem.jobs.reviews import Reviewer
+from pbem.rules.records.read import read_records
+from tests.conversation.club import play
+
+pytest.importorskip("numba", reason="needs the extra pbem[engine]")
+
+# Black wins the 4x4 board by c2, and throws that away with a1.
+THROWN = "a1 c2 b2 b3 a3 a4 c1 d2"
+# White swaps by mirroring, so that the file's coordinates are not those of our swap.
+GOLEM = (
+    b"(;FF[4]EV[hex.ch.1]PB[A]PW[B]SZ[4]RE[W]SO[http://www.littlegolem.com]"
+    b";W[ba];B[swap];W[aa];B[cb];W[dd];B[bb];W[resign])"
+)
+
+
+def finished(club, moves=THROWN):
+    host, guest = club.game(options="-size=4 -noswap")
+    play((host, guest), moves)
+    return host, guest
+
+
+def run_reviews(club, engine=None):
+    async def run(engine):
+        reviewer = Reviewer(club.runner, engine)
+        try:
+            while club.store.reviews.queue():
+                await reviewer.step()
+        finally:
+            await engine.close()
+
+    asyncio.run(run(engine or OwnEngine(1)))
+    club.flush()
+
+
+def finish_evenly(club):
+    for name in club.store.reviews.queue():
+        even = [Judgement(0.5)] * len(club.store.reviews.rows.find(name).positions)
+        club.runner.perform(partial(finish_review, name=name, judgements=even))
+    club.flush()
+
+
+def attach(person, record, text="review"):
+    raw, to = person.club.compose(person.address, text)
+    mail = message_from_bytes(raw, policy=policy.SMTP)
+    mail.add_attachment(record, "application", "octet-stream", filename="game.sgf")
+    assert person.club.deliver(mail.as_bytes(), to, proven=person.proven) == 250
+    return person
+
+
+def test_a_review_outlasts_a_restart_and_is_made_once(club):
+    host, guest = finished(club)
+    assert '"review"' in host.last.words
+    host.reply("review").expect_nothing()
+    club.restart()
+    run_reviews(club)
+    mail = host.expect("review", "Move 1, proven: Black (you) could force a win", '"a1" turned it')
+    assert mail["X-PBeM-Mistakes"].split(",")[-1] == "1" and mail.raw.count(b"image/png") >= 3
+    assert guest.reply("Review!").expect("review", "Black (host)")["X-PBeM-Board"] == "101"
+
+
+def test_a_record_is_reviewed_in_its_own_coordinates(club):
+    ann = attach(club.person("ann"), GOLEM)
+    ann.expect("confirm", "the file that you attached")
+    ann.reply("yes").expect_nothing()
+    review = club.store.reviews.rows.find(club.store.reviews.queue()[0])
+    (replay,) = read_records(GOLEM)
+    assert review.shown(6).diagram() == replay.position.diagram()
+    assert [review.shown_move(n, move) for n, move in enumerate(review.moves)] == (
+        ["b1", "swap", "a1", "c2", "d4", "b2"]
+    )
+    assert [review.side_name(index) for index in range(4)] == ["Black", "White"] * 2
+    finish_evenly(club)
+    assert ann.expect("review", "no move that clearly")["X-PBeM-Mistakes"] == ""
+
+
+def test_nothing_helps_with_a_running_game(club):
+    host, _ = finished(club, "a1 c2 b2 b3")
+    host.reply("review").expect("error", "Board 101 is still being played")
+    so_far = b"(;GM[11]SZ[4];B[a1];W[c2];B[b2];W[b3]"
+    turned = b"(;GM[11]SZ[4];B[d4];W[b3];B[c3];W[c2];B[a1];W[resign])"
+    ann, host.proven = club.member("ann"), True
+    attach(ann, so_far + b")").expect("error", "has no result")
+    attach(ann, so_far + b";B[resign])").expect("error", "Board 101")
+    attach(host, turned).expect("error", "Board 101")
+    assert club.store.reviews.queue() == []
+    attach(host, b"(;GM[11]SZ[4];B[a1];W[c2];B[b3];W[b2];B[resign])").expect_nothing()
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        (b"Dear diary", "no game is in it"),
+        (b"(;GM[11]SZ[4];B[a1];W[a1])", "a1 is already taken"),
+        (GOLEM * 2, "more than one game"),
+        (GOLEM + b" " * 70_000, "64 KiB"),
+        (b"(;GM[11]SZ[4]AB[a1];W[b2];B[resign])", "set-up pieces"),
+        (b"(;GM[11]SZ[4];B[a1];W[resign])", "at least three moves"),
+        (b"(;GM[11]SZ[4];B[a1];W[pass];B[b2];W[resign])", "pass"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_record_that_cannot_be_reviewed_is_told_why(club, record, cause):
+    attach(club.member("ann"), record).expect("error", cause)
+
+
+def test_reviews_queue_and_have_a_daily_limit(open_club):
+    club = open_club(limits=Limits(reviews_per_player_per_day=2))
+    ann = club.member("ann")
+    records = [GOLEM.replace(b"[dd]", cell) for cell in (b"[dd]", b"[dc]", b"[cd]")]
+    ann.write("review").expect("error", "Which game")
+    attach(ann, records[0]).expect_nothing()
+    attach(ann, records[1]).expect("info", "behind 1 other")
+    attach(ann, records[2]).expect("error", "2 new reviews within a day")
+    finish_evenly(club)
+    assert [mail.event for mail in ann.unread()] == ["review"] * 2
+    attach(ann, records[0]).expect("review")
+    club.wait(1.25)
+    attach(ann, records[2]).expect_nothing()
+
+
+def test_without_the_engine_review_says_so(open_club):
+    host, _ = finished(open_club(computer=Computer(enabled=False)))
+    assert '"review"' not in host.last.words
+    host.reply("review").expect("error", "cannot review games")
+
+
+def test_an_engine_that_keeps_failing_ends_the_review_with_a_word(club):
+    class Broken(OwnEngine):
+        async def analyse(self, turn, seconds):
+            raise EngineFailed("it died")
+
+    host, _ = finished(club)
+    host.reply("review")
+    run_reviews(club, Broken(1))
+    host.expect("info", "you may ask again")
+
+
+def test_the_worst_moves_come_first_and_a_swap_has_no_number():
+    setup = {"size": 5, "noswap": False}
+    review = Review.of("hex", setup, ["a1", "swap", "b2", "c3", "d4", "e5", "a5"])
+    first_player = [0.5, 0.5, 0.5, 0.3, 0.8, 0.75, 0.9, 0.1]
+    review.judgements = [
+        Judgement(1 - chance if index % 2 else chance, moves={"e1": 0.5})
+        for index, chance in enumerate(first_player)
+    ]
+    assert [each.number for each in review.mistakes()] == [6, 3, 2]
