@@ -31,7 +31,7 @@ class Meta:
         return msgspec.convert(self.get("uptime") or {}, Uptime)
 
     def last_number(self, series: NumberSeries) -> int:
-        return int(self.get(f"last_{series}"))
+        return int(self.get(f"last_{series}") or 0)  # a restore reads older formats too
 
     def set_last_number(self, series: NumberSeries, number: int) -> None:
         self.set(f"last_{series}", number)

@@ -14,6 +14,12 @@ _NOT_EXPORTED = {"outbox", "questions", "seats"}
 """These hold reply keys, or what others have written in the player's name."""
 _SECRET_COLUMNS = {"password_hash", "withheld"}
 """A withheld message would tell its writer of a block."""
+_IN_LISTS = {
+    "ladders": "SELECT game, key + 1 AS place FROM ladders, json_each(players) WHERE value = ?",
+    "tournaments": "SELECT number, game, name, stage, organiser = ?1 AS is_organiser"
+    " FROM tournaments WHERE organiser = ?1 OR ?1 IN (SELECT value FROM json_each(entrants))",
+}
+"""Tables that hold their players as a list. `leave_everything` takes a player out of those."""
 
 
 def rows_about(store: Store, player: Player) -> dict[str, list[dict[str, Any]]]:
@@ -33,6 +39,7 @@ def rows_about(store: Store, player: Player) -> dict[str, list[dict[str, Any]]]:
             }
             for row in table.rows_where(f"{column} = ?", [player.number])
         ]
+    found |= {name: list(store.db.query(sql, [player.number])) for name, sql in _IN_LISTS.items()}
     return {name: rows for name, rows in found.items() if rows}
 
 

@@ -71,8 +71,3 @@ class Puzzles:
     def drop_daily_for(self, player: int) -> None:
         for daily in self.daily.select("WHERE player = ?", (player,)):
             self.daily.delete(player, daily.game)
-
-    def drop_for(self, player: int) -> None:
-        for table in ("assignments", "solver_ratings", "daily_puzzles"):
-            self._db.execute(f"DELETE FROM {table} WHERE player = ?", (player,))
-        self.forget()

@@ -2,15 +2,18 @@
 
 import asyncio
 import json
+import re
 import sys
 from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
 
+from pbem.config import Web
 from pbem.features.delivery import warn_operator
 from pbem.jobs.alarms import Alarms
 from pbem.jobs.tasks import do_next_task
+from pbem.store.personal import rows_about
 from tests.conversation.club import DAY, Club, play
 from tests.tools.running import run
 
@@ -122,21 +125,46 @@ def test_help_names_the_operator(open_club):
     open_club(operator="op@example.org").person("host").write("help").expect("info", "op@example")
 
 
-def test_export_holds_a_players_own_data_and_no_secret(club):
+def exported(person):
+    *_, file = person.write("export").expect("info", "your-data.json").message.iter_attachments()
+    assert file.get_content_type() == "application/json"
+    return file.get_content().decode()
+
+
+def test_export_and_erasure_cover_all_of_a_players_data(open_club):
+    club = open_club(web=Web(listen="127.0.0.1:8080"))
     host, guest = club.game()
+    play((host, guest), "a1 b2")
     guest.reply("note their plan").unread()
     host.reply("note my plan").unread()
-    host.proven = True
-    host.write("change password Sesame77").unread()
-    assert club.store.players.by_handle("host").password_hash
-    *_, file = host.write("export").expect("info", "your-data.json").message.iter_attachments()
-    content = file.get_content().decode()
+    host.reply("my greeting").unread()
+    host.reply("resign").unread()
+    host.proven = guest.proven = True
+    for line in ("change password Sesame77", "login", "y ladder join", "y tournament", "y seek"):
+        assert "error" not in [mail.event for mail in host.write(line).unread()], line
+    host.write("hex puzzles on").unread()
+    host.write("hex puzzle").unread()
+    host.reply("solution").unread()
+
+    content = exported(host)
     data = json.loads(content)
-    assert file.get_content_type() == "application/json"
+    assert set(data) >= {
+        *("addresses", "assignments", "chat", "daily_puzzles", "mail_log", "notes", "players"),
+        *("rating_history", "ratings", "seeks", "sessions", "solver_ratings", "tournaments"),
+    }
     assert data["players"][0]["preferences"]["timezone"] == "UTC"
-    assert data["addresses"][0]["address"] == host.address
     assert [note["text"] for note in data["notes"]] == ["my plan"]
-    assert [word for word in ("guest", "argon2", host.inbox[-3].key) if word in content] == []
+    assert data["ladders"] == [{"game": "y", "place": 1}]
+    secrets = ["guest@", "argon2", "Sesame77", "hash", *(mail.key for mail in host.inbox)]
+    assert [word for word in secrets if word in content] == []
+
+    admin(club, "erase", "host", "--yes")
+    club.flush()
+    left = rows_about(club.store, club.store.players.get(1))
+    assert set(left) == {"players", "handles", "tournaments"}
+    assert not re.search("host@|my plan|my greeting", "".join(club.store.db.iterdump()))
+    guest.unread()
+    assert "their plan" in exported(guest)
 
 
 def test_an_alarm_needs_no_mail_and_is_not_lost_or_repeated(open_club, tmp_path, caplog):

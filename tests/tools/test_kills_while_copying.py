@@ -3,9 +3,11 @@
 import os
 import shutil
 import signal
+import sqlite3
 import sys
 from contextlib import closing
 from itertools import count
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -90,3 +92,15 @@ def test_the_next_backup_clears_away_a_killed_one_and_keeps_the_latest(crashed, 
     assert {path.name for path in tmp_path.iterdir()} == {new, old[-1], *others}
     tool(*arguments[:-1], tmp_path / "new folder")
     assert len(list(tmp_path.glob("new folder/pbem-*.db"))) == 1
+
+
+def test_the_first_releases_data_is_backed_up_and_restored_over(tmp_path):
+    dump = (Path(__file__).parents[1] / "store/formats/1.sql").read_text()
+    for name in ("pbem.db", "old-backup.db"):
+        with closing(sqlite3.connect(tmp_path / name)) as db:
+            db.executescript(dump)
+    before = (tmp_path / "pbem.db").read_bytes()
+    tool("backup", "--data", tmp_path, tmp_path / "new-backup.db")
+    assert (tmp_path / "pbem.db").read_bytes() == before
+    assert "unknown" not in tool("restore", "--data", tmp_path, tmp_path / "old-backup.db")
+    assert moves_in(tmp_path) > 0
