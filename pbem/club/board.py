@@ -122,7 +122,8 @@ class Board:
     @property
     def is_timed(self) -> bool:
         """Whether a clock counts this turn. A live one starts once both have moved."""
-        return not self.terms.is_live or self.revision >= 2  # The moves may not be loaded.
+        both_moved = self.revision >= 2  # The moves may not be loaded.
+        return not self.terms.is_live or (both_moved and not (self.clock and self.clock.held))
 
     @property
     def was_swapped(self) -> bool:

@@ -16,6 +16,8 @@ class Clock:
     """When the clock of the seat to move starts or started; None until its mail has left."""
     reminders: list[float] = field(default_factory=list)
     """Seconds before the deadline at which to remind, the earliest first."""
+    held: bool = False
+    """A live clock in a tournament waits until its players are there at the same time."""
 
     @classmethod
     def of(cls, terms: Terms) -> "Clock | None":

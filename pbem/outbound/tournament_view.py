@@ -66,6 +66,9 @@ class TournamentView:
             for each in self.tables
         ]
 
+    def table_of(self, player: int) -> Table:
+        return next(table for table in reversed(self.tables) if _line_of(table, player))
+
     def matches_of(self, reader: int | None) -> list[Match]:
         return [match for match in self.state.current_matches() if reader in match.players]
 

@@ -231,6 +231,19 @@ def test_a_long_vacation_holds_no_round_past_its_time(club, system, words):
     host.expect("info", words)
 
 
+def test_a_live_clock_waits_until_both_players_are_there(club):
+    host, (a, b) = begun(club, 2, "-system=knockout -minutes=5")
+    a.write("hex move 101 a1")
+    club.wait(1)
+    b.write("hex move 101 b1")
+    club.wait(1)
+    a.write("hex move 101 c1")
+    b.write("hex move 101 b2")
+    assert running(club)
+    club.wait(0.01)
+    assert "p1 won it" in latest(host).words and club.board().end == "time"
+
+
 def test_a_swiss_pairs_a_latecomer_from_the_next_round(club):
     host, people = begun(club, 3, "-system=swiss -rounds=2")
     late = club.member("late")

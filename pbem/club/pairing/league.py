@@ -78,14 +78,15 @@ def _claim(finish: _Finish, division: int) -> int:
 
 
 def _divisions(tournament: Tournament) -> list[list[list[Line]]]:
-    """Each division's tables, with those marked who would go up or down."""
+    """Each division's tables, with those marked who go up or down once all is played."""
     groups = tournament.rounds[0] if tournament.rounds else []
     divisions = [
         [cross_table(group, tournament.withdrawn) for group in same]
         for _, same in groupby(groups, lambda group: group.division)
     ]
-    for upper, lower in pairwise(divisions):
-        _exchange(upper, lower)
+    if all(match.scores for match in tournament.matches()):
+        for upper, lower in pairwise(divisions):
+            _exchange(upper, lower)
     return divisions
 
 

@@ -52,6 +52,8 @@ def open_board(
 
 def change_position(tx: Transaction, board: Board) -> None:
     """Note that the moves have changed. The old turn's clock must have been stopped."""
+    if board.tournament and board.clock and not board.is_timed:
+        board.clock.held = tx.now - board.changed_at > LIVE_ANSWER_WAIT
     board.revision += 1
     board.changed_at = tx.now
     board.turn = board.position.to_move
