@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pbem.club.pairing.catalog import system_of
 from pbem.club.pairing.system import Line, Table
-from pbem.club.tournament import Match, Tournament
+from pbem.club.tournament import VOID, Match, Tournament
 from pbem.rules.catalog import game_named
 from pbem.store.store import Store
 
@@ -90,7 +90,7 @@ class TournamentView:
 
     @cached_property
     def kinds_of_result(self) -> set[str]:
-        return {match.how for match in self.state.matches()}
+        return {"void" if match.scores == VOID else match.how for match in self.state.matches()}
 
     @cached_property
     def champions(self) -> list[tuple[int, int, list[int]]]:

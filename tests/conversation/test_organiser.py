@@ -8,7 +8,7 @@ import pytest
 from sgfmill import sgf_grammar
 
 from pbem.config import Limits, Web
-from pbem.features.operator import admin
+from pbem.features.operator import admin, correcting
 from pbem.features.play.turns import end_board
 
 
@@ -186,6 +186,26 @@ def test_a_game_that_the_operator_ends_is_no_loss_and_can_be_ruled_on(club):
     host.write("tournament result 1 101 p0").expect("error", "too late")
 
 
+def test_the_operator_rules_on_the_organisers_game_and_corrects_the_table(open_club):
+    club = open_club(operator="boss@example.org")
+    host, (guest,) = begun(club, 1, host_plays=True)
+    club.member("boss").write("tournament result 1 101 p0")
+    assert "p0 won it" in latest(host).words
+    correction = correcting.plan_correction(club.store, 101, "host", draw=False)
+    club.runner.perform(lambda tx: correcting.correct_result(tx, correction))
+    club.flush()
+    assert "host won it" in latest(guest).words
+
+
+def test_a_stranger_is_not_invited_twice_by_way_of_removal(club):
+    host, guest = club.member("host"), club.person("guest")
+    host.write("hex tournament guest@example.org").expect("info")
+    host.write("tournament remove 1 guest@example.org").expect("info", "taken guest@")
+    host.write("tournament invite 1 guest@example.org").expect("info", "No invitation")
+    guest.expect("invite")
+    guest.reply("join").expect("error", "no more entries")
+
+
 def test_a_latecomer_is_added_and_a_dropout_removed(club):
     host, (a, b) = begun(club, 2)
     late = club.person("late")
@@ -193,7 +213,7 @@ def test_a_latecomer_is_added_and_a_dropout_removed(club):
     late.expect("invite", "latecomer")
     late.reply("join").read("info", "You have entered")
     assert len(running(club)) == 3
-    host.write("tournament remove 1 p1").expect("info", "taken p1 out")
+    host.write("tournament remove 1 p1").expect("info", "taken p1 out", 'marked "out"')
     assert any("has taken you out" in mail.words for mail in b.unread())
     assert [set(board.players) for board in running(club)] == [{2, 4}]
     assert [row["withdrew"] for row in rows(a)] == ["no", "no", "yes"]

@@ -8,7 +8,7 @@ from pbem.club.tournament import Tournament
 from pbem.commands.actor import Reply
 from pbem.commands.command import Command, CommandContext
 from pbem.commands.grammar import normal
-from pbem.features.competitions.reports import organiser_of
+from pbem.features.competitions.reports import operator_as_player
 from pbem.store.store import Store
 
 _IN_SUBJECT = re.compile(r"(?i) tournament ([0-9]{1,6})(?:$|[:,] )")
@@ -52,8 +52,8 @@ def latest_season(ctx: CommandContext) -> Tournament:
 
 def own_tournament(ctx: CommandContext, *, may_be_over: bool = False) -> Tournament:
     tournament = named_tournament(ctx)
-    organiser = organiser_of(ctx.tx, tournament)
-    if organiser is None or organiser.number != ctx.to.player:
+    operator = operator_as_player(ctx.tx)  # Someone must be able to act if the organiser cannot.
+    if ctx.to.player != tournament.organiser and not (operator and operator is ctx.player):
         raise NotOrganiser
     if tournament.stage in ("over", "cancelled") and not may_be_over:
         raise TournamentEnded

@@ -95,7 +95,8 @@ def _add_guest(tx: Transaction, tournament: Tournament, inviter: Player, who: st
         raise InvitedBefore
     if len(guests.invited) >= _MOST_INVITED:
         raise TooManyGuests(_MOST_INVITED)
-    if invitee.kind == "stranger" and number not in guests.invited:
+    is_asked_again = is_late and number in guests.invited and number not in guests.late
+    if invitee.kind == "stranger" and not is_asked_again:
         spend_invitation(tx, f"tournament {tournament.number}", inviter, invitee, tournament.game)
     else:
         require_invitable(tx, inviter, invitee, tournament.game)

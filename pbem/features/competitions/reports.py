@@ -20,6 +20,10 @@ def organiser_of(tx: Transaction, tournament: Tournament) -> Player | None:
     """The operator steers a standing championship, if they are a player too."""
     if tournament.organiser != THE_CLUB:
         return tx.store.players.get(tournament.organiser)
+    return operator_as_player(tx)
+
+
+def operator_as_player(tx: Transaction) -> Player | None:
     return tx.store.players.by_address(tx.config.operator) if tx.config.operator else None
 
 

@@ -19,6 +19,7 @@ from pbem.features.competitions.tournaments import (
     decide,
     is_settled,
     save_and_advance,
+    save_changed_result,
     withdraw_entrant,
 )
 from pbem.features.messages import within_limit
@@ -191,8 +192,7 @@ def rule(ctx: CommandContext) -> None:
     else:
         decide(tx, match, {None: DRAW, match.first: WIN}.get(ruling.winner, LOSS), "ruled")
     tournament.rulings.append(ruling)
-    tournament.stage = "playing"  # One that was over ends anew, perhaps with another winner.
-    save_and_advance(tx, tournament)
+    save_changed_result(tx, tournament)
 
     def send(message: str) -> None:
         reason, cut = within_limit(tx, organiser, message)

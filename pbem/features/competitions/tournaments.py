@@ -124,9 +124,15 @@ def record_correction(tx: Transaction, board: Board) -> None:
     match = tournament.match_on(board.number) if tournament else None
     if tournament and match and not is_settled(tx, tournament, match):
         _take_result(match, board)
-        if tournament.stage == "over":
-            tournament.winners = system_of(tournament).winners(tournament)
-        save_and_advance(tx, tournament)
+        save_changed_result(tx, tournament)
+
+
+def save_changed_result(tx: Transaction, tournament: Tournament) -> None:
+    """After the end, all get the new table, which may have another winner."""
+    if tournament.stage == "over":
+        tournament.winners = system_of(tournament).winners(tournament)
+        report_to_field(tx, tournament)
+    save_and_advance(tx, tournament)
 
 
 def is_settled(tx: Transaction, tournament: Tournament, match: Match) -> bool:
