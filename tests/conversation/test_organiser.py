@@ -191,7 +191,7 @@ def test_the_operator_rules_on_the_organisers_game_and_corrects_the_table(open_c
     host, (guest,) = begun(club, 1, host_plays=True)
     club.member("boss").write("tournament result 1 101 p0")
     assert "p0 won it" in latest(host).words
-    correction = correcting.plan_correction(club.store, 101, "host", draw=False)
+    correction = correcting.plan_correction(club.store, 101, "host", drawn=False)
     club.runner.perform(lambda tx: correcting.correct_result(tx, correction))
     club.flush()
     assert "host won it" in latest(guest).words

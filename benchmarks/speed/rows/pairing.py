@@ -29,16 +29,20 @@ async def measure(bench: Bench) -> list[Figure]:
 def _longest(bench: Bench, system: str, players: int, seed: int) -> float:
     with closing(SimulatedClub(bench.new_folder(), players, seed, pictures=True)) as club:
         club.say(1, f"twixt tournament -system={system}")
+        club.say(1, "twixt challenge me")
+        club.longest = 0  # The templates are loaded now, as in a daemon that has run a while.
+        club.say(1, "tournament invite 1 " + " ".join(f"p{n}" for n in range(2, players + 1)))
+        club.settle()
         for member in range(2, players + 1):
             club.say(member, "tournament join 1")
-        club.say(1, "twixt challenge me")  # loads the board's templates, as any earlier move has
-        club.longest = 0
         club.say(1, "tournament start 1")
         club.settle()
         for _ in range(_ROUNDS - 1 if systems()[system].layout != "cross" else 0):
             club.runner.perform(_resign_all)
             club.settle()
         club.say(1, "tournament 1")
+        club.say(1, "tournament export 1")
+        club.settle()
         return club.longest
 
 

@@ -124,6 +124,7 @@ def record_correction(tx: Transaction, board: Board) -> None:
     match = tournament.match_on(board.number) if tournament else None
     if tournament and match and not is_settled(tx, tournament, match):
         _take_result(match, board)
+        tournament.rulings = [each for each in tournament.rulings if each.board != board.number]
         save_changed_result(tx, tournament)
 
 
