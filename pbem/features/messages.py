@@ -49,7 +49,7 @@ def message(ctx: CommandContext) -> None:
     [],
     help="messages",
     key_scope=KeyScope.PLAYER,
-    answers_subject=re.compile(f"A message from ({HANDLE.pattern})"),
+    answers_subject=re.compile(f"A message from ({HANDLE.pattern})(?:: .*)?"),
     carries_message=True,
 )
 def answer_message(ctx: CommandContext) -> None:

@@ -148,6 +148,8 @@ def test_an_announcement_reaches_all_players_and_runs_no_command(club):
     host.write("tournament announce 1\nDinner on Friday.\nhelp").expect("info", "to 2 players")
     for person in people:
         person.expect("message", "Dinner on Friday. | help")
+    people[0].reply("I will bring the wine.")
+    host.expect("message", "bring the wine")
     host.write("tournament announce 1").expect("info", "Nothing was announced")
 
 

@@ -116,6 +116,7 @@ def _enter(tx: Transaction, tournament: Tournament, player: int) -> None:
     ["withdraw", "[GAME] tournament withdraw|leave NUMBER [LOGIN]"],
     help="tournament",
     resolve=number_from_subject,
+    needs_plain_yes=True,
 )
 def withdraw(ctx: CommandContext) -> None:
     tournament, player = named_tournament(ctx), enrol(ctx)

@@ -149,12 +149,13 @@ def _send_with_message(
 ) -> None:
     inviter = enrol(ctx)
 
-    def send(text: str) -> None:
+    def send(text: str) -> bool:
         note, cut = within_limit(ctx.tx, inviter, text)
         for batch in in_batches(invitees):
             send_invitations.schedule(
                 ctx.tx, tournament.number, inviter.number, batch, note, cut, again
             )
+        return bool(invitees)
 
     ctx.take_message = send
 

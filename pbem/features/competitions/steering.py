@@ -87,7 +87,12 @@ def start(ctx: CommandContext) -> None:
     report(ctx.tx, ctx.to, view_of(ctx.tx, tournament), "stage")
 
 
-@CommandSpec("tournament_cancel", ["[GAME] tournament cancel NUMBER [LOGIN]"], help="organiser")
+@CommandSpec(
+    "tournament_cancel",
+    ["[GAME] tournament cancel NUMBER [LOGIN]"],
+    help="organiser",
+    needs_plain_yes=True,
+)
 def cancel(ctx: CommandContext) -> None:
     """Running games end with no result, and a league has no further season."""
     tx, tournament = ctx.tx, own_tournament(ctx)
@@ -113,12 +118,13 @@ def announce(ctx: CommandContext) -> None:
     entered = map(tx.store.players.get, (*tournament.active, *tournament.newcomers))
     readers = [each.number for each in entered if each.gets_mail and each.number != writer.number]
 
-    def send(message: str) -> None:
+    def send(message: str) -> bool:
         text, cut = within_limit(tx, writer, message)
         for batch in in_batches(readers if text else ()):
             send_announcement.schedule(tx, tournament.number, writer.number, batch, text, cut)
         view = view_of(tx, tournament)
         ctx.tell("tournaments.announced", tournament=view, has_text=bool(text), count=len(readers))
+        return bool(readers)
 
     ctx.take_message = send
 
@@ -149,6 +155,7 @@ def _number_of(tx: Transaction, who: str) -> int | None:
     ["[GAME] tournament remove NUMBER WHO [LOGIN]"],
     help="organiser",
     slots={"WHO": _who},
+    needs_plain_yes=True,
 )
 def remove(ctx: CommandContext) -> None:
     """Takes out an entrant, or takes back an invitation."""
@@ -172,6 +179,7 @@ def remove(ctx: CommandContext) -> None:
     ["[GAME] tournament result NUMBER NUMBER WHO [LOGIN]"],
     help="organiser",
     slots=remove.slots,
+    needs_plain_yes=True,
     carries_message=True,
 )
 def rule(ctx: CommandContext) -> None:
