@@ -35,6 +35,9 @@ class Vacation:
     """In club time."""
     year: int = 0
     days_used: int = 0
+    starts_at: float | None = None
+    """In real time, for a vacation that is booked and has not begun."""
+    ends_at: float = 0
 
     def days_left(self, yearly: int, now: float) -> int:
         is_this_year = self.year == datetime.fromtimestamp(now, UTC).year

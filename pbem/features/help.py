@@ -20,6 +20,9 @@ class UnknownTopic(Refusal):
     near: str | None
 
 
+class WhichGame(Refusal): ...
+
+
 def _topic(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     asked = [plain(word).rstrip("?") for word in words]
     unknown = len(asked) == 1 and HANDLE.fullmatch(asked[0])
@@ -53,3 +56,23 @@ def send_help(ctx: CommandContext) -> None:
     else:
         near = get_close_matches(asked or "", [*topics, *game_spellings()], 1)
         raise UnknownTopic(near[0] if near else None)
+
+
+@CommandSpec(
+    "rules",
+    ["rules", "rules [of|for] GAME", "GAME rules"],
+    help="commands",
+    needs=Needs.NOTHING,
+    typos=Typos(in_reply="rules"),
+    everyday_word=True,
+    resolve=_about_answered_board,
+)
+def send_rules(ctx: CommandContext) -> None:
+    """The board comes along, so that its reader can answer with a move or an `accept`."""
+    board = ctx.found_board
+    if board and board.is_visible_to(ctx.to.player) and ctx.command.game in (None, board.game):
+        ctx.tell_with_board("club.game_rules", game=board.rules)
+    elif ctx.command.game:
+        ctx.tell("club.game_rules", game=ctx.game)
+    else:
+        raise WhichGame

@@ -96,13 +96,13 @@ class Renderer:
         view = self._view(notice, player, now)
         key = self._keyring.write(_key_for(notice, view, news.kept_key))
         newcomer = player if player and not player.welcomed else None
-        blocks = self._blocks(notice, footnotes, newcomer, view)
+        root = self._store.boards.thread_of(notice.to.player or 0, notice.board or 0)
+        blocks = self._blocks(notice, footnotes, newcomer, view, is_first=root is None)
         subjects = [block.text for block in blocks if block.kind == "subject"]
         subject = view.board.title if view else subjects[0]
         head = headers.basic_headers(
             self._config, address, subject, key, notice.event, now, is_answer=is_answer
         )
-        root = self._store.boards.thread_of(notice.to.player or 0, notice.board or 0)
         head |= self._thread_headers(key, root, news.answered_id if is_answer else None)
         if view:
             head |= headers.board_headers(view)
@@ -135,12 +135,15 @@ class Renderer:
         footnotes: list[Footnote],
         newcomer: Player | None,
         view: BoardView | None,
+        *,
+        is_first: bool,
     ) -> list[markup.Block]:
         facts = {
             "body": self._wording.say(notice.wording, notice.facts, view),
             "event": notice.event,
             "asks": notice.question != 0,
             "is_brief": notice.is_brief,
+            "is_first": is_first,
             "footnotes": footnotes,
             "newcomer": newcomer,
             "url": view and self._page_url(view),
@@ -203,6 +206,8 @@ class Renderer:
     def _painter(self, name: str, notice: Notice, view: BoardView | None) -> Callable[[], bytes]:
         if name in notice.scenes:
             return partial(render_png, notice.scenes[name])
+        if name in self._wording.examples:
+            return partial(render_png, self._wording.examples[name].scene())
         number = int(name.rpartition("-")[2])
         return partial(
             _picture_of, view.position if view else self._store.boards.get(number).position

@@ -8,14 +8,18 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, TemplateNotFound
+from markupsafe import Markup, escape
 
 from pbem.config import Config
 from pbem.outbound import markup
 from pbem.puzzles.shipped import lessons_of
 from pbem.rules import new_game
 from pbem.rules.catalog import all_games
+from pbem.rules.game import Position
 
-_COLUMN_L = re.compile(r"l(?<![a-zA-Z]l)(?=[0-9]{1,2}(?![0-9@]))")
+_COLUMN_L = re.compile(r"\bl[0-9]{1,2}\b(?!@)")
+_SECOND_ROW_NUMBER = re.compile(r"(?m)^( *([0-9]+) .*?) +\2$")
+_WIDEST_IN_A_TERMINAL = 74
 
 
 class Wording:
@@ -23,6 +27,8 @@ class Wording:
 
     def __init__(self, config: Config, **links: Callable[[Any], str | None]) -> None:
         """`links` are for the templates of whole mails, and give a URL for a board's view."""
+        self.examples: dict[str, Position] = {}
+        """The position on each game's page, by the name of its picture."""
         self._environment = Environment(
             loader=PackageLoader("pbem.mail_templates", ""),
             autoescape=lambda name: name is not None and name.endswith(".html.j2"),
@@ -38,13 +44,17 @@ class Wording:
             server=config,
             games=all_games,
             has_lessons=lessons_of,
-            example=_example,
+            example=self._example,
             say=self.say,
             game_text=self.game_text,
         )
         self._environment.filters["apply"] = lambda value, function: function(value)
         self._environment.filters.update(
-            when=_when, plain=markup.plain, capital_l=_capital_l, widest_line=_widest_line
+            when=_when,
+            plain=markup.plain,
+            cells_in_code=_cells_in_code,
+            narrowed=_narrowed,
+            widest_line=_widest_line,
         )
 
     def say(self, name: str, facts: Mapping[str, object], view: object = None) -> str:
@@ -61,6 +71,13 @@ class Wording:
             return ""
         return "".join(template.blocks[block](template.new_context()))
 
+    def _example(self, game: str, moves: str = "", **options: Any) -> str:
+        position = new_game(game, **options)
+        for move in moves.split():
+            position = position.play(move)
+        self.examples[f"example-{game}"] = position
+        return markup.picture(f"example-{game}", position.diagram())
+
     def html(self, blocks: list[markup.Block], pictures: Mapping[str, tuple[str, int]]) -> str:
         """`pictures` gives the content id and the width for each picture's name."""
         template = self._environment.get_template("mail.html.j2")
@@ -73,21 +90,20 @@ def help_pages() -> frozenset[str]:
     return frozenset(name.removesuffix(".j2") for name in names)
 
 
-def _example(game: str, moves: str = "", **options: Any) -> str:
-    position = new_game(game, **options)
-    for move in moves.split():
-        position = position.play(move)
-    return markup.verbatim(position.diagram())
-
-
 def _when(time: float, zone: str) -> str:
     local = datetime.fromtimestamp(time, ZoneInfo(zone))
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
 
 
-def _capital_l(text: str) -> str:
-    """In most fonts, l12 looks like I12."""
-    return _COLUMN_L.sub("L", text)
+def _cells_in_code(text: str) -> Markup:
+    """In most fonts but a typewriter's, l12 looks like I12."""
+    return Markup(_COLUMN_L.sub(r'<code style="font-size:inherit">\g<0></code>', escape(text)))
+
+
+def _narrowed(diagram: str) -> str:
+    """Terminal mail programs show the HTML and wrap it early, so the second row numbers go."""
+    is_too_wide = _widest_line(diagram) > _WIDEST_IN_A_TERMINAL
+    return _SECOND_ROW_NUMBER.sub(r"\1", diagram) if is_too_wide else diagram
 
 
 def _widest_line(text: str) -> int:

@@ -217,3 +217,10 @@ def format_2_page_play(db: Database) -> None:
 @migrations()
 def format_2_competitions(db: Database) -> None:
     competitions_migration.migrate(db)
+
+
+@migrations()
+def format_2_booked_vacations(db: Database) -> None:
+    db.execute(
+        "CREATE INDEX players_by_vacation ON players (json_extract(vacation, '$.starts_at'))"
+    )

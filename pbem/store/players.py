@@ -102,6 +102,11 @@ class Players:
     def due_a_digest(self, now: float, limit: int) -> list[Player]:
         return self.rows.select("WHERE digest_at <= ? ORDER BY digest_at LIMIT ?", (now, limit))
 
+    def due_a_vacation(self, now: float, limit: int) -> list[Player]:
+        return self.rows.select(
+            "WHERE json_extract(vacation, '$.starts_at') <= ? LIMIT ?", (now, limit)
+        )
+
     def has_stopped(self, address: str) -> bool:
         found = self._db.execute(
             "SELECT 1 FROM stops WHERE address IN (?, ?)", _stop_forms(address)

@@ -1,9 +1,13 @@
 """People's own words: what is played, what is asked about, and what the opponent sees."""
 
+from datetime import date
+
 import pytest
 
 from pbem.config import Limits
+from pbem.features.clocks.dates import read_dates
 from pbem.features.operator.admin import erase
+from tests.conversation.club import play
 
 CARD = "Pat Example\nFlat B4, 12 High Street\nTel 555 0100"
 
@@ -253,3 +257,58 @@ def test_moves_on_boards_that_a_list_did_not_picture_get_one_question(club):
 def test_too_many_lines_are_named(club):
     host, _ = club.game()
     host.reply("\n".join(f"show {number}" for number in range(5000))).expect("error", "3,000")
+
+
+def test_rules_come_with_a_picture_and_are_told_unasked_only_once(club):
+    host, guest = club.game("twixt", "-size=6")
+    for person in (host, guest):
+        assert sum("knight's move" in mail.words for mail in person.inbox) == 1
+    assert "Hensel" not in host.reply("rules").expect("info", "knight's move").words
+    host.reply("c2").expect("board")
+    mail = guest.unread() and guest.write("hex rules").expect("info", "Black has won")
+    assert any(part.get_content_type() == "image/png" for part in mail.message.walk())
+
+
+def test_a_blocked_link_is_explained(club):
+    host, _ = players = club.game("twixt", "-size=8")
+    play(players, "c3 b4 g7 d3")
+    host.reply("d5").expect("board", 'did not get the link "c3d5"', "b4")
+
+
+def test_a_list_has_one_legend(club):
+    host = club.member("host")
+    host.write("hex challenge host -size=3\nhex challenge host -size=4").unread()
+    assert host.write("list").expect("info").text.count("X = Black") == 1
+
+
+def test_a_vacation_by_date_stops_the_clock_on_its_days(club):
+    host, guest = players = club.game()
+    play(players, "c3 d2")
+    board = host.last
+    host.reply("vacation 3/4 - 9/4").expect("error", "day or the month")
+    host.reply("vacation 1 Feb - 31 Mar").expect("error", "only 30")
+    host.reply("vacation 20 Jan - 29 Jan").expect("info", "booked", "Wed 20 Jan 2027, 00:00")
+    club.wait(20)
+    assert club.store.players.by_handle("host").vacation.days_used == 10
+    host.unread()
+    host.reply("b4", board).expect("board")
+    guest.unread()
+    guest.reply("vacation 2027-03-01 to 2027-03-02").expect("info", "booked")
+    assert "booked" not in guest.reply("vacation off").expect("info").words
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("10 jan - 24 jan", "2027-01-10", "2027-01-24"),
+        ("10-24 jan", "2027-01-10", "2027-01-24"),
+        ("from jan 10th to 24th", "2027-01-10", "2027-01-24"),
+        ("2027-01-10 - 2027-02-01", "2027-01-10", "2027-02-01"),
+        ("28 december until 3 january", "2026-12-28", "2027-01-03"),
+        ("13.1. - 24.1.2027", "2027-01-13", "2027-01-24"),
+        ("until 2 jan", "2026-12-25", "2027-01-02"),
+        ("2027-01-10", "2027-01-10", "2027-01-10"),
+    ],
+)
+def test_dates_as_people_write_them(text, first, last):
+    assert tuple(map(str, read_dates(text, date(2026, 12, 25)))) == (first, last)

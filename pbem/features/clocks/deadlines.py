@@ -3,6 +3,7 @@
 from pbem.club.board import Board
 from pbem.club.clock import HOUR
 from pbem.club.keys import Purpose
+from pbem.features.clocks.vacation import begin_booked_vacation
 from pbem.features.competitions.seasons import keep_championships
 from pbem.features.competitions.tournaments import attend_to_tournament
 from pbem.features.delivery import give_back_wait, was_left_unanswered
@@ -18,6 +19,10 @@ _SECONDS_TO_RECONNECT = 5
 
 def sweep(tx: Transaction) -> bool:
     """Do some of what is due, and say whether there may be more."""
+    if leaving := tx.store.players.due_a_vacation(tx.now, _BATCH):
+        for player in leaving:
+            begin_booked_vacation(tx, player)
+        return True
     boards = tx.store.boards.due(tx.club_time, _BATCH)
     for board in boards:
         _handle_due_board(tx, board)

@@ -1,15 +1,22 @@
 """Vacations, during which a player's clocks stand."""
 
-from datetime import UTC, datetime
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+from math import ceil
+from zoneinfo import ZoneInfo
 
 from pbem.club.clock import DAY
-from pbem.club.player import Vacation
+from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Typos
-from pbem.commands.slots import Lookups
+from pbem.commands.slots import Fields, Fits, Lookups, with_args
 from pbem.commands.typos import Misuse, plain_words
 from pbem.features.accounts.identity import enrol
 from pbem.features.accounts.settings import tell_settings
+from pbem.features.clocks.dates import DATES, read_dates
+from pbem.transaction import Transaction
 
 
 class TooFewVacationDays(Refusal):
@@ -18,30 +25,79 @@ class TooFewVacationDays(Refusal):
 
 def _failed_vacation(line: str, lookups: Lookups) -> Refusal | None:
     words = plain_words(line)
-    has_days = words[0] == "vacation" and len(words) <= 4 and any(map(str.isdecimal, words))
+    has_days = words[0] == "vacation" and len(words) <= 9 and re.search("[0-9]", line)
     return Misuse("vacation") if has_days else None
+
+
+def _dates(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
+    if DATES.fullmatch(text := " ".join(words).lower().rstrip("!")):
+        yield len(words), with_args(fields, text)
 
 
 @CommandSpec(
     "vacation",
-    ["vacation NUMBER [days|day] [LOGIN]", "vacation =off [LOGIN]"],
+    ["vacation NUMBER [days|day] [LOGIN]", "vacation =off [LOGIN]", "vacation|holiday DATES"],
     help="clock",
     key_scope=KeyScope.PLAYER,
     topics="clocks days",
+    slots={"DATES": _dates},
     typos=Typos(before_argument="vacation", detect=_failed_vacation),
 )
 def vacation(ctx: CommandContext) -> None:
-    """Stops the player's clocks for that long from now. Whole days not yet begun come back."""
-    tx, player, yearly = ctx.tx, enrol(ctx), ctx.tx.config.vacation_days
-    days = 0 if ctx.args[0] == "off" else int(ctx.args[0])
-    unused = int(max(0.0, player.vacation.until - tx.club_time) // DAY)
-    left = min(yearly, player.vacation.days_left(yearly, tx.now) + unused)
-    if days > left:
+    """Stops the player's clocks from now, or books that. `off` also drops a booking."""
+    tx, player, asked = ctx.tx, enrol(ctx), ctx.args[0]
+    if asked == "off":
+        player.vacation.starts_at = None
+        _stop_clocks(tx, player, 0)
+    elif asked.isdecimal():
+        _stop_clocks(tx, player, int(asked))
+    else:
+        zone = ZoneInfo(player.preferences.timezone)
+        first, last = read_dates(asked, datetime.fromtimestamp(tx.now, zone).date())
+        _book(tx, player, _midnight(first, zone), _midnight(last + timedelta(days=1), zone))
+    tell_settings(ctx, "vacation")
+
+
+def begin_booked_vacation(tx: Transaction, player: Player) -> None:
+    """Its days are spent only now. If too few are left by now, it is that much shorter."""
+    booked = replace(player.vacation)
+    player.vacation.starts_at = None
+    running = (booked.until - tx.club_time) / DAY
+    days = min((booked.ends_at - tx.now) / DAY, _days_left(tx, player))
+    if days > max(0, running):
+        _stop_clocks(tx, player, days)
+    tx.store.players.save(player)
+
+
+def _midnight(day: date, zone: ZoneInfo) -> float:
+    return datetime.combine(day, time(), zone).timestamp()
+
+
+def _book(tx: Transaction, player: Player, starts_at: float, ends_at: float) -> None:
+    if starts_at <= tx.now:
+        _stop_clocks(tx, player, (ends_at - tx.now) / DAY)
+        return
+    left = player.vacation.days_left(tx.config.vacation_days, starts_at)
+    if round((ends_at - starts_at) / DAY) > left:
+        raise TooFewVacationDays(left)
+    player.vacation.starts_at, player.vacation.ends_at = starts_at, ends_at
+
+
+def _days_left(tx: Transaction, player: Player) -> int:
+    """Whole days of a running vacation that have not yet begun come back."""
+    yearly, unused = tx.config.vacation_days, max(0.0, player.vacation.until - tx.club_time) // DAY
+    return min(yearly, player.vacation.days_left(yearly, tx.now) + int(unused))
+
+
+def _stop_clocks(tx: Transaction, player: Player, days: float) -> None:
+    # The hour that the end of summer time adds costs no further day.
+    left, spent = _days_left(tx, player), ceil(days - 1 / 23)
+    if spent > left:
         raise TooFewVacationDays(left)
     until, year = tx.club_time + days * DAY, datetime.fromtimestamp(tx.now, UTC).year
-    player.vacation = Vacation(until, year, yearly - left + days)
+    used = tx.config.vacation_days - left + spent
+    player.vacation = replace(player.vacation, until=until, year=year, days_used=used)
     for board in tx.store.boards.running_of(player.number):
         if board.clock and not board.terms.is_live and board.players[board.turn] == player.number:
             board.clock.pause_until(board.turn, tx.club_time, until)
             tx.store.boards.save(board)
-    tell_settings(ctx, "vacation")

@@ -94,6 +94,8 @@ def play_move(
     if after.outcome:
         end_board(tx, board, after.outcome.how, after.outcome.winner, by=seat)
         return
+    if blocked := [each for each in after.blocked_links() if each.by_opponent]:
+        tx.footnote(tx.player_at(board, seat), "blocked", board, blocked=blocked)
     if mending := after.link_repair():
         tx.footnote(tx.player_at(board, seat), "mending", board, mending=mending)
     begin_turn(tx, board)
