@@ -88,7 +88,7 @@ def test_an_address_is_blamed_once_the_relay_works_for_others(club, players):
 
 def test_a_rejected_mail_holds_up_no_other_and_its_board_comes_anew(club, players, monkeypatch):
     async def filtering(recipient, content, send=club.send):
-        if b"pills" in content:
+        if b"pills" in content and recipient == "guest@example.org":
             return classify_refusal("DATA", 554, "5.7.1 This looks like spam")
         return await send(recipient, content)
 

@@ -312,3 +312,11 @@ def test_a_vacation_by_date_stops_the_clock_on_its_days(club):
 )
 def test_dates_as_people_write_them(text, first, last):
     assert tuple(map(str, read_dates(text, date(2026, 12, 25)))) == (first, last)
+
+
+def test_the_html_keeps_a_cells_letter_case_and_fits_a_terminal(club):
+    host, _ = club.game("twixt", "")
+    html = host.reply("L12").expect("board").message.get_body(("html",)).get_content()
+    assert ">l12</code>" in html and "L12" not in html
+    diagram = html.partition("<pre")[2].partition("</pre>")[0].splitlines()[1:]
+    assert max(map(len, diagram)) == 74
