@@ -1,6 +1,7 @@
 import asyncio
 import re
 import resource
+import signal
 import socket
 import sqlite3
 import time
@@ -141,3 +142,25 @@ def test_a_job_that_ran_well_for_a_while_is_started_again_quickly(tmp_path, monk
         runner = TransactionRunner(Config(), store, time.time, Random(0))
         asyncio.run(keep_going(runner, "serving the web site", job))
     assert delays == [0, 1, 2, 0, 1]
+
+
+def test_a_stopped_daemon_charges_nobody_and_then_meets_the_deadline(daemon):
+    def uptime_and_board():
+        with store.reading():
+            return store.meta.uptime(), store.boards.get(101)
+
+    play(start_game(daemon, "hex", "-size=5 -minutes=1"), ["c3", "b2"])
+    with closing(Store.open(daemon.data)) as store:
+        wait_for(lambda: uptime_and_board()[1].due_at and uptime_and_board()[0].next_beat_in == 1)
+        with store.transaction():  # so that the daemon is not stopped while it holds the lock
+            daemon.process.send_signal(signal.SIGSTOP)
+            before, board = store.meta.uptime(), store.boards.get(101)
+            board.clock.since, board.clock.banks[0] = before.club_time(before.seen_at), 1
+            store.boards.save(board)
+        time.sleep(3)
+        daemon.process.send_signal(signal.SIGCONT)
+        wait_for(lambda: uptime_and_board()[0].seen_at > before.seen_at)
+        after, board = uptime_and_board()
+        assert after.lost - before.lost >= 3
+        assert not board.is_over or time.time() > after.back_at + 5
+        assert wait_for(lambda: uptime_and_board()[1].end) == "time"

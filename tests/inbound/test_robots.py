@@ -2,6 +2,7 @@ import base64
 
 import pytest
 
+from pbem.club.blame import names_recipient
 from pbem.club.parsed_mail import Envelope
 from tests.inbound.letters import HEADERS, mail, multipart, part, read
 
@@ -160,3 +161,25 @@ def test_other_reports_name_none(content, headers):
     letter = read(content, headers)
     assert letter.robot
     assert letter.bounced_ids == ()
+
+
+@pytest.mark.parametrize(
+    ("notice", "names_them"),
+    [
+        (
+            "Returned to sender. It may be spam.\n\n<a@b>: host said:\n  550 5.1.1 No such user",
+            True,
+        ),
+        ("Sorry, no mailbox here by that name. (#5.1.1)", True),
+        ("Address not found\n\nYour message wasn't delivered to a@b.", True),
+        ("Action: failed\nStatus: 5.2.2\n\nAsk the sender's postmaster.", True),
+        ("Action: failed\nStatus: 5.1.1\nDiagnostic-Code: smtp; 550 Listed\n as spam", False),
+        ("Perhaps the user is unknown.\n\n554 Your address 192.0.2.1 is not welcome", False),
+        ("Failed: you have reached a limit for sending mail.", False),
+        ("It failed.", False),
+    ],
+)
+def test_whom_a_report_blames(notice, names_them):
+    letter = read(part(f"{notice}\n\n".replace("\n", "\r\n").encode() + RETURNED), DAEMON)
+    assert letter.bounced_ids
+    assert names_recipient(letter.bounce_reason) is names_them

@@ -53,3 +53,10 @@ def test_uids_that_went_back_count_as_renumbered():
     assert place.fits(Folder("INBOX", "v", 3, next_uid=8))
     assert not place.fits(Folder("INBOX", "v", 3, next_uid=5))
     assert not place.fits(Folder("INBOX", "w", 3, next_uid=8))
+
+
+def test_a_clock_that_was_ahead_hides_and_holds_no_mail():
+    assert not hidden(5, now=5, newest=0, restored=25, seen=True)
+    place = FolderCursor("v")
+    place.postpone(7, 30 * DAY)
+    assert place.due(0) == [7]

@@ -229,3 +229,11 @@ def test_a_command_counts_below_more_lines_than_are_parsed_at_once(daemon):
     host.reply("".join(f"Verse {number} of my song\n" for number in range(300)) + "f6")
     assert "Verse 1 of my song" in guest.expect("board").text
     assert guest.last["X-PBeM-Moves"] == "1"
+
+
+def test_every_answer_but_the_greetings_has_an_enhanced_code(daemon):
+    with smtplib.LMTP("127.0.0.1", daemon.port_of("LMTP"), "client.example.org") as client:
+        assert client.ehlo()[1].startswith(b"example.org\n")
+        assert client.has_extn("enhancedstatuscodes")
+        answers = [client.mail("a@example.org"), client.noop(), client.docmd("WHAT"), client.rset()]
+    assert [text[:6] for _, text in answers] == [b"2.0.0 ", b"2.0.0 ", b"5.0.0 ", b"2.0.0 "]
