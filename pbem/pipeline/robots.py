@@ -26,16 +26,9 @@ def robot_sign(config: Config, mail: ParsedMail, envelope: Envelope) -> str | No
 def count_bounce(tx: Transaction, failed: dict[str, Key], reason: str) -> str:
     """`failed` has the ids of our own that a report names. Returns a line for the log."""
     store = tx.store
-    # The returned mail also names the first of its thread.
-    later = {
-        message_id: key
-        for message_id, key in failed.items()
-        if message_id.lower() != (store.boards.thread_of(key.player, key.board) or "").lower()
-    }
-    marks = [digest(message_id.lower().encode()) for message_id in later or failed]
-    if False in {store.counters.is_new(mark, tx.now + REMEMBERED_FOR) for mark in marks}:
+    key = _first_report_of(tx, failed)
+    if key is None:
         return "a bounce that we have had before"
-    key = next(iter((later or failed).values()))
     player, is_their_fault = store.players.find(key.player), names_recipient(reason)
     # A question may have gone to an address that is not yet the player's.
     address = player.address if player and key.purpose != Purpose.CONFIRM else None
@@ -52,6 +45,19 @@ def count_bounce(tx: Transaction, failed: dict[str, Key], reason: str) -> str:
     elif address:
         failed_by_their_fault(tx, player, shown)
     return summary
+
+
+def _first_report_of(tx: Transaction, failed: dict[str, Key]) -> Key | None:
+    """The returned mail's key, unless it has come back before. It also names its thread's first."""
+    store = tx.store
+    own = {
+        message_id: key
+        for message_id, key in failed.items()
+        if message_id.lower() != (store.boards.thread_of(key.player, key.board) or "").lower()
+    } or failed
+    marks = (digest(message_id.lower().encode()) for message_id in own)
+    are_new = [store.counters.is_new(mark, tx.now + REMEMBERED_FOR) for mark in marks]
+    return next(iter(own.values())) if all(are_new) else None
 
 
 def digest(data: bytes) -> bytes:

@@ -96,6 +96,7 @@ def test_a_rejected_mail_holds_up_no_other_and_its_board_comes_anew(club, player
     with monkeypatch.context() as patch:
         patch.setattr(club, "send", filtering)
         host.reply("d4\nCheap pills")
+        club.member("third")  # whose mail shows that the relay works
         club.wait(10 / DAY, step=2)
         guest.expect("board", "Your move", "may not have reached you")
         assert "This looks like spam" in warnings(club)

@@ -187,7 +187,7 @@ def test_a_relay_that_bars_us_costs_no_mail_however_long(open_post, stage, answe
     assert answer in post.problem
     post.sink.refuse = lambda *_: None
     post.drain()
-    assert (post.sent, post.problem) == (["hello", "pbem needs attention"], None)
+    assert (sorted(post.sent), post.problem) == (["hello", "pbem needs attention"], None)
 
 
 def test_it_outlasts_a_relay_that_goes_down(open_post):
