@@ -70,26 +70,17 @@ class Grammar:
             for word in form.keywords:
                 self._places[word].append(place)
         general = [form for form in forms if form.spec.replies_to is None]
-        self.keywords = {word for form in general for word in form.keywords} - {""}
+        self.keywords = set[str]().union(*(form.keywords for form in general)) - {""}
         self.no_reply_wordings = {
             spec.replies_to: spec.no_reply_wording
             for spec in self.specs.values()
             if spec.no_reply_wording
         }
-        self.topics = (
-            {word: form.spec.help for form in reversed(general) for word in form.keywords if word}
-            | {
-                word: spec.help
-                for spec in self.specs.values()
-                for word in (spec.verb, *spec.topics.split())
-                if word.isalpha()
-            }
-            | {page: page for page in help_pages()}
-        )
+        self.topics = _help_topics(general, self.specs.values())
         """The help page for each word that may follow `help`."""
-        long = "|".join(word for f in forms if f.spec.names_players for word in f.keywords)
+        long = _any_keyword(form for form in forms if form.spec.names_players)
         self.long_command = re.compile(rf"(?i)(\S+ ){{1,2}}({long})\b")
-        many = "|".join(word for f in forms if f.spec.names_many for word in f.keywords)
+        many = _any_keyword(form for form in forms if form.spec.names_many)
         self.list_command = re.compile(rf"(?i)(\S+ )?({many})\b")
         self._options_first = re.compile(rf"(?i)^((?:\S+ ){{1,2}}?)((?:-\S+ )+)((?:{long}) )")
         self._private_openings = [
@@ -151,6 +142,21 @@ class Grammar:
                 each = fields.get("each", [{}])
                 return [Command(spec.verb, spec=spec, **shared, **own) for own in each]
         return []
+
+
+def _help_topics(forms: Sequence[_Form], specs: Iterable[CommandSpec]) -> dict[str, str]:
+    by_form = {word: form.spec.help for form in reversed(forms) for word in form.keywords if word}
+    by_name = {
+        word: spec.help
+        for spec in specs
+        for word in (spec.verb, *spec.topics.split())
+        if word.isalpha()
+    }
+    return by_form | by_name | {page: page for page in help_pages()}
+
+
+def _any_keyword(forms: Iterable[_Form]) -> str:
+    return "|".join(word for form in forms for word in form.keywords)
 
 
 def _fits(

@@ -15,13 +15,17 @@ _WISHES = {
     r"|^\W*(wh)?oo+ps|wrong (move|hole|cell)|change my move|by mistake",
     "vacation": r"out of (the )?office|abwesend|im urlaub|nicht im büro|absente? (du|jusqu)"
     r"|\b(am|are|be|'m|'re)( \w+)? (away|travell?ing|on (\w+ )?(holiday|vacation|leave))"
+    r"|nicht erreichbar|limited access to (my )?e-?mail|(will be|am) back (on|in the office)"
     r"|en congé|fuera de la oficina|afwezig",
     "help": r"what (do|should|must|can) (i|we) do|what now|what are the rules"
     r"|how (do|does|can|should) (i|this|it|you) (play|move|work|start|win)"
     r"|(don't|do not) (understand|know what to do)",
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _WISHES.items()}
-_OF_AN_OFFICE = re.compile(r"office|urgent|büro|dringend|bureau|oficina|kantoor")
+_OF_AN_OFFICE = re.compile(
+    r"office|my desk|on (\w+ )?leave|urgent|for your (e-?mail|message)|\d{3}[ ./-]?\d{4}"
+    r"|büro|dringend|ihre nachricht|bureau|oficina|kantoor"
+)
 
 
 class Hint(NamedTuple):

@@ -48,11 +48,12 @@ def _mark_section(lines: list[BodyLine], *, has_text: bool) -> None:
         _trim(line)
         opening = " ".join(each.text[:LONGEST_SIGN] for each in _paragraph_at(lines, index, 2))
         _cut_phone_signature(line)
-        if signs.BANNER.match(opening):
+        is_banner = signs.BANNER.match(opening)
+        if signs.SCANNER.match(opening) or (is_banner and not has_text):
             near = lines[max(0, index - 2) : index + 4]  # a scanner's badge is a link
             links = [each for each in near if signs.BRACKETED_LINK.fullmatch(each.text)]
             _mark([*_paragraph_at(lines, index), *links], Role.BOILERPLATE)
-        elif line.text and line.role is Role.NEW and signs.LIKE_A_FOOTER.match(opening):
+        elif line.text and line.role is Role.NEW and (is_banner or signs.FOOTER.match(opening)):
             _mark(lines[index:] if has_text else _paragraph_at(lines, index), Role.HELD)
         has_text |= bool(line.text) and line.role is Role.NEW
 

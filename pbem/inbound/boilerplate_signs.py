@@ -54,7 +54,7 @@ _THIS_MAIL = (
     r"|deze|detta|denne|данное|это)\b.{0,60}?(?:e-?mail|message|communication|transmission"
     r"|nachricht|courriel|mensaje|correo|mensagem|messaggio|bericht|meddelande|сообщение|письмо)"
 )
-LIKE_A_FOOTER = re.compile(
+FOOTER = re.compile(
     r"(?i)(?:__|[—–]{1,2}|sent from my [^,.;!?]{1,40}\.?)$|\W{0,12}(?:"
     r"(?:confidentiality|legal|privacy) (?:notice|statement|disclaimer)|disclaimer\W{0,12}$"
     rf"|(?:[\w ]{{1,20}}: )?{_THIS_MAIL}.{{0,160}}?(?:confiden[tc]ia|confidentiel|privileged"
@@ -69,11 +69,14 @@ BANNER = re.compile(
     r"(?i)\W{0,12}(?:"
     rf"(?:caution|warning|attention|achtung|vorsicht|atención|attenzione|let op)\W+{_THIS_MAIL}"
     rf".{{0,60}}?{_OUTSIDE}|{_THIS_MAIL} (?:originated|came|was sent|is) from .{{0,9}}{_OUTSIDE}"
-    r"|(?:\w+: )?extern(?:al|e)?(?: (?:e-?mail|sender|message))?\s?(?:[-:!\]*.]|$)"
+    r"|(?:\w+: )?extern(?:al|e)?(?: (?:e-?mail|sender|message)\s?[-:!\]*.]|(?: \w+)?\W*$)"
     r"|(?:you|some people who received this message) don['’]t often get e-?mail from"
     r"|sie erhalten nicht (?:oft|häufig) (?:eine )?e-mails? von|vous n.{0,12} pas souvent d"
-    r"|do not (?:click|open)\b.{0,30}(?:links|attachments)|vir(?:us-?free|enfrei)\.\s?www\."
-    rf"|no virus found in this|{_THIS_MAIL} (?:has been|was) (?:checked|scanned) for viruses)"
+    r"|do not (?:click|open)\b.{0,30}(?:links|attachments))"
+)
+SCANNER = re.compile(
+    r"(?i)\W{0,12}(?:vir(?:us-?free|enfrei)\.\s?www\.|no virus found in this"
+    rf"|{_THIS_MAIL} (?:has been|was) (?:checked|scanned) for viruses)"
 )
 BRACKETED_LINK = re.compile(r"<(?:https?://|#)\S+>")
 NOTICE_WORDS = re.compile(

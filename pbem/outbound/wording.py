@@ -97,7 +97,11 @@ def _when(time: float, zone: str) -> str:
 
 def _cells_in_code(text: str) -> Markup:
     """In most fonts but a typewriter's, l12 looks like I12."""
-    return Markup(_COLUMN_L.sub(r'<code style="font-size:inherit">\g<0></code>', str(escape(text))))
+    return Markup(
+        _COLUMN_L.sub(
+            r'<code style="font-size:inherit;color:inherit">\g<0></code>', str(escape(text))
+        )
+    )
 
 
 def _narrowed(diagram: str) -> str:

@@ -10,7 +10,7 @@ _YES = (
     r"|count me in|i'm in|let's (?:play|go|do it)|(?:that's |that is )?(?:right|correct)"
     r"|ja|jawohl|gerne?|klar|natürlich|oui|d'accord|volontiers|bien sûr|avec plaisir|s[iíì]|claro"
     r"|vale|certo|volentieri|va bene|sim|graag|gärna|kyllä|joo|tak|ano|áno|igen|da|да|так|ναι"
-    r"|evet|[👍👌✅✔]"
+    r"|конечно|evet|[👍👌✅✔]"
 )
 _NO = r"no|nope|nah|(?:i )?decline|nein|non|não|nee|nej|nei|ei|nie|ne|nem|nu|нет|ні|όχι|hayır|👎"
 _COURTESY = (

@@ -13,8 +13,9 @@ from pbem.commands.answers import EVERYDAY_ANSWERS, NO, YES
 from pbem.commands.command import Command, Order
 from pbem.features.catalog import grammar
 from pbem.features.play.offers import answer_on_board
+from pbem.features.play.suspicions import has_second_thoughts
 from pbem.pipeline.checked_mail import CheckedMail, PasswordAttempt, hash_to_repeat
-from pbem.pipeline.friendly_answers import BEGINS_WITH_BUT, BUT, friendly_answer
+from pbem.pipeline.friendly_answers import BEGINS_WITH_BUT, BUT, FriendlyAnswer, friendly_answer
 from pbem.store.store import Store
 
 
@@ -63,6 +64,11 @@ def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
         commands, prose = _with_friendly_answer(reply, prose)
     elif is_asked and _is_taken_back(commands, prose):
         raise YesOrNo
+    elif _is_confirm(reply):  # A move or a yes would otherwise settle the question at once.
+        commands = [
+            replace(each, doubtful=True) if has_second_thoughts(prose, each) else each
+            for each in commands
+        ]
     answered = _read_commands(store, mail, reply, commands)
     answered.prose = dict(sorted((prose | answered.prose).items()))
     answered.lines = {place for command in commands for place in command.lines}.difference(
@@ -76,24 +82,26 @@ def _with_friendly_answer(
 ) -> tuple[list[Command], dict[int, str]]:
     """Read "Sure, sounds fun!" as a yes. The rest of its line stays prose."""
     found, question = friendly_answer(prose), reply.question
-    is_offer = question is None and _question_number(reply) and not _is_confirm(reply)
+    is_offer = question is None and _question_number(reply) != 0 and not _is_confirm(reply)
     if found is None or (question and question.kind != "confirm"):
         return [], prose
     if is_offer and (found.rest or not found.is_clear):  # Beside an offer, most talk is just talk.
         return [], prose
-    specs = [grammar().restore(each).spec for each in question.commands] if question else []
-    if found.agreed:
-        is_enough = found.ends_sentence or not any(spec.takes_turn for spec in specs)
-    else:
-        is_enough = found.ends_sentence or found.is_courteous
-    if not (found.is_clear and is_enough):
-        raise YesOrNo
-    if found.agreed and (is_offer or any(spec.needs_plain_yes for spec in specs)):
-        raise PlainYes
+    _require_enough(found, question, is_offer=is_offer)
     spec = YES if found.agreed else NO
     rest = {n: text for n, text in prose.items() if n != found.line}
     answer = replace(Command.of(spec, spec.verb), lines=frozenset([found.line]))
     return [answer], rest | ({found.line: found.rest} if found.rest else {})
+
+
+def _require_enough(found: FriendlyAnswer, question: Question | None, *, is_offer: bool) -> None:
+    """The less an answer can be undone, the less may follow it in its sentence."""
+    specs = [grammar().restore(each).spec for each in question.commands] if question else []
+    may_go_on = not any(spec.takes_turn for spec in specs) if found.agreed else found.is_courteous
+    if not (found.is_clear and (found.ends_sentence or may_go_on)):
+        raise YesOrNo
+    if found.agreed and (is_offer or any(spec.needs_plain_yes for spec in specs)):
+        raise PlainYes
 
 
 def _is_taken_back(commands: Sequence[Command], prose: dict[int, str]) -> bool:

@@ -52,7 +52,9 @@ def test_a_message_that_its_question_takes_along_is_reported(club, answer):
 def test_a_correction_is_asked_about(club):
     host, guest = club.game()
     board = host.last
+    host.reply("c3\nsorry, no. The cell to its left").expect("confirm", "Play c3?")
     host.reply("c3\nNo wait, make it the one below").expect("confirm", "Play c3?")
+    host.reply("yes\nOops, scratch that").expect("error", "yes or no")
     host.reply("c3\n\nsorry I mean c4\nHow are you?", board).expect("confirm", '"c3" or "c4"')
     host.reply("the second one").expect("confirm", "Play c4?")
     host.reply("👍").expect("board")
@@ -117,6 +119,7 @@ def test_what_cannot_be_undone_takes_a_plain_yes(club):
         ("can I take that back?", '"undo"', False),
         ("please stop emailing me", '"stop"', False),
         ("we're away until the 10th", '"vacation 7"', True),
+        ("Thank you for your email. I am on leave.", '"vacation 7"', False),
         ("I am out of the office. Please ring 020 7946 0111.", '"vacation 7"', False),
     ],
 )

@@ -140,6 +140,7 @@ def test_the_tail_of_a_rewrapped_quote_is_no_move():
         "My move:",
         "On Monday I was away.",
         "On 3 March 2027 at 10:30 my brother wrote:\nthe hall is booked.",
+        "External: my new job is going well",
         "From: London\nTo: Paris\nDate: 3 May",
         "This message is short, as my laptop has a virus.",
         "Merry Christmas\nRing 020 7946 0123 if you can come.",

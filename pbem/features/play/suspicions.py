@@ -32,8 +32,9 @@ _RESIGNING = re.compile(
     r"(^|[,.!] |\b(gg|ok) |\bi('ll| will| must| hereby| have to)? )(resign|give up)\b"
 )
 _TAKING_BACK = re.compile(
-    r"(^|[,.!-] )(no,? wait|wait[,.!]|wait no|hang on|(wh)?oo+ps|correction)"
+    r"(^|[,.!-] )(no,? wait|wait[,.!]|wait no|hang on(?! to)|(wh)?oo+ps|correction)"
     r"|(^|[,.!-] |no |actually )make (it|that)\b|(scratch|ignore|cancel|forget) (that|this)"
+    r"|(sorry|no|actually|rather)\b.{0,30}\b(one|hole|cell|square) (below|above|next|to (the|its))"
     r"|second thoughts?|changed my mind|\bi meant? (the|one|row|column|to play)"
 )
 _HEDGE = re.compile(r"\b(sorry|actually|meant?|wait|instead|rather|no|not|or|better|change)\b")
@@ -72,6 +73,12 @@ def suspect_moves(
         elif orders <= {Order.ANSWER, Order.BEFORE_REPLY}:
             _suspect_prose(found, board, seat, lines, _offered(reply))
     return found
+
+
+def has_second_thoughts(prose: Mapping[int, str], command: Command) -> bool:
+    """Whether words below the command seem to take it back."""
+    below = (line for place, line in prose.items() if place > min(command.lines, default=place))
+    return any(_TAKING_BACK.search(normal(line).lower()) for line in below)
 
 
 def _prose_by_board(prose: Mapping[int, str], reply: Reply) -> dict[int | None, dict[int, str]]:
