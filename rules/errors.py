@@ -46,6 +46,36 @@ class Cause(StrEnum):
     FLAG_WITH_VALUE = auto()
     SIZE_GIVEN_TWICE = auto()
 
+    # Records
+    FILE_TOO_LARGE = auto()
+    NO_GAME_IN_FILE = auto()
+    FAULT_IN_MOVE = auto()
+    TOO_MANY_PIECES = auto()
+    TOO_MANY_MOVES = auto()
+    MOVE_TOO_LONG = auto()
+    ENDS_INSIDE_MOVE = auto()
+    ENDS_AT_NEXT_GAME = auto()
+    VALUE_WITHOUT_NAME = auto()
+    ENDS_INSIDE_GAME = auto()
+    MOVE_MISSING = auto()
+    UNNUMBERED_MOVE = auto()
+    TWO_GAMES_NAMED = auto()
+    NO_GAME_NAMED = auto()
+    UNKNOWN_GAME_NUMBER = auto()
+    BOARD_DAMAGED = auto()
+    SIZE_MISSING = auto()
+    NOT_A_PLACE_IN_ROW = auto()
+    SET_UP_WITH_OTHER_TAGS = auto()
+    UNKNOWN_SIDE_TO_MOVE = auto()
+    NOT_A_CELL = auto()
+    REFUSED_MOVE = auto()
+    REFUSED_SET_UP = auto()
+    UNKNOWN_TAG = auto()
+    MOVE_AFTER_THE_END = auto()
+    OUT_OF_TURN = auto()
+    WRONG_SIDE_STARTS = auto()
+    CANNOT_MIRROR = auto()
+
 
 class RuleError(ValueError):
     """Something that the rules refuse. `str()` of it says why, in English.

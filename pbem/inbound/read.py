@@ -78,12 +78,8 @@ def _unread_part(message: Part) -> str | None:
 
 
 def _files(message: Part) -> tuple[bytes, ...]:
-    parts = [
-        part
-        for part in message.walk()
-        if part.parameter("name") or "filename" in part.header("content-disposition").lower()
-        if not (part.children or part.media_type.startswith("image/"))
-    ]
+    leaves = (part for part in message.walk() if not part.children)
+    parts = [each for each in leaves if is_file(each) and not each.media_type.startswith("image/")]
     return tuple(part.content()[: MOST_FILE_BYTES + 1] for part in parts[:_MOST_FILES])
 
 

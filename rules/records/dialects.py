@@ -9,6 +9,7 @@ from functools import partial
 from random import Random
 
 from pbem.rules.catalog import game_named
+from pbem.rules.errors import Cause
 from pbem.rules.game import Game, Options, Setup
 from pbem.rules.notation import CELL, cell_name, excerpt
 from pbem.rules.records import standards
@@ -20,7 +21,6 @@ _GOLEM_GAME = re.compile(r"(?:^|\.)(twixt|hex|havannah)(?:pp)?(?![a-z])")
 _GOLEM_EVENT = re.compile(r"\w+\.(ch|mc|ld|in|rt|cv)\.")
 """A tournament that is named after its game, such as `reversi.ch.1.1`."""
 _GOLEM_SIZES = {"twixt": "24", "hex": "13"}
-_NO_GAME_NAMED = "it does not say which game it holds; Hex has GM[11] and TwixT GM[21]"
 _HEX = standards.STANDARDS["hex"].number
 
 
@@ -54,7 +54,7 @@ def dialect_of(line: MainLine) -> Dialect:
     for name, standard in standards.STANDARDS.items():
         if number == standard.number:
             return _standard(game_named(name), properties)
-    raise BadRecord(f"GM[{excerpt(number)}] is neither Hex, GM[11], nor TwixT, GM[21]")
+    raise BadRecord(Cause.UNKNOWN_GAME_NUMBER, number=excerpt(number))
 
 
 def _is_from_golem(line: MainLine) -> bool:
@@ -78,7 +78,7 @@ def _own_dialect(properties: Mapping[str, str]) -> Dialect:
         board = json.loads(properties.get(standards.BOARD, "{}"))
     for name in setup.keys() - game.option_names:
         if not isinstance(board, dict) or type(board.get(name)) is not type(setup[name]):
-            raise BadRecord(f"its board ({standards.BOARD}) is missing or damaged")
+            raise BadRecord(Cause.BOARD_DAMAGED, name=standards.BOARD)
         setup[name] = board[name]
     return Dialect(game, setup, standards.STANDARDS.get(game.name, standards.UNNUMBERED).tags, str)
 
@@ -101,7 +101,7 @@ def _little_golem(line: MainLine) -> Dialect:
     name = _golem_game(line)
     size = line.properties.get("SZ", _GOLEM_SIZES.get(name))
     if size is None:
-        raise BadRecord("it does not give the board's size (SZ)")
+        raise BadRecord(Cause.SIZE_MISSING)
     game = game_named(name)
     if name == "twixt":
         setup = _resolve(game, {"size": size, "pp": True})
@@ -121,7 +121,7 @@ def _golem_game(line: MainLine) -> str:
     if line.properties.get("GM") == _HEX:
         return "hex"
     if _GOLEM_EVENT.match(event):
-        raise BadRecord(_NO_GAME_NAMED)
+        raise BadRecord(Cause.NO_GAME_NAMED)
     tag, value = line.moves[0] if line.moves else ("", "")
     if tag == "b":
         return "twixt"
@@ -135,7 +135,7 @@ def _unplayed_golem_game(line: MainLine) -> str:
     size = line.properties.get("SZ", "").strip()
     is_unplayed = all(value.lower() in standards.ENDINGS for _, value in line.moves)
     if not (_is_from_golem(line) and is_unplayed and re.fullmatch("[0-9]{1,2}", size)):
-        raise BadRecord(_NO_GAME_NAMED)
+        raise BadRecord(Cause.NO_GAME_NAMED)
     return "twixt" if int(size) >= int(_GOLEM_SIZES["twixt"]) else "hex"
 
 
@@ -166,6 +166,6 @@ def _letter_index(letter: str) -> int:
 def _row_and_place(setup: Setup, value: str) -> str:
     found = re.fullmatch(r"([a-z])([1-9][0-9]?)", value.lower())
     if found is None:
-        raise BadRecord("that is not a row's letter and a place in the row")
+        raise BadRecord(Cause.NOT_A_PLACE_IN_ROW)
     row = ord(found[1]) - ord("a")
     return cell_name((int(found[2]) - 1 + max(0, row + 1 - int(setup["size"])), row))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pbem.rules.errors import Cause
 from pbem.rules.records.record import BadRecord
 from pbem.rules.records.referee import Referee, Replay
 from pbem.rules.records.syntax import main_lines
@@ -17,7 +18,7 @@ def read_records(data: bytes) -> Iterator[Replay | BadRecord]:
     Raises BadRecord if the file is too large or holds no game.
     """
     if len(data) > MAX_BYTES:
-        raise BadRecord(f"a record file may have at most {MAX_BYTES >> 20} MiB")
+        raise BadRecord(Cause.FILE_TOO_LARGE, mebibytes=MAX_BYTES >> 20)
     line = None
     for line in main_lines(data):
         try:
@@ -25,7 +26,4 @@ def read_records(data: bytes) -> Iterator[Replay | BadRecord]:
         except ValueError as fault:
             yield BadRecord(fault)
     if line is None:
-        raise BadRecord(
-            'no game is in it: SGF begins with "(;", a T1 file with eleven lines of settings, '
-            'and a list has a number before each move, as in "1.e3 2.b4"'
-        )
+        raise BadRecord(Cause.NO_GAME_IN_FILE)

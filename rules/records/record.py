@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, cast
 
+from pbem.rules.errors import RuleError
 from pbem.rules.game import Game, Outcome, Position, Setup
 from pbem.rules.notation import PASS
 from pbem.rules.stones import StonesPosition
@@ -47,7 +48,7 @@ def play_recorded(position: TurnPosition, move: str) -> TurnPosition:
     return position.play_on(move)
 
 
-class BadRecord(ValueError):
+class BadRecord(RuleError):
     """A record cannot be read or breaks the rules. The message says where and why."""
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import cast
 
+from pbem.rules.errors import Cause
 from pbem.rules.game import Position, Setup
 from pbem.rules.notation import PASS, SWAP, excerpt
 from pbem.rules.options import dimensions
@@ -63,7 +64,9 @@ class Referee:
                 self._check_and_play(index, move)
             except ValueError as fault:
                 where = f"{move.tag}[{excerpt(move.value)}]" if move.tag else excerpt(move.value)
-                raise BadRecord(f"move {index + 1}, {where}: {fault}") from fault
+                raise BadRecord(
+                    Cause.REFUSED_MOVE, number=index + 1, move=where, fault=fault
+                ) from fault
         self._set_up_before(len(self.line.moves))
         properties = self.line.properties
         first, second = (properties.get(f"P{colour}", "") for colour in self.colours)
@@ -95,8 +98,7 @@ class Referee:
             try:
                 self._set_up(node, next_tag)
             except ValueError as fault:
-                where = f" after move {index}" if index else ""
-                raise BadRecord(f"the set-up{where}: {fault}") from fault
+                raise BadRecord(Cause.REFUSED_SET_UP, after=index, fault=fault) from fault
 
     def _set_up(self, node: SetUpNode, next_tag: str) -> None:
         """The next move shows whose turn it is. If there is none, PL does."""
@@ -126,7 +128,7 @@ class Referee:
         value = move.value.removesuffix("|draw")
         word, tag = value.lower(), move.tag or self._tag_to_move
         if tag not in self.tags:
-            raise BadRecord(f"this record's moves are tagged {' and '.join(self.tags)}")
+            raise BadRecord(Cause.UNKNOWN_TAG, tags=self.tags)
         if word in ENDINGS:
             self._declare(word, self.tags.index(tag))
             return
@@ -150,11 +152,11 @@ class Referee:
         if self.declared == ("draw", None):
             self.declared = None  # It was only an offer, as play goes on.
         if self.declared or (self.position.outcome and not self.position.drawn_early):
-            raise BadRecord("the game is over")
+            raise BadRecord(Cause.MOVE_AFTER_THE_END)
         if self._is_at_start and tag != self.tags[0] and not self.dialect.little_golem:
             self._let_the_other_side_start()
         if tag != self._tag_to_move:
-            raise BadRecord(f"it is {self._tag_to_move}'s turn")
+            raise BadRecord(Cause.OUT_OF_TURN, tag=self._tag_to_move)
 
     def _play(self, move: str) -> None:
         self.position = play_recorded(self.position, move)
@@ -163,7 +165,7 @@ class Referee:
 
     def _let_the_other_side_start(self) -> None:
         if self.dialect.game.name not in STANDARDS:
-            raise BadRecord(f"{self.dialect.tags[0]} moves first")
+            raise BadRecord(Cause.WRONG_SIDE_STARTS, tag=self.dialect.tags[0])
         self.colours = self.tags = self.tags[::-1]
         self.position = replace(self.start, side=1, traded=True)
         self.transposed = True
@@ -182,7 +184,7 @@ class Referee:
         if not file_trades:
             columns, rows = dimensions(self.dialect.setup)
             if columns != rows:
-                raise BadRecord("this needs the board mirrored, and it is not square")
+                raise BadRecord(Cause.CANNOT_MIRROR)
             side, piece, self.mirrored = 1 - side, mirrored_move(piece), True
         traded = self.tags != self.dialect.tags
         self.position = replace(self.start, side=side, traded=traded, swap_ahead=False).play(piece)

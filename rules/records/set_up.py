@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+from pbem.rules.errors import Cause
 from pbem.rules.notation import CELL, cell_name, cell_named, excerpt, tidy
 from pbem.rules.records.dialects import Dialect
 from pbem.rules.records.record import BadRecord
@@ -23,9 +24,9 @@ class SetUpReader:
     ) -> TurnPosition:
         """`tags` has the move tag of side 0 and of side 1."""
         if set(tags) != {"B", "W"}:
-            raise BadRecord(f"AB and AW do not go with moves tagged {' and '.join(tags)}")
+            raise BadRecord(Cause.SET_UP_WITH_OTHER_TAGS, tags=tags)
         if tag_to_move not in tags:
-            raise BadRecord(f"PL[{excerpt(tag_to_move)}] is neither B nor W")
+            raise BadRecord(Cause.UNKNOWN_SIDE_TO_MOVE, tag=excerpt(tag_to_move))
         first, second, empty = (self._cells(node.get(f"A{letter}", [])) for letter in (*tags, "E"))
         links = [self._ends(value) for value in node[LINKS] if value] if LINKS in node else None
         return position.set_up(
@@ -42,7 +43,7 @@ class SetUpReader:
             )
             self._cells_left -= len(columns) * len(rows)
             if self._cells_left < 0:
-                raise BadRecord(f"a game may set up at most {MAX_MOVES:,} pieces")
+                raise BadRecord(Cause.TOO_MANY_PIECES, limit=MAX_MOVES)
             cells += map(cell_name, product(columns, rows))
         return cells
 
@@ -50,5 +51,5 @@ class SetUpReader:
         """The cells before and after the colon, or the only cell twice."""
         ends = [tidy(self._dialect.read_move(end)) for end in value.split(":", 1)]
         if not all(re.fullmatch(CELL, end) for end in ends):
-            raise BadRecord(f'"{excerpt(value)}" is not a cell')
+            raise BadRecord(Cause.NOT_A_CELL, value=excerpt(value))
         return ends[0], ends[-1]

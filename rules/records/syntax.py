@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import webencodings
 
+from pbem.rules.errors import Cause
 from pbem.rules.records.record import BadRecord
 from pbem.rules.records.standards import LINKS
 from pbem.rules.records.text_formats import TextGame, numbered_lists, t1_game
@@ -67,7 +68,7 @@ class MainLine:
         if name in _SET_UP_NAMES:
             self.set_up_values += 1
             if self.set_up_values > MAX_MOVES:
-                return f"a game may set up at most {MAX_MOVES:,} pieces"
+                return str(BadRecord(Cause.TOO_MANY_PIECES, limit=MAX_MOVES))
             set_up = self.set_ups.setdefault(len(self.moves), {}).setdefault(node, {})
             set_up.setdefault(name, []).append("".join(value.split()))
         elif len(name) == 2 and name not in self.properties:
@@ -76,11 +77,11 @@ class MainLine:
 
     def add_move(self, tag: str, value: str) -> str | None:
         if _TREE.search(value):
-            return "the record breaks off inside a move"
+            return str(BadRecord(Cause.ENDS_INSIDE_MOVE))
         if len(self.moves) == MAX_MOVES:
-            return f"a game may have at most {MAX_MOVES:,} moves"
+            return str(BadRecord(Cause.TOO_MANY_MOVES, limit=MAX_MOVES))
         if len(value) > MAX_MOVE_LENGTH:
-            return f"a move may have at most {MAX_MOVE_LENGTH:,} characters"
+            return str(BadRecord(Cause.MOVE_TOO_LONG, limit=MAX_MOVE_LENGTH))
         if tag:
             # Many SGF files leave the backslash of a TwixT link unescaped.
             value = re.sub(r"\\?[\r\n]|[ \t]", "", value).replace("\\\\", "\\")
@@ -104,7 +105,7 @@ def _main_line_of(game: TextGame) -> MainLine | BadRecord:
     line = MainLine(game.properties)
     for move in game.moves:
         if fault := line.add_move("" if line.moves else game.first_tag, move):
-            return BadRecord(f"move {len(line.moves) + 1}: {fault}")
+            return BadRecord(Cause.FAULT_IN_MOVE, number=len(line.moves) + 1, fault=fault)
     return line
 
 
@@ -124,7 +125,7 @@ def _sgf_games(text: str) -> Iterator[MainLine | BadRecord]:
         if fault is None:
             yield line
             continue
-        yield BadRecord(f"move {len(line.moves) + 1}: {fault}")
+        yield BadRecord(Cause.FAULT_IN_MOVE, number=len(line.moves) + 1, fault=fault)
         following = _ROOT.search(text, at)
         at = following.start() if following else len(text)
 
@@ -155,7 +156,7 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
             return _syntax_fault(text, at)
         marks, value = token["marks"] or "", token["value"]
         if "(" in marks and _ROOT.match(text, text.rindex("(", at, token.end())):
-            return at, "the record breaks off, and another game begins"
+            return at, str(BadRecord(Cause.ENDS_AT_NEXT_GAME))
         if value is None:
             if name and text[at - 1] != "]":
                 return at, f"{name[:20]} has no value in brackets"
@@ -165,7 +166,7 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
             # The main line takes the first branch each time, so it ends with the first `)`.
             on_main_line = on_main_line and ")" not in marks
         elif not name:
-            return at, "a value in brackets has no name before it"
+            return at, str(BadRecord(Cause.VALUE_WITHOUT_NAME))
         elif on_main_line and (fault := line.add(node, name, value)):
             return at, fault
         at = token.end()
@@ -175,7 +176,7 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
 def _syntax_fault(text: str, at: int) -> tuple[int, str]:
     rest = text[at : at + 200].lstrip()
     if not rest or rest.startswith("["):
-        return len(text), "the file ends in the middle of the game"
+        return len(text), str(BadRecord(Cause.ENDS_INSIDE_GAME))
     return at, f"{rest[:12]!r} is not SGF"
 
 

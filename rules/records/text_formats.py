@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pbem.rules.catalog import all_games, game_named
+from pbem.rules.errors import Cause
 from pbem.rules.game import Game
 from pbem.rules.notation import SWAP, excerpt, plain_characters, tidy
 from pbem.rules.records import standards
@@ -72,11 +73,11 @@ def _moves(numbers: list[int], items: list[str]) -> list[str]:
     moves: list[str] = []
     for expected, (number, item) in enumerate(zip(numbers, items, strict=True), 1):
         if number != expected:
-            raise BadRecord(f"move {expected} is missing: the next one has the number {number}")
+            raise BadRecord(Cause.MOVE_MISSING, expected=expected, number=number)
         before, swap, after = item.lower().partition(_OUR_SWAP)
         move, *remarks = (line.strip(" ,;") for line in (before + after).split("\n"))
         if stray := next(filter(_STRAY_MOVE.match, remarks), None):
-            raise BadRecord(f'"{excerpt(stray)}", after move {number}, is not a numbered move')
+            raise BadRecord(Cause.UNNUMBERED_MOVE, text=excerpt(stray), number=number)
         moves += [tidy(move), swap] if swap else [tidy(move)]
     return moves
 
@@ -104,9 +105,7 @@ def _game_in(heading: str) -> Game | None:
         if re.search(rf"{before}(?:{names})(?![a-z0-9])", heading, re.IGNORECASE | re.MULTILINE):
             games.append(game)
     if len(games) > 1:
-        raise BadRecord(
-            f"the text above the moves names both {games[0].title} and {games[1].title}"
-        )
+        raise BadRecord(Cause.TWO_GAMES_NAMED, one=games[0].title, other=games[1].title)
     return games[0] if games else None
 
 

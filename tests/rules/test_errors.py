@@ -22,7 +22,8 @@ def test_each_cause_is_raised_with_the_values_that_its_wording_takes():
         for file in (ROOT / "rules").rglob("*.py")
         for call in ast.walk(ast.parse(file.read_text()))
         if isinstance(call, ast.Call)
-        and getattr(call.func, "id", "") in ("IllegalMove", "BadOption")
+        and getattr(call.func, "id", "") in ("IllegalMove", "BadOption", "BadRecord")
+        and isinstance(call.args[0], ast.Attribute)
     }
     template = Environment().parse((ROOT / "mail_templates/rules.j2").read_text())
     worded = {
