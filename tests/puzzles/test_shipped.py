@@ -44,7 +44,7 @@ def test_each_puzzle_replays(game):
     for name, puzzle in shipped_puzzles(game).items():
         attempt = attempt_of(puzzle)
         assert name == position_id(game, puzzle.diagram.setup, attempt.position)
-        assert len({move.split("-")[0].split("+")[0] for move in puzzle.answers.wins}) <= 2
+        assert len({move.split("-")[0].split("+")[0] for move in puzzle.answers.wins}) <= 3
         replay(attempt)
         assert solution_of(puzzle).line[0] == next(iter(puzzle.answers.wins))
 

@@ -14,7 +14,7 @@ from pbem.rules.game import Position
 from pbem.store.store import Store
 from pbem.transaction import Transaction, addressee
 
-FIRST_STRENGTH = Strength(1200)
+FIRST_STRENGTH = Strength(1200, 250)
 """Low, so that a newcomer's first puzzles are easy ones."""
 _EASIER_BY = 100
 """A player then solves about two in three."""

@@ -126,7 +126,8 @@ def _request(ctx: CommandContext, review: Review, board: int | None = None) -> N
     if review.id not in queue and not tx.spend_allowance("review", player, limit, DAY):
         raise TooManyReviews(limit)
     reviews.request(review, player.number, board)
-    if ahead := [*queue, review.id].index(review.id):
+    ahead = [*queue, review.id].index(review.id)
+    if ahead or tx.news.page_player:  # By mail, the review itself is soon enough an answer.
         ctx.tell("reviews.queued", ahead=ahead)
 
 

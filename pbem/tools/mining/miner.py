@@ -12,10 +12,11 @@ from pbem.engine.player import Player
 from pbem.puzzles.puzzle import Puzzle
 from pbem.rules.game import Game, Options, Setup
 from pbem.rules.turns import TurnPosition
-from pbem.tools.mining.composer import FEW_MOVES, Composer
+from pbem.tools.mining.composer import Composer
 from pbem.tools.mining.examiner import Examiner, NoPuzzle, peg_of, win_in_one
 
-_RANDOM_SHARES = {"twixt": (0.08, 0.2), "havannah": (0.35, 0.55)}
+MOST_WINNING = 3
+_RANDOM_SHARES = {"twixt": (0.1, 0.25), "havannah": (0.35, 0.55)}
 """Of the board, filled at random. These two games are hard to solve while it is emptier."""
 _RANDOM_SHARE = (0.1, 0.3)
 _GAMES_ON_A_BOARD = {"randomlinks": 3}
@@ -59,7 +60,7 @@ def puzzle_in(setup: Setup, positions: Sequence[TurnPosition], examiner: Examine
             misses = 0
             with suppress(NoPuzzle):
                 if examiner.fools_level_2(position):
-                    return Composer(examiner).puzzle(setup, position, FEW_MOVES)
+                    return Composer(examiner).puzzle(setup, position, MOST_WINNING)
         elif (misses := misses + 1) == _MISSES_TO_STOP:
             break
     return None
@@ -79,7 +80,7 @@ def _removal_in(
                 if not long() or win_in_one(position):
                     continue
                 if not plain() and examiner.fools_level_2(position):
-                    puzzle = Composer(examiner).puzzle(setup, position, FEW_MOVES)
+                    puzzle = Composer(examiner).puzzle(setup, position, MOST_WINNING)
                     if all("-" in each for each in puzzle.answers.wins):
                         return puzzle
                 break
