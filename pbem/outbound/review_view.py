@@ -29,7 +29,7 @@ class TurningMove:
 
     def scene(self) -> Scene:
         cell = re.match(CELL, self.better)
-        return with_ring(self.position.scene(), cell[0] if cell else "")
+        return with_ring(self.position.scene(), cell[0]) if cell else self.position.scene()
 
 
 class ReviewView:

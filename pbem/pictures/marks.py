@@ -18,10 +18,6 @@ from pbem.rules.scene import (
 
 _WIDTH, _HEIGHT = 480, 190
 _LEFT, _TOP, _RIGHT, _BOTTOM = 50, 14, 466, 160
-_CURSOR = Figure((Line(((0, _TOP - _HEIGHT / 2), (0, _BOTTOM - _HEIGHT / 2)), 2, Colour.INK),))
-_RING = Figure(
-    (Disc((0, 0), 10, Colour.BLUE), Disc((0, 0), 7, Colour.WHITE), Disc((0, 0), 3.5, Colour.BLUE))
-)
 
 
 def graph_scene(
@@ -52,18 +48,23 @@ def _height_of(chance: float) -> float:
     return _BOTTOM - chance * (_BOTTOM - _TOP)
 
 
-def with_cursor(graph: Scene, index: str) -> Scene:
-    return _with_stamp(graph, index, _CURSOR)
+def with_cursor(graph: Scene, index: int) -> Scene:
+    left, _, right, _ = _bounds_of(graph, str(index))
+    cursor = Figure((Line(((0, _TOP), (0, _BOTTOM)), 2, Colour.INK),))
+    return replace(graph, stamps=[(cursor, round((left + right) / 2), 0)])
 
 
 def with_ring(board: Scene, cell: str) -> Scene:
     """A blue ring on a cell or hole, which looks like no piece."""
-    return _with_stamp(board, cell, _RING)
+    left, top, right, bottom = _bounds_of(board, cell)
+    radius = max(9, (right - left) * 0.3)
+    discs = ((1, Colour.BLUE), (0.7, Colour.WHITE), (0.35, Colour.BLUE))
+    ring = Figure(tuple(Disc((0, 0), radius * share, colour) for share, colour in discs))
+    middle = round((left + right) / 2), round((top + bottom) / 2)
+    return replace(board, stamps=[*board.stamps, (ring, *middle)])
 
 
-def _with_stamp(scene: Scene, name: str, figure: Figure) -> Scene:
-    for target in scene.targets():
-        if isinstance(target, MoveTarget) and target.move == name:
-            x, y = (round(sum(each) / len(each)) for each in zip(*target.outline, strict=True))
-            return replace(scene, stamps=[*scene.stamps, (figure, x, y)])
-    return scene
+def _bounds_of(scene: Scene, move: str) -> tuple[float, float, float, float]:
+    targets = (each for each in scene.targets() if isinstance(each, MoveTarget))
+    xs, ys = zip(*next(each.outline for each in targets if each.move == move), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)

@@ -51,7 +51,7 @@ class ReviewPages:
             side=review.rules.sides.index(review.side_name(at)),
             say=lambda name, **facts: self._wording.say(f"reviews.{name}", facts),
             picture=Markup(render_svg(marked.scene())) if marked else tappable(position),
-            graph=Markup(render_svg(with_cursor(shown.graph(), str(at)), targets=True)),
+            graph=Markup(render_svg(with_cursor(shown.graph(), at), targets=True)),
         )
 
 
