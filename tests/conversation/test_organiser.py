@@ -132,9 +132,10 @@ def test_a_faulty_command_is_explained(club, line, words):
     club.member("host").write(line).expect("error", words)
 
 
-def test_a_tournament_with_a_date_waits_for_it(club):
+@pytest.mark.parametrize("day", ["2027-01-18", '"18 Jan"'])
+def test_a_tournament_with_a_date_waits_for_it(club, day):
     host = club.member("host")
-    host.write("hex tournament -size=3 -players=2 -start=2027-01-18").expect("info", "18 Jan 2027")
+    host.write(f"hex tournament -size=3 -players=2 -start={day}").expect("info", "18 Jan 2027")
     club.member("guest").write("tournament join 1")
     club.member("third").write("tournament join 1").expect("error", "is full")
     club.wait(2.5)

@@ -1,6 +1,6 @@
 """Setting a tournament up."""
 
-from datetime import date, datetime, time
+from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from pbem.club.clock import DAY
@@ -13,6 +13,7 @@ from pbem.club.tournament import LARGEST_FIELD, Schedule, Tournament, usual_roun
 from pbem.commands.command import CommandContext, CommandSpec, Typos
 from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import game_options, set_up, terms_for_setup
+from pbem.features.clocks.dates import AmbiguousDate, BadDates, read_dates
 from pbem.features.competitions.inviting import TEXT_OPTIONS, invite, invite_all
 from pbem.rules.game import Options
 from pbem.transaction import Transaction
@@ -125,11 +126,13 @@ def _name(options: Options) -> str:
 
 def _until_start(tx: Transaction, organiser: Player, options: Options) -> float:
     """Seconds until that day begins where the organiser lives."""
+    zone = ZoneInfo(organiser.preferences.timezone)
+    today = datetime.fromtimestamp(tx.now, zone).date()
     try:
-        day = date.fromisoformat(str(options["start"]))
-    except ValueError:
+        day, last = read_dates(str(options["start"]).lower(), today)
+    except (AmbiguousDate, BadDates):
         raise BadStartDate(LATEST_START) from None
-    start = datetime.combine(day, time(), ZoneInfo(organiser.preferences.timezone)).timestamp()
-    if not 0 < start - tx.now <= LATEST_START * DAY:
+    start = datetime.combine(day, time(), zone).timestamp()
+    if day != last or not 0 < start - tx.now <= LATEST_START * DAY:
         raise BadStartDate(LATEST_START)
     return start - tx.now
