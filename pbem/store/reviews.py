@@ -35,6 +35,3 @@ class Reviews:
         requests = self._db.execute(f"SELECT player, board {where}", (name,)).fetchall()
         self._db.execute(f"DELETE {where}", (name,))
         return list(requests)
-
-    def drop_for(self, player: int) -> None:
-        self._db.execute("DELETE FROM review_requests WHERE player = ?", (player,))

@@ -129,7 +129,6 @@ def drop_traces(store: Store, player: Player) -> None:
         db.execute("DELETE FROM questions WHERE lower(address) = ?", forms[:1])
     db.execute("DELETE FROM blocks WHERE ? IN (player, blocked)", (player.number,))
     db.execute("UPDATE seats SET thread = NULL WHERE player = ?", (player.number,))
-    store.reviews.drop_for(player.number)
     for rating in store.ratings.of(player.number):
         store.ratings.rows.delete(rating.player, rating.game)
     delete_rows_about(store, player)

@@ -81,6 +81,8 @@ def test_what_is_no_clear_answer_costs_nothing_and_can_be_answered(club, given):
     shown, (first, _, second, _) = ann.last, solution_of(puzzle).line
     ann.reply("z20").expect("error", "z20", "does not count")
     ann.reply("Hm, this is hard").expect("info", "We found no move")
+    ann.reply("rules").expect("info", "Black starts", '"hex learn"')
+    ann.reply("help").expect("info", "Every move that wins is right")
     ann.reply(f"{first}\n{wrong_move(puzzle)[0]}").expect("error", "more than one move")
     ann.reply(f"{wrong_move(puzzle)[0]}?").expect("confirm", "Your answer would be")
     ann.reply(first).expect("puzzle", "Right")

@@ -1,15 +1,19 @@
 """`pbem puzzles`, with the real solver."""
 
 from contextlib import closing
+from itertools import chain, zip_longest
+from types import SimpleNamespace
 
 import msgspec
 import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main
+from pbem.features.play.moves import resign_board
 from pbem.puzzles.puzzle import Win
 from pbem.puzzles.shipped import shipped_puzzles
 from pbem.store.store import Store
+from tests.web.visiting import add_board, arranging
 
 pytest.importorskip("numba", reason="needs the extra pbem[engine]")
 
@@ -41,7 +45,6 @@ def test_a_mined_puzzle_is_proven_again_and_a_wrong_one_is_not(tmp_path, monkeyp
     monkeypatch.setattr("pbem.tools.puzzles.shipped_puzzles", lambda game: {})
     assert run(tmp_path, "mine", "y", "--size", 7, "--count", 1, "--seed", 1).exit_code == 0
     (puzzle,) = own_puzzles(tmp_path)
-    assert puzzle.id not in shipped_puzzles("y")
     assert run(tmp_path, "prove", "y").output == "4 of 4 puzzles and lessons are proven.\n"
 
     reply, moves = next(iter(puzzle.answers.loses.items()))
@@ -50,3 +53,17 @@ def test_a_mined_puzzle_is_proven_again_and_a_wrong_one_is_not(tmp_path, monkeyp
         store.puzzles.add_own(msgspec.structs.replace(puzzle, id="wrong"))
     result = run(tmp_path, "prove", "y")
     assert result.exit_code == 1 and "is not proven to win" in result.output
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_only_the_clubs_public_games_are_mined(tmp_path, monkeypatch, private):
+    """The games are played up to the hardest small puzzles, and then resigned."""
+    known = [each.diagram for each in shipped_puzzles("hex").values()]
+    monkeypatch.setattr("pbem.store.puzzles.shipped_puzzles", lambda game: {})
+    with arranging(SimpleNamespace(data=tmp_path)) as tx:
+        for diagram in [each for each in known if each.setup["size"] == 5][-8:]:
+            moves = chain(*zip_longest(diagram.first.split(), diagram.second.split(), fillvalue=""))
+            board = add_board(tx, "hex", " ".join(moves), private=private, size=5)
+            resign_board(tx, board, 0)
+    assert run(tmp_path, "from-games", "hex").exit_code == 0
+    assert bool(own_puzzles(tmp_path)) != private

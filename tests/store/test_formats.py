@@ -50,6 +50,7 @@ def answer(club, kept, text):
         ("a result", "rematch", "board", "Your move on Hex board 111"),
         ("an invitation", "accept", "board", "Waiting for opener on Hex board 109"),
         ("a question", "yes", "board", "you have challenged guest"),
+        ("hex", "hex puzzle", "puzzle", "to move and win"),
         ("a list", "103 a1", "board", "1.b2 2.a1"),
     ],
 )

@@ -13,6 +13,7 @@ from pbem.features.puzzles.lessons import answer_lesson, next_lesson
 from pbem.features.puzzles.solving import answer_puzzle, ask_again, new_puzzle, show_solution
 from pbem.puzzles.puzzle import Puzzle, attempt_of
 from pbem.puzzles.shipped import all_lessons
+from pbem.rules.catalog import game_named
 from pbem.store.store import Store
 
 
@@ -87,6 +88,21 @@ def next_one(ctx: CommandContext) -> None:
         tx.send(answer_lesson(tx, player, lesson, None))
     else:
         tx.send((next_lesson if lesson else new_puzzle)(tx, player, assignment.game))
+
+
+@CommandSpec(
+    "puzzle_help",
+    ["=help|rules"],
+    help="puzzles",
+    key_scope=KeyScope.PLAYER,
+    replies_to=Purpose.PUZZLE,
+    resolve=_as_shown,
+)
+def puzzle_help(ctx: CommandContext) -> None:
+    if ctx.args[0] == "rules":
+        ctx.tell("club.game_rules", game=game_named(_answered(ctx)[1].game))
+    else:
+        ctx.tell("club.help", page="puzzles")
 
 
 def _answered(ctx: CommandContext) -> tuple[Player, Assignment]:
