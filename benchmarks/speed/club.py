@@ -71,7 +71,7 @@ def found_club(
         for index, (script, played) in enumerate(games):
             first, second = rng.sample(others, 2)
             seated = (keen if index < keen_boards else first, second)
-            tables.append(_seat(tx, seated, script, played))
+            tables.append(seat(tx, seated, script, played, Terms()))
         for _ in range(sum(played for _, played in games)):
             store.counters.is_new(rng.randbytes(16), tx.now + REMEMBERED_FOR)
     return tables
@@ -98,8 +98,10 @@ def _enrol(tx: Transaction, count: int) -> Iterable[Player]:
         yield player
 
 
-def _seat(tx: Transaction, players: tuple[Player, Player], script: Script, played: int) -> Table:
-    board = open_board(tx, game_named(script.game), script.setup, Terms(), players)
+def seat(
+    tx: Transaction, players: tuple[Player, Player], script: Script, played: int, terms: Terms
+) -> Table:
+    board = open_board(tx, game_named(script.game), script.setup, terms, players)
     for ply in range(played):
         move = Move(ply % 2, script.moves[ply], script.in_full[ply], tx.now)
         tx.store.boards.add_move(board, move)

@@ -22,6 +22,7 @@ class Arrival(NamedTuple):
 class Relay:
     def __init__(self) -> None:
         self.url = ""
+        self.received = 0
         self._awaited: dict[tuple[str, str], asyncio.Future[Arrival]] = {}
 
     def expect(self, recipient: str, board: int | None = None) -> asyncio.Future[Arrival]:
@@ -42,6 +43,7 @@ class Relay:
             writer.write(b"221 Bye\r\n")
 
     def _hand_on(self, stuffed: bytes) -> None:
+        self.received += 1
         mail = Arrival(stuffed[:-3].replace(b"\r\n.", b"\r\n"), time.monotonic())
         if arrival := self._awaited.pop((mail.header("To"), mail.header("X-PBeM-Board")), None):
             arrival.set_result(mail)

@@ -17,6 +17,7 @@ from benchmarks.speed.rows import (
     move,
     pairing,
     puzzles,
+    page,
     start,
     sweep,
 )
@@ -34,6 +35,8 @@ ROWS: dict[str, Callable[[Bench], Coroutine[None, None, list[Figure]]]] = {
     "flood": flood.measure,
     "pairing": pairing.measure,
     "big": big_jobs.measure,
+    "live": page.measure_live,
+    "page-mails": page.measure_mails,
     "help": start.measure,
     "extras": extras.measure,
     "keen": keen_player.measure,

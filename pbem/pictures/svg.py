@@ -69,6 +69,7 @@ def _shape(shape: Shape) -> str:
             return f'<text {place} font-size="{size}" fill="{shade}">{escape(text)}</text>'
 
 
+@lru_cache(maxsize=4096)
 def _target(target: Target) -> str:
     if isinstance(target, MoveTarget):
         data = f'data-move="{escape(target.move)}"'

@@ -26,6 +26,8 @@ from pbem.web.board_state import state_of, visible_board
 from pbem.web.layout import BadQuery, Layout, number_in, text_response
 from pbem.web.variation import MOST_CHARACTERS, Variation
 
+_PICTURES_KEPT = 32
+
 
 @dataclass(frozen=True)
 class PagePosition:
@@ -59,6 +61,7 @@ class BoardPages:
     def __init__(self, config: Config, store: Store, layout: Layout, actions: Actions) -> None:
         self._store, self._layout, self._actions = store, layout, actions
         self._longest_message = config.limits.message_characters
+        self._pictures: dict[tuple[int | str, ...], Markup] = {}
         self._keyring = store.meta.keyring()
         self._longest_key_in_address = max(
             (size for size in range(1, 80) if keyed_address(config, "k" * size) != config.address),
@@ -76,7 +79,7 @@ class BoardPages:
         except web.HTTPNotFound:
             return self._called_off(request)
         place = _place(request, board)
-        variation, position = place.variation, place.variation.position
+        variation = place.variation
         mistyped = variation.problem and "tap" not in request.query
         tournament = self._store.tournaments.find(board.tournament or 0)
         return self._layout.page(
@@ -92,7 +95,7 @@ class BoardPages:
             longest_message=self._longest_message,
             ratings=[self._store.ratings.find(board.game, player) for player in board.players],
             colours=side_colours(view.game.sides),
-            picture=Markup(render_svg(variation.shown.scene(), targets=position.outcome is None)),
+            picture=self._picture(place),
             moves_without_a_cell=variation.moves_without_a_cell(),
             typed=request.query.get("try", "") if mistyped else " ".join(variation.words),
             most_characters=MOST_CHARACTERS,
@@ -119,6 +122,17 @@ class BoardPages:
         if kind == "svg":
             return text_response(render_svg(position.scene()), "image/svg+xml")
         return text_response(_as_text(view, place), "text/plain")
+
+    def _picture(self, place: PagePosition) -> Markup:
+        """All who watch a board ask for it at once after a move, so it is drawn only once."""
+        board, variation = place.board, place.variation
+        key = board.number, board.revision, place.at, *variation.words
+        if key not in self._pictures:
+            if len(self._pictures) >= _PICTURES_KEPT:
+                del self._pictures[next(iter(self._pictures))]
+            has_targets = variation.position.outcome is None
+            self._pictures[key] = Markup(render_svg(variation.shown.scene(), targets=has_targets))
+        return self._pictures[key]
 
     def _view(self, request: web.Request) -> BoardView:
         me = self._actions.player(request)
