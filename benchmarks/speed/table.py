@@ -15,9 +15,9 @@ from benchmarks.speed.rows import (
     latency,
     memory,
     move,
+    page,
     pairing,
     puzzles,
-    page,
     start,
     sweep,
 )

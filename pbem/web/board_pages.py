@@ -61,7 +61,7 @@ class BoardPages:
     def __init__(self, config: Config, store: Store, layout: Layout, actions: Actions) -> None:
         self._store, self._layout, self._actions = store, layout, actions
         self._longest_message = config.limits.message_characters
-        self._pictures: dict[tuple[int | str, ...], Markup] = {}
+        self._pictures: dict[tuple[object, ...], Markup] = {}
         self._keyring = store.meta.keyring()
         self._longest_key_in_address = max(
             (size for size in range(1, 80) if keyed_address(config, "k" * size) != config.address),
