@@ -138,8 +138,10 @@ def forget(tx: Transaction, player: Player) -> None:
     player.preferences, player.vacation = Preferences(), Vacation()
     store.players.save(player)
     for board in map(store.boards.get, board_numbers(store, over=True, player=player)):
-        first, second = (tx.player_at(board, seat).handle for seat in (0, 1))
-        board.title = f"{board.title.partition(':')[0]}: {first} vs {second}"
+        name, _, ids = board.title.partition(": ")
+        seats = zip(board.players, ids.split(" vs "), strict=True)
+        kept = (player.handle if number == player.number else each for number, each in seats)
+        board.title = f"{name}: {' vs '.join(kept)}"
         store.boards.save(board)
 
 
