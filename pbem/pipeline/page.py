@@ -1,5 +1,6 @@
 """The site's way in. A player's text takes the steps of a mail, and is answered on the page."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
@@ -26,6 +27,8 @@ from pbem.pipeline.robots import REMEMBERED_FOR, digest
 from pbem.transaction import Transaction
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 
 class NotSignedIn(Refusal): ...
@@ -180,6 +183,7 @@ def _process(tx: Transaction, player: Player, text: str, key: Key | None, nonce:
     did_something = any(not step.command.spec.takes_text for step in outcome.done)
     if not (passed or did_something or outcome.waiting or tx.news.events):
         raise NothingOnPage
+    log.info("page from <%s>: %s", player.address, str(outcome) or "a message")
 
 
 def _raise_what_failed(resolved: ResolvedMail, outcome: Outcome) -> None:

@@ -25,11 +25,7 @@ def visible_board(store: Store, keyring: Keyring, request: web.Request, me: Play
 
 def state_of(store: Store, board: Board, player: int | None) -> dict[str, Any]:
     """`stamp` changes with all that this player's page shows, and with nothing that it does not."""
-    view, seat, clock = (
-        BoardView(store, board, None, time.time()),
-        board.seat_of(player),
-        board.clock,
-    )
+    view, clock = BoardView(store, board, None, time.time()), board.clock
     handles = [each.handle for each in view.players]
     winner = None if board.winner is None else handles[board.winner]
     state = {
@@ -41,19 +37,23 @@ def state_of(store: Store, board: Board, player: int | None) -> dict[str, Any]:
         "result": {"winner": winner, "end": board.end} if board.is_over else None,
     }
     is_running = board.stage == "open" and clock is not None and clock.since is not None
-    shown: list[object] = [state, clock and clock.banks]
-    if board.terms.is_live and clock and is_running:  # A ticking clock must follow a pause.
-        shown += [clock.since, round(store.meta.uptime().lost)]
-    if seat is not None:
-        chat = store.chat.seen_by(board.number, board.players[seat], limit=1)
-        shown += [board.accepted, board.offer, board.conditional_moves[seat], chat]
-        shown += [board.is_over and open_rematch(store, board) is not None]
+    # A ticking clock must follow a pause of the server.
+    ticking = board.terms.is_live and is_running and (clock, round(store.meta.uptime().lost))
+    shown = state, clock and clock.banks, ticking, _shown_to_player(store, board, player)
     left = map(view.time_left, (0, 1))
     return state | {
         "clocks": [None if seconds is None else round(seconds, 2) for seconds in left],
         "running": board.turn if is_running else None,
         "stamp": stamp_of(shown),
     }
+
+
+def _shown_to_player(store: Store, board: Board, player: int | None) -> object:
+    if (seat := board.seat_of(player)) is None:
+        return None
+    chat = store.chat.seen_by(board.number, board.players[seat], limit=1)
+    has_rematch = board.is_over and open_rematch(store, board) is not None
+    return board.accepted, board.offer, board.conditional_moves[seat], chat, has_rematch
 
 
 def stamp_of(facts: object) -> str:

@@ -26,15 +26,19 @@ class SiteJobs:
     def __init__(self, runner: TransactionRunner) -> None:
         self._runner, self._wording = runner, Wording(runner.config)
         self._next_write_test = 0.0
-        self._started_at = runner.store.meta.uptime().club_time(runner.clock())
+        self._down_since = runner.store.page_seats.site_gone_at or self._club_time()
 
     def close(self) -> None:
         self._runner.store.page_seats.open_pages.clear()
+        self._runner.store.page_seats.site_gone_at = self._club_time()
+
+    def _club_time(self) -> float:
+        return self._runner.store.meta.uptime().club_time(self._runner.clock())
 
     async def note_start(self) -> None:
-        """Nobody could move on the page while its process was starting."""
+        """Nobody could move on the page while its process was down or starting."""
         if self._runner.store.boards.live():
-            await self._runner.submit(partial(give_back_time, since=self._started_at))
+            await self._runner.submit(partial(give_back_time, since=self._down_since))
 
     async def count_open_page(self, page: tuple[int, int], step: int) -> None:
         open_pages = self._runner.store.page_seats.open_pages

@@ -122,7 +122,7 @@ def test_a_live_game_on_the_page_sends_only_its_result(club):
 
 def test_a_live_game_can_be_played_by_mail_and_no_vacation_stops_it(club):
     players = host, _ = club.game("hex", LIVE)
-    assert "a live game, with 3 minutes for each player and 2 seconds more" in host.last.words
+    assert "a live game, with 3 minutes for each player and 2 seconds more" in host.inbox[1].words
     play(players, "a1 b1")
     club.member("host").write("vacation 7").expect("info")
     wait(club, 181)
@@ -208,3 +208,19 @@ def test_an_erased_address_can_still_unsubscribe_and_come_back(club):
     guest.write("start").expect("info")
     third.write("hex challenge guest@example.org").expect("info")
     club.sent.clear()  # The address has had two players' keys.
+
+
+def test_who_is_signed_out_by_the_operator_gets_a_live_board_by_mail(club):
+    host, guest = club.game("hex", LIVE)
+    post(host, "a1"), post(guest, "b1")
+    moved = club.person("new")
+    club.runner.perform(partial(admin.change_address, who="host", address=moved.address))
+    club.flush()
+    assert "Your move" in moved.unread()[-1].words
+
+
+def test_a_challenge_says_that_a_private_result_shows_in_the_ratings(club):
+    host, guest = club.member("host"), club.member("guest")
+    host.write("hex challenge guest -private")
+    for each in (host, guest):
+        each.expect("board", "your rating will show them who won")

@@ -9,7 +9,7 @@ import pytest
 from pbem.config import Config, Web
 from pbem.features.accounts.sessions import LINK_LIFE, holder_of
 from pbem.features.operator import admin, restoring
-from tests.live import Player
+from tests.live import Daemon, Player, Sink, free_port
 from tests.web.visiting import Visitor, arranging, member
 
 ELSEWHERE = {"Origin": "https://elsewhere.example.org"}
@@ -120,3 +120,15 @@ def test_the_operator_ends_sessions(daemon, handle):
 )
 def test_play_needs_https_or_this_machine(web, plays):
     assert Config(web=web).plays_on_page == plays
+
+
+def test_behind_a_proxy_the_cookie_is_secure_and_kept_to_the_sites_path(tmp_path):
+    listen, public = f"127.0.0.1:{free_port()}", "https://Games.example.org:443/club"
+    settings = f'web = {{listen = "{listen}", url = "{public}"}}'
+    with Sink() as sink, Daemon(tmp_path, sink, settings=settings) as daemon:
+        ann, browser = person(daemon, "ann"), Visitor(f"http://{listen}")
+        ann.write("login")
+        link = link_of(ann).removeprefix("/club")
+        assert browser.post(link).status == 403
+        cookie = browser.post(link, {"Origin": "https://games.example.org"}).headers["Set-Cookie"]
+        assert {"Secure", "Path=/club"} <= set(cookie.split("; "))

@@ -13,6 +13,7 @@ SHORTEST_HOLD = 15
 LONGEST_HOLD = 600
 """An open page is no proof that anyone sits before it."""
 _BEGINNINGS = {"invited", "opened"}
+_SIGNING_OUT = {"reissued", "restored"}
 _OFFERS = {"offered", "rejected"}
 
 News = Sequence[BoardEvent | ChatMessage]
@@ -37,7 +38,7 @@ def _note_answer(tx: Transaction, board: Board, player: int, news: News) -> None
     """Whoever has answered needs no mail about what came before."""
     seats, is_here = tx.store.page_seats, player == tx.news.page_player
     own = _kinds([each for each in news if _is_by(board, player, each)])
-    if "moved" in own:
+    if "moved" in own or _kinds(news) & _SIGNING_OUT:
         seats.note_move(player, board.number, on_page=is_here)
     if "moved" in own or "ended" in _kinds(news) or (is_here and not _has_turn(board, player)):
         seats.drop_held_mail(player, board.number)

@@ -64,6 +64,7 @@ function inTurn(action) {
 function go(nextUrl) {
   inTurn(async () => {
     complain("");
+    tell([]);
     await load(nextUrl());
     showLine();
   });
