@@ -224,3 +224,16 @@ def test_a_challenge_says_that_a_private_result_shows_in_the_ratings(club):
     host.write("hex challenge guest -private")
     for each in (host, guest):
         each.expect("board", "your rating will show them who won")
+
+
+def test_a_live_tournament_game_is_mailed_until_both_players_are_there(club):
+    host, guest = club.member("host"), club.member("guest")
+    host.write("hex tournament host guest -minutes=3 -players=2")
+    guest.write("tournament join 1")
+    first, second = sorted((host, guest), key=lambda each: number_of(each) != club.board().first)
+    post(first, "a1")
+    club.wait(1)
+    first.unread()
+    post(second, "b1")
+    wait(club, 200)
+    first.expect("board", "Your move")

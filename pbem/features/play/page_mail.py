@@ -58,7 +58,7 @@ def _sees_page(tx: Transaction, board: Board, player: int, news: News) -> bool:
 
 
 def _plays_live_on_page(tx: Transaction, board: Board, player: int) -> bool:
-    is_running = board.terms.is_live and board.stage == "open" and board.both_moved
+    is_running = board.terms.is_live and board.stage == "open" and board.is_timed
     return is_running and tx.store.page_seats.moved_on_page(player, board.number)
 
 
