@@ -36,7 +36,7 @@ def _dates(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
 
 @CommandSpec(
     "vacation",
-    ["vacation NUMBER [days|day] [LOGIN]", "vacation =off [LOGIN]", "vacation|holiday DATES"],
+    ["vacation NUMBER [days|day] [LOGIN]", "vacation =off [LOGIN]", "vacation DATES"],
     help="clock",
     key_scope=KeyScope.PLAYER,
     topics="clocks days",

@@ -46,7 +46,9 @@ def note(ctx: CommandContext) -> None:
     tx.footnote(player, "note_kept", text=text)
 
 
-@CommandSpec("notes", board_word_forms("notes"), help="messages", needs=Needs.SEAT)
+@CommandSpec(
+    "notes", board_word_forms("notes"), help="messages", needs=Needs.SEAT, everyday_word=True
+)
 def send_notes(ctx: CommandContext) -> None:
     notes = ctx.tx.store.notes.of(ctx.board.players[ctx.seat], ctx.board.number)
     ctx.tell_with_board("answers.notes", notes=notes)
