@@ -157,8 +157,8 @@ class RequestReader:
         lines = self._unwrapped(mail.lines, lookups)
         for line in lines:
             found = self._line(line, lookups, leads=opens and not mail.is_reply, opens=opens)
-            if private := self._private_text(line, found, lines):
-                body.add_line(f"{line}\n{private.commands[0].args[0]}", private)
+            if private := self._private_text(line, found, lines, lookups):
+                body.add_line("\n".join([line, *(c.args[0] for c in private.commands)]), private)
                 break
             body.add_line(line, _as_text(found, lookups) if is_text else found)
             is_text |= any(command.spec.takes_text for command in found.commands)
@@ -167,13 +167,18 @@ class RequestReader:
                 break
         return body
 
-    def _private_text(self, line: str, found: Request, rest: Iterator[str]) -> Request | None:
+    def _private_text(
+        self, line: str, found: Request, rest: Iterator[str], lookups: Lookups
+    ) -> Request | None:
         """If this line begins a private text, its command takes all that follows."""
         whole = ((command, "") for command in found.commands if command.spec.private_after)
         opening = next(whole, None) or self._grammar.opening_private_text(line)
         if opening is None:
             return None
-        command = replace(opening[0], args=("\n".join([opening[1], *rest]).strip(),))
+        lines = [opening[1], *rest]
+        if any(_as_text(self._line(each, lookups), lookups).faults for each in lines):
+            return Request(faults=[PasswordInMessage()])
+        command = replace(opening[0], args=("\n".join(lines).strip(),))
         return Request(commands=[command], is_addressed_to_us=found.is_addressed_to_us)
 
     def _line(

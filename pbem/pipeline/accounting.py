@@ -78,7 +78,8 @@ def _drops_kept_message(resolved: ResolvedMail, outcome: Outcome) -> bool:
 
 def _shown(resolved: ResolvedMail, outcome: Outcome, words: list[str]) -> str:
     """A forger's words must reach no bystander, and a failed command may stand by a password."""
-    if resolved.faults or is_from_elsewhere(resolved) or not resolved.speaker.trusted:
+    has_failed = resolved.faults or outcome.refused
+    if has_failed or is_from_elsewhere(resolved) or not resolved.speaker.trusted:
         return ""
     if resolved.reply.question and _drops_kept_message(resolved, outcome):
         words = [resolved.reply.question.message, *words]

@@ -46,3 +46,9 @@ def test_notes_are_erased_with_their_player(club):
     host.reply(f"note: {PLAN}")
     club.runner.perform(lambda tx: erase(tx, "host"))
     assert club.store.notes.of(1, 101) == []
+
+
+def test_a_command_with_a_password_is_not_kept_as_a_note(club):
+    host, _ = club.game()
+    assert "s3cret" not in host.reply("note\nhex move 101 host s3cret c3").expect("error").text
+    assert club.store.notes.of(1, 101) == []
