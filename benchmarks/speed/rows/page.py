@@ -34,6 +34,7 @@ from tests.live import free_port
 _GAMES = 200
 _SPECTATORS = 3
 _MOVES_A_SECOND = 20
+_MOVES_A_SECOND_WITH_PAGES = 10
 _MOVES_A_RUN = 200
 
 
@@ -89,8 +90,9 @@ async def measure_live(bench: Bench) -> list[Figure]:
         for _ in bench.each_run():
             for fetches_pages, runs in ((False, events), (True, pages)):
                 club.fetches_pages = fetches_pages
+                rate = _MOVES_A_SECOND_WITH_PAGES if fetches_pages else _MOVES_A_SECOND
                 before = sum(cpu_seconds(each.pid) for each in processes)
-                runs.append([1000 * t for t in await paced(club.move, moves(), _MOVES_A_SECOND)])
+                runs.append([1000 * t for t in await paced(club.move, moves(), rate)])
                 used = sum(cpu_seconds(each.pid) for each in processes) - before
                 cpu[fetches_pages] += 1000 * used / (count * bench.runs)
         sizes = [each.memory_info().rss / MEGABYTE for each in processes]
