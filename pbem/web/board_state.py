@@ -37,14 +37,15 @@ def state_of(store: Store, board: Board, player: int | None) -> dict[str, Any]:
         "result": {"winner": winner, "end": board.end} if board.is_over else None,
     }
     is_running = board.stage == "open" and clock is not None and clock.since is not None
-    # A ticking clock must follow a pause of the server.
+    # Apart from `stamp`, or after a pause of the server every open page would be fetched anew.
     ticking = board.terms.is_live and is_running and (clock, round(store.meta.uptime().lost))
-    shown = state, clock and clock.banks, ticking, _shown_to_player(store, board, player)
+    shown = state, clock and clock.banks, _shown_to_player(store, board, player)
     left = map(view.time_left, (0, 1))
     return state | {
         "clocks": [None if seconds is None else round(seconds, 2) for seconds in left],
         "running": board.turn if is_running else None,
         "stamp": stamp_of(shown),
+        "clock_stamp": stamp_of(ticking),
     }
 
 

@@ -50,8 +50,8 @@ class _Stream:
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
     def offer(self, state: dict[str, Any]) -> None:
-        if state["stamp"] != self.stamp:
-            self.stamp, self.unsent = state["stamp"], f"data: {json.dumps(state)}\n\n".encode()
+        if (stamp := state["stamp"] + state.get("clock_stamp", "")) != self.stamp:
+            self.stamp, self.unsent = stamp, f"data: {json.dumps(state)}\n\n".encode()
             self.woken.set()
 
     def end(self) -> None:

@@ -66,16 +66,30 @@ class _Club:
         async with self.client.post(f"/board/{table.board}", data=form, headers=headers) as answer:
             await answer.read()
 
+    async def fetch_page(self, table: Table, address: str) -> None:
+        """A site that is too busy is asked again, and the wait counts."""
+        headers = self.cookies.get(address, {}) | {
+            "X-Forwarded-For": f"192.0.2.{table.board % 256}"
+        }
+        while True:
+            async with self.client.get(
+                f"/board/{table.board}", headers=headers, raise_for_status=False
+            ) as page:
+                await page.read()
+                if page.status != 503:
+                    return page.raise_for_status()
+            await asyncio.sleep(1)
+
     async def follow(self, stream: ClientResponse, table: Table, address: str) -> None:
+        stamp = None
         async for line in stream.content:
             if not line.startswith(b"data:"):
                 continue
-            if self.fetches_pages:
-                visitor = {"X-Forwarded-For": f"192.0.2.{table.board % 256}"}
-                headers = self.cookies.get(address, {}) | visitor
-                async with self.client.get(f"/board/{table.board}", headers=headers) as page:
-                    await page.read()
-            if heard := self.awaited.pop((address, json.loads(line[5:])["revision"]), None):
+            state = json.loads(line[5:])
+            if self.fetches_pages and state["stamp"] != stamp:
+                await self.fetch_page(table, address)
+            stamp = state["stamp"]
+            if heard := self.awaited.pop((address, state["revision"]), None):
                 heard.set_result(time.monotonic())
 
 
