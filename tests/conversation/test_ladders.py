@@ -55,6 +55,16 @@ def test_a_loss_on_time_leaving_and_erasure_take_a_player_off(club):
     assert club.store.ladders.order("y") == [1]
 
 
+def test_many_ladder_games_may_end_at_once(club):
+    people = climbers(club, 6)
+    for person in people[3:]:
+        for number in (1, 2, 3):
+            person.write(f"y ladder challenge p{number}")
+    club.wait(11, step=11 * 86_400)
+    assert club.store.ladders.order("y") == [1, 2, 3]
+    assert "now in place 1" in people[0].unread()[-1].words
+
+
 def test_a_seek_takes_only_ratings_in_its_range(club):
     host, guest = club.game()
     play((host, guest), "c3 b2 resign")

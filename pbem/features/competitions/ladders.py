@@ -129,5 +129,5 @@ def move_on_ladder(tx: Transaction, board: Board) -> None:
     tx.store.ladders.set_order(board.game, after)
     for number in set(board.players).intersection(before):
         place = after.index(number) + 1 if number in after else None
-        player = tx.store.players.get(number)
-        tx.footnote(player, "ladder_place", board, game=board.rules, place=place)
+        player, title = tx.store.players.get(number), board.rules.title
+        tx.footnote(player, "ladder_place", board, game=board.game, title=title, place=place)
