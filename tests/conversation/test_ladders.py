@@ -1,6 +1,7 @@
 """Ladders, and seeks for a range of ratings."""
 
 from pbem.features.operator import admin
+from pbem.features.play.turns import end_board
 from tests.conversation.club import play
 
 
@@ -56,13 +57,19 @@ def test_a_loss_on_time_leaving_and_erasure_take_a_player_off(club):
 
 
 def test_many_ladder_games_may_end_at_once(club):
-    people = climbers(club, 6)
-    for person in people[3:]:
-        for number in (1, 2, 3):
+    people = climbers(club, 8)
+    for skipped, person in enumerate(people[4:], 1):
+        for number in {1, 2, 3, 4} - {skipped}:
             person.write(f"y ladder challenge p{number}")
-    club.wait(11, step=11 * 86_400)
-    assert club.store.ladders.order("y") == [1, 2, 3]
-    assert "now in place 1" in people[0].unread()[-1].words
+
+    def end_all(tx):
+        for game in tx.store.ladders.running("y"):
+            end_board(tx, tx.store.boards.get(game.board), "time", 1)
+
+    club.runner.perform(end_all)
+    club.flush()
+    assert club.store.ladders.order("y") == [1, 2, 3, 4]
+    assert "now in place 4" in people[3].unread()[-1].words
 
 
 def test_a_seek_takes_only_ratings_in_its_range(club):
