@@ -3,19 +3,18 @@
 python -m benchmarks.hex_puzzles /path/to/mohex
 """
 
-import asyncio
+import re
+import subprocess
 import sys
 from collections.abc import Iterator
 
 import click
 
-from pbem.jobs.gtp import Program
 from pbem.puzzles.puzzle import Attempt, attempt_of
 from pbem.puzzles.shipped import shipped_puzzles
 from pbem.rules.game import Position
 
 _COLOURS = ("black", "white")
-_PATIENCE = 600
 
 
 def _claims(attempt: Attempt) -> Iterator[tuple[Position, int]]:
@@ -29,33 +28,30 @@ def _claims(attempt: Attempt) -> Iterator[tuple[Position, int]]:
             yield from _claims(later)
 
 
-async def _winner(mohex: Program, position: Position) -> str:
-    await mohex.ask("clear_board", _PATIENCE)
+def _commands(position: Position, number: int) -> Iterator[str]:
+    """Only the question has a number, which GTP repeats in its answer."""
+    yield "clear_board"
     for side, colour in enumerate(_COLOURS):
-        for cell in position.pieces(side):
-            await mohex.ask(f"play {colour} {cell}", _PATIENCE)
-    return await mohex.ask(f"dfpn-solve-state {_COLOURS[position.to_move]}", _PATIENCE)
-
-
-async def _disagreements(program: str) -> int:
-    mohex, checked, wrong = Program([program], quiet=True), 0, 0
-    async with mohex.running():
-        for puzzle in shipped_puzzles("hex").values():
-            await mohex.ask(f"boardsize {puzzle.diagram.setup['size']}", _PATIENCE)
-            for position, side in _claims(attempt_of(puzzle)):
-                checked += 1
-                if await _winner(mohex, position) != _COLOURS[side]:
-                    wrong += 1
-                    click.echo(f"{puzzle.id}: MoHex disagrees on\n{position.diagram()}")
-    await mohex.close()
-    click.echo(f"{len(shipped_puzzles('hex'))} puzzles, {checked} verdicts, {wrong} disagreements")
-    return wrong
+        yield from (f"play {colour} {cell}" for cell in position.pieces(side))
+    yield f"{number} dfpn-solve-state {_COLOURS[position.to_move]}"
 
 
 @click.command(help=__doc__)
 @click.argument("mohex")
 def main(mohex: str) -> None:
-    sys.exit(asyncio.run(_disagreements(mohex)) > 0)
+    puzzles, script, claims = shipped_puzzles("hex").values(), [], list[tuple[str, int]]()
+    for size in sorted({puzzle.diagram.setup["size"] for puzzle in puzzles}):
+        script.append(f"boardsize {size}")
+        for puzzle in (each for each in puzzles if each.diagram.setup["size"] == size):
+            for position, side in _claims(attempt_of(puzzle)):
+                script += _commands(position, len(claims))
+                claims.append((puzzle.id, side))
+    run = subprocess.run([mohex], input="\n".join([*script, ""]), capture_output=True, text=True)
+    winners = dict(re.findall(r"(?m)^=([0-9]+) (\w+)", run.stdout))
+    wrong = [name for n, (name, side) in enumerate(claims) if winners.get(str(n)) != _COLOURS[side]]
+    click.echo(f"{len(puzzles)} puzzles: MoHex agrees with {len(claims) - len(wrong)}", nl=False)
+    click.echo(f" of {len(claims)} verdicts. {' '.join(dict.fromkeys(wrong))}")
+    sys.exit(bool(wrong))
 
 
 if __name__ == "__main__":
