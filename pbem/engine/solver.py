@@ -99,27 +99,6 @@ class Solver:
         if self._prover and isinstance(position, TurnPosition) and position.outcome is None:
             self._prover.attempt(position, Claim(position.side, False), 0)  # compiles
 
-    def solve(
-        self,
-        position: Position | None = None,
-        *,
-        seconds: float = math.inf,
-        nodes: float = math.inf,
-        every_move: bool = False,
-    ) -> Verdict:
-        """Search until the verdict is known, or a budget or the memory is used up.
-
-        It stops at one winning move, unless `every_move` asks for a verdict on each.
-        """
-        position = position or self._start
-        if position.outcome is not None:
-            winner = position.outcome.winner
-            return Verdict(winner == position.to_move, loses=winner == 1 - position.to_move)
-        if self._prover is None or not isinstance(position, TurnPosition):
-            return Verdict(None, unknown=tuple(position.legal_moves()))
-        self._deadline, self._nodes_left = self._clock() + seconds, min(nodes, MOST_NODES)
-        return self._solve(position, self._prover.moves(position), every_move)
-
     def moves(self, position: TurnPosition) -> list[str]:
         """The moves that get a verdict: the legal ones, and in TwixT the useful long ones."""
         return self._prover.moves(position) if self._prover else []
@@ -140,6 +119,27 @@ class Solver:
                 left = self._nodes_left
                 finding = self._attempt(position, claim, MOST_LEAVES)
         return finding if finding and finding.proven else None
+
+    def solve(
+        self,
+        position: Position | None = None,
+        *,
+        seconds: float = math.inf,
+        nodes: float = math.inf,
+        every_move: bool = False,
+    ) -> Verdict:
+        """Search until the verdict is known, or a budget or the memory is used up.
+
+        It stops at one winning move, unless `every_move` asks for a verdict on each.
+        """
+        position = position or self._start
+        if position.outcome is not None:
+            winner = position.outcome.winner
+            return Verdict(winner == position.to_move, loses=winner == 1 - position.to_move)
+        if self._prover is None or not isinstance(position, TurnPosition):
+            return Verdict(None, unknown=tuple(position.legal_moves()))
+        self._deadline, self._nodes_left = self._clock() + seconds, min(nodes, MOST_NODES)
+        return self._solve(position, self._prover.moves(position), every_move)
 
     def _solve(self, position: TurnPosition, moves: list[str], every_move: bool) -> Verdict:
         asked = _Question(position, position.to_move)

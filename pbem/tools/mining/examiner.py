@@ -1,5 +1,6 @@
 """What the solver and the computer's low levels say of the positions on one board."""
 
+from math import ceil
 from typing import Literal, NamedTuple
 
 from pbem.engine.player import STRENGTHS, Player
@@ -31,10 +32,10 @@ class Examiner:
         self._candidates: dict[tuple[TurnPosition, int], list[Candidate]] = {}
 
     def candidates(self, position: TurnPosition, level: int = 2) -> list[Candidate]:
-        """As this level ranks them, when it does not slip."""
+        """As this level's search ranks them."""
         if (position, level) not in self._candidates:
             search = self._player.search(position)
-            search.simulate(int(STRENGTHS[level].playouts / search.effort))
+            search.simulate(ceil(STRENGTHS[level].playouts / search.effort))
             self._candidates[position, level] = search.candidates()
         return self._candidates[position, level]
 
