@@ -33,6 +33,8 @@ _HIDDEN_STYLE = re.compile(r"display\s?:\s?none|visibility\s?:\s?hidden|mso-hide
 _KEEPS_LINES_STYLE = re.compile(r"white-space\s?:\s?(?:pre|break-spaces)")
 _TAG_START = re.compile("<")
 _DATA_URL = re.compile(r"""data:(?<=["'=]data:)[\w/+;,=.\s-]+""")  # a literal is found fast
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>]{1,1000}")
+_SHOWN_ADDRESS = re.compile(r"\w\.\w\w")
 _SOURCE_SPACE = str.maketrans("\r\n\t\f", "    ")
 
 
@@ -59,7 +61,7 @@ class _TooLong(Exception):
 class _Element:
     """An open element, with what it inherits."""
 
-    __slots__ = ("first_line", "hidden", "keeps_lines", "role", "struck")
+    __slots__ = ("first_line", "hidden", "keeps_lines", "link", "role", "struck")
 
     def __init__(self, parent: "_Element | None" = None) -> None:
         self.role: Role = parent.role if parent else Role.NEW
@@ -67,6 +69,8 @@ class _Element:
         self.keeps_lines: bool = parent.keeps_lines if parent else False
         self.struck: bool = parent.struck if parent else False
         self.first_line: int | None = None
+        self.link: tuple[str, int] | None = None
+        """A link's address, and the place among the line's pieces where its text begins."""
 
     def child(self, tag: str, attributes: Mapping[str, str], names: str) -> "_Element":
         """`names` holds the child's class and id, in lower case."""
@@ -115,12 +119,16 @@ class _Collector:
             self._add(BodyLine(RULE, element.role))
         elif tag in ("td", "th"):
             self._pieces.append(" ")
+        elif tag == "a":
+            element.link = attributes.get("href", ""), len(self._pieces)
         self._open.append(element)
 
     def end(self, tag: str) -> None:
         if len(self._open) < 2:
             return
         element, parent = self._open[-1], self._open[-2]
+        if element.link and element is not parent:
+            self._add_address(*element.link)
         if element is not parent and (tag in _BLOCKS or element.role is not parent.role):
             self._end_line()
         self._open.pop()
@@ -145,6 +153,12 @@ class _Collector:
 
     def close(self) -> None:
         self._end_line()
+
+    def _add_address(self, address: str, first_piece: int) -> None:
+        """Write a link's address behind its words, as mail programs do in plain text."""
+        words = "".join(self._pieces[first_piece:][-20:]).strip()
+        if words and _WEB_ADDRESS.fullmatch(address) and not _SHOWN_ADDRESS.search(words):
+            self._pieces.append(f" <{address}>")
 
     def _end_line_unfinished(self) -> None:
         self._pieces.append(" …")

@@ -52,6 +52,11 @@ def test_only_the_move_is_new(source):
         ("<div style='white-space: pre-wrap'>f6\nhello</div>", ("f6", "hello")),
         ("<s>f6</s><br>g7", ("~f6~", "g7")),
         ("<table><tr><td>f1</td><td>2</td></tr></table>", ("f1 2",)),
+        (
+            "See <a href='https://a.example/x'><b>this</b></a>.",
+            ("See this <https://a.example/x>.",),
+        ),
+        ("<a href='https://a.example/'>a.example</a> <a href='tel:1'>me</a>", ("a.example me",)),
         ("", ()),
     ],
 )
