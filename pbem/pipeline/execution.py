@@ -75,13 +75,13 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     stranger = holder.number if holder and holder.kind == "stranger" else None
     _settle_question(tx, resolved)
     for step in resolved.steps:
-        _take(tx, resolved, step, outcome)
+        _decide_and_run(tx, resolved, step, outcome)
     apply_consequences(tx)
     for (actor, board), commands in list(outcome.waiting.items()):
         if not _would_run(tx, resolved, [Step(each, actor) for each in commands], outcome):
             del outcome.waiting[actor, board]
     for rivals in resolved.choices:
-        _take_choice(tx, resolved, rivals, outcome)
+        _ask_which_move(tx, resolved, rivals, outcome)
     if stranger:
         _add_invitees_alias(tx, resolved, stranger, outcome)
     return outcome
@@ -97,7 +97,7 @@ def _settle_question(tx: Transaction, resolved: ResolvedMail) -> None:
             command.spec.on_no(_context(tx, resolved, Step(command, resolved.reply.actor)))
 
 
-def _take(tx: Transaction, resolved: ResolvedMail, step: Step, outcome: Outcome) -> None:
+def _decide_and_run(tx: Transaction, resolved: ResolvedMail, step: Step, outcome: Outcome) -> None:
     command, actor, _ = step
     if command.board and any(each.command.board == command.board for each in outcome.refused):
         return  # It may build on the command that failed.
@@ -150,13 +150,13 @@ def _would_run(
         for command, actor, _ in steps:
             if not trial.refused:
                 confirmed = Step(replace(command, confirmed=True), replace(actor, trusted=True))
-                _take(tx, resolved, confirmed, trial)
+                _decide_and_run(tx, resolved, confirmed, trial)
         raise _Undo
     outcome.refused += [step._replace(actor=steps[0].actor) for step in trial.refused]
     return not trial.refused
 
 
-def _take_choice(
+def _ask_which_move(
     tx: Transaction, resolved: ResolvedMail, rivals: list[Step], outcome: Outcome
 ) -> None:
     """Ask which move was meant, unless neither could be played."""

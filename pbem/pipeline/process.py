@@ -47,10 +47,10 @@ def _carry_out_and_answer(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     if resolved.is_idle and not resolved.choices:
         hint = hint_for(resolved.message_lines.values(), mail.parsed)
         # An away notice is held back also where it names a cell, or answers a message.
-        is_heard = not resolved.steps or (
+        gets_hint = not resolved.steps or (
             hint and hint.wording == "vacation" and hint.holds_message
         )
-        resolved = replace(resolved, hint=hint if is_heard else None)
+        resolved = replace(resolved, hint=hint if gets_hint else None)
     outcome = execute(tx, resolved)
     answering.send_errors(tx, resolved, outcome)
     answering.send_questions(tx, resolved, outcome)

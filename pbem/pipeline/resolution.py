@@ -77,6 +77,7 @@ def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
     prose = answered.prose
     if not (faults or answered.agreed or any(c.spec.carries_message for c in commands)):
         suspicions = suspect_moves(store, reply, commands, prose, _unsure_lines(mail))
+        # The suspected commands stand behind the written ones, and have no revision yet.
         known, suspected = (
             suspicions.commands[: len(commands)],
             suspicions.commands[len(commands) :],
