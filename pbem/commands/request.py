@@ -99,8 +99,9 @@ class RequestReader:
         request.add(body)
         if not (request.commands or request.faults):
             self._look_for_a_typo(request, "" if mail.is_reply else subject, lookups)
-        if mail.is_reply and not (request.commands or request.faults or lookups.board):
-            request.commands = self._grammar.implied_by(subject)
+        has_command = any(command.spec.handler for command in request.commands)  # "Yes" is none.
+        if mail.is_reply and not (has_command or request.faults or lookups.board):
+            request.commands += self._grammar.implied_by(subject)
         request.lines += [Line(text, LineKind.UNSURE) for text in mail.held_lines]
         for fault in request.faults:
             if isinstance(fault, Misuse):

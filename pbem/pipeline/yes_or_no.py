@@ -11,11 +11,11 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
 from pbem.commands.answers import EVERYDAY_ANSWERS, NO, YES
 from pbem.commands.command import Command, Order
+from pbem.commands.friendly_answers import BEGINS_WITH_BUT, BUT, FriendlyAnswer, friendly_answer
 from pbem.features.catalog import grammar
 from pbem.features.play.offers import answer_on_board
 from pbem.features.play.suspicions import has_second_thoughts
 from pbem.pipeline.checked_mail import CheckedMail, PasswordAttempt, hash_to_repeat
-from pbem.pipeline.friendly_answers import BEGINS_WITH_BUT, BUT, FriendlyAnswer, friendly_answer
 from pbem.store.store import Store
 
 
@@ -64,7 +64,7 @@ def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
         commands, prose = _with_friendly_answer(reply, prose)
     elif is_asked and _is_taken_back(commands, prose):
         raise YesOrNo
-    elif _is_confirm(reply):  # A move or a yes would otherwise settle the question at once.
+    elif is_asked:  # A move or a yes would otherwise settle the question at once.
         commands = [
             replace(each, doubtful=True) if has_second_thoughts(prose, each) else each
             for each in commands
@@ -153,7 +153,7 @@ def _for_the_board(board: Board | None, reply: Reply, answer: Command) -> Comman
 
 
 def _question_number(reply: Reply) -> int:
-    """The question or offer that the answered mail put, or zero. A list asks nothing."""
+    """The number of the question or offer that the answered mail put. Zero for a list."""
     return reply.key.question if reply.key and reply.key.purpose != Purpose.LISTING else 0
 
 

@@ -62,6 +62,37 @@ def test_a_correction_is_asked_about(club):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "c3\nperdón, quise decir c4",
+        "c3\nich meine C4, entschuldige",
+        "c3\n\nNon, attends",
+        "c3\nНет, лучше правее",
+        "She says I should put\nc3\nbut is that wise?",
+        "resign\n\nNo wait, I see a way out",
+    ],
+)
+def test_second_thoughts_in_any_language_play_nothing_and_stay_private(club, text):
+    host, guest = club.game()
+    host.reply(text).expect("confirm")
+    guest.expect_nothing()
+    assert club.moves() == "" and not club.board().is_over
+
+
+def test_second_thoughts_settle_no_invitation_or_offer(club):
+    host, guest = invite(club)
+    guest.reply("yes\n\nactually hang on, is it chess?").expect("error", "yes or no")
+    guest.reply("yes").expect("board")
+    host.expect("board")
+    host.reply("c3").expect("board")
+    host.reply("undo").unread()
+    guest.unread()
+    guest.reply("Take it back, then").expect("info", "To let your opponent", '"yes"')
+    guest.reply("yes\nNein, doch nicht").expect("error", "yes or no")
+    assert club.moves() == "c3"
+
+
+@pytest.mark.parametrize(
     "text", ["d4 was tempting\nc3", "c3\nd4 was tempting", "c3\nSorry, I can't make it on Friday"]
 )
 def test_talk_beside_a_move_is_no_correction(club, text):
@@ -182,7 +213,8 @@ def test_a_command_behind_a_refused_one_is_reported(club):
 
 def test_a_chat_line_gets_no_board_back(club):
     host, _ = club.game()
-    assert "a b c d e" not in host.reply("Hello").expect("info", "| Hello").text
+    answer = host.reply("Was muss ich tun?").expect("info", "| Was muss", '"vacation 7"', '"help"')
+    assert "a b c d e" not in answer.text
     host.reply("c3").expect("board")
 
 
@@ -194,6 +226,8 @@ def test_messages_between_players(club):
     readers[0].proven = False
     readers[0].reply("Gladly").expect("info", "to writer is on its way")
     writer.expect("message", "m1 writes: | Gladly")
+    readers[1].reply("Yes!\nAt eight?").expect("info", "to writer is on its way")
+    writer.expect("message", "m2 writes: | Yes! | At eight?")
     writer.write("message nosuch\nHello").expect("error", '"nosuch"')
     writer.write("message m1 nosuch m3\nHello").expect("error")
     readers[0].expect_nothing()

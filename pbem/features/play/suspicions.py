@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from pbem.club.board import Board
 from pbem.commands.actor import Reply
+from pbem.commands.answers import NO
 from pbem.commands.command import Command, Order
+from pbem.commands.friendly_answers import BEGINS_WITH_BUT, friendly_answer
 from pbem.commands.grammar import normal
 from pbem.features.play.ambiguity import position_or_none
 from pbem.features.play.moves import move, resign
@@ -32,8 +34,8 @@ _RESIGNING = re.compile(
     r"(^|[,.!] |\b(gg|ok) |\bi('ll| will| must| hereby| have to)? )(resign|give up)\b"
 )
 _TAKING_BACK = re.compile(
-    r"(^|[,.!-] )(no,? wait|wait[,.!]|wait no|hang on(?! to)|(wh)?oo+ps|correction)"
-    r"|(^|[,.!-] |no |actually )make (it|that)\b|(scratch|ignore|cancel|forget) (that|this)"
+    r"(^|[,.!-] |no |actually )(no,? wait|wait[,.!]|wait no|hang on(?! to)|(wh)?oo+ps|correction"
+    r"|make (it|that)\b)|(scratch|ignore|cancel|forget) (that|this)"
     r"|(sorry|no|actually|rather)\b.{0,30}\b(one|hole|cell|square) (below|above|next|to (the|its))"
     r"|second thoughts?|changed my mind|\bi meant? (the|one|row|column|to play)"
 )
@@ -59,7 +61,7 @@ def suspect_moves(
     unsure: Sequence[str],
 ) -> Suspicions:
     """Look for moves in the prose, and on lines that may or may not be quoted."""
-    found = Suspicions(list(commands))
+    found = Suspicions([_doubted_if_taken_back(prose, each, reply) for each in commands])
     for number, lines in _prose_by_board(prose, reply).items():
         board = store.boards.find(number or 0)
         seat = board.seat_of(reply.actor.player) if board else None
@@ -76,9 +78,20 @@ def suspect_moves(
 
 
 def has_second_thoughts(prose: Mapping[int, str], command: Command) -> bool:
-    """Whether words below the command seem to take it back."""
-    below = (line for place, line in prose.items() if place > min(command.lines, default=place))
-    return any(_TAKING_BACK.search(normal(line).lower()) for line in below)
+    """Whether words below the command seem to take it back. A "no" does so in any language."""
+    below = [text for n, text in prose.items() if text and n > min(command.lines, default=n)]
+    if not below or command.spec.takes_text:
+        return False
+    answer = friendly_answer({0: below[0]})
+    says_no = answer is not None and not answer.agreed and command.spec is not NO
+    says_but = command.spec.takes_turn and bool(BEGINS_WITH_BUT.match(below[0]))
+    return says_no or says_but or any(_TAKING_BACK.search(normal(each).lower()) for each in below)
+
+
+def _doubted_if_taken_back(prose: Mapping[int, str], command: Command, reply: Reply) -> Command:
+    is_final = command.spec.takes_turn and command.board == reply.board
+    is_taken_back = is_final and has_second_thoughts(prose, command)
+    return replace(command, doubtful=True) if is_taken_back else command
 
 
 def _prose_by_board(prose: Mapping[int, str], reply: Reply) -> dict[int | None, dict[int, str]]:
@@ -119,17 +132,23 @@ def _suspect_correction(found: Suspicions, board: Board, lines: Mapping[int, str
     """Words below a move may take it back, as "sorry, I mean l13" does."""
     commands = found.commands
     at = next(n for n, c in enumerate(commands) if (c.board, c.spec) == (board.number, move))
-    below = min(commands[at].lines, default=-1)
+    move_line = min(commands[at].lines, default=-1)
     for place, line in lines.items():
-        takes_back = place > below and _TAKING_BACK.search(line)
-        if not (takes_back or (place > below and len(line) < _SHORT_LINE and _HEDGE.search(line))):
+        takes_back = _TAKING_BACK.search(line)
+        if place <= move_line or not (takes_back or len(line) < _SHORT_LINE):
             continue
         others = [m for m in _mentions(board, board.turn, line) if (m,) != commands[at].args]
-        if takes_back or others:
+        names_one = len(others) == 1 and _ends_clause(others[0], line)
+        if takes_back or names_one or (others and _HEDGE.search(line)):
             commands[at] = replace(commands[at], doubtful=True)
             commands += [_doubtful(board, text) for text in others[:MOST_CANDIDATES]]
             found.private_lines.add(place)
             return
+
+
+def _ends_clause(cell: str, line: str) -> bool:
+    """In most languages a correction ends in its cell. A remark goes on: "d4 was tempting"."""
+    return not cell.isalpha() and bool(re.search(rf"\b{re.escape(cell)}\b(?!'| \w)", line))
 
 
 def _suspect_prose(
