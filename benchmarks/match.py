@@ -2,7 +2,8 @@
 
 Each opening is a few random pieces away from the rim, and is played twice, so that each engine
 has each colour. Nobody swaps, but `--opening even` has pbem's engine choose one first piece as if
-the other side could. An engine that fails or plays an illegal move loses that game.
+the other side could. A game in which an engine fails or plays an illegal move is settled by the
+solver, or else left out. Times are the CPU time that each engine's process really used.
 """
 
 import asyncio
@@ -13,8 +14,10 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
+from statistics import fmean
 
 import click
+import psutil
 
 from pbem.engine.terms import Terms
 from pbem.jobs.gtp import (
@@ -27,13 +30,16 @@ from pbem.jobs.gtp import (
     load_command,
 )
 from pbem.rules.catalog import game_named
-from pbem.rules.game import Game, Setup
+from pbem.rules.game import Game, Position, Setup
 from pbem.rules.notation import PASS, cell_named
 from pbem.rules.options import dimensions
 from pbem.rules.turns import TurnPosition
 
 PATIENCE = 300
 EVEN_SECONDS = 0.5
+SETTLING_SECONDS = 3
+MOVES_TO_CATCH_UP = 40
+FAILURE = "failure"
 Z_95 = 1.96
 
 
@@ -42,6 +48,8 @@ class Contestant:
     program: Program
     colours: tuple[str, str]
     times: list[float] = field(default_factory=list)
+    paced_by: "Contestant | None" = None
+    """The engine whose use of time this one is told to match."""
 
     async def tell(self, command: str) -> str:
         async with self.program.running():
@@ -56,10 +64,19 @@ class Contestant:
             await self.tell("clear_board")
 
     async def generate(self, side: int) -> str:
-        started = time.perf_counter()
+        if self.paced_by and self.paced_by.times:
+            usual = fmean(self.paced_by.times)
+            saved = usual * len(self.times) - sum(self.times)
+            seconds = max(usual + saved / MOVES_TO_CATCH_UP, usual / 4)
+            await self.tell(f"time_left {self.colours[side]} {seconds:.4f} 1")
+        started = self._cpu_time()
         answer = await self.tell(f"genmove {self.colours[side]}")
-        self.times.append(time.perf_counter() - started)
+        self.times.append(self._cpu_time() - started)
         return answer
+
+    def _cpu_time(self) -> float:
+        process = self.program._process
+        return sum(psutil.Process(process.pid).cpu_times()[:2]) if process else 0.0
 
 
 def wilson_interval(score: float, games: int) -> tuple[float, float]:
@@ -95,6 +112,13 @@ def even_opening(game: Game, setup: Setup, rng: Random) -> list[str]:
     return [player.choose(position, Terms(EVEN_SECONDS, swap=True))]
 
 
+def settled_winner(position: Position) -> int | None:
+    from pbem.engine.solver import Solver  # only this needs Numba
+
+    verdict = Solver(position).solve(seconds=SETTLING_SECONDS)
+    return position.to_move if verdict.wins else 1 - position.to_move if verdict.loses else None
+
+
 async def play_game(
     game: Game, setup: Setup, opening: list[str], seats: list[Contestant]
 ) -> tuple[int | None, str, list[str]]:
@@ -120,7 +144,7 @@ async def play_game(
             for acting in listeners if position.outcome is None else ():
                 await seats[acting].tell(f"play {seats[acting].colours[side]} {move}")
     except EngineFailed as failure:
-        return 1 - acting, f"failure ({failure})", moves
+        return settled_winner(position), f"{FAILURE} of {game.sides[acting]} ({failure})", moves
     return position.outcome.winner, position.outcome.how, moves
 
 
@@ -140,8 +164,10 @@ async def play_match(
                     opening = random_opening(game, setup, int(plies), rng)
             winner, how, moves = await play_game(game, setup, opening, pair[::-1] if seat else pair)
             result = "drawn" if winner is None else "won" if winner == seat else "lost"
+            if how.startswith(FAILURE):
+                results["failures"] += 1
+                result = "left out" if winner is None else result
             results[result] += 1
-            results["failures"] += how.startswith("failure")
             click.echo(f"{number + 1}: A {result} as {game.sides[seat]}, {how}: {' '.join(moves)}")
     finally:
         for contestant in pair:
@@ -163,6 +189,7 @@ async def play_match(
 @click.option(
     "--white-first", type=click.Choice("ab"), multiple=True, help="Who says white starts."
 )
+@click.option("--equal-time", is_flag=True, help="Keep A to the CPU time that B uses.")
 def main(
     game: str,
     commands: tuple[str, str],
@@ -173,6 +200,7 @@ def main(
     setup_a: tuple[str, ...],
     setup_b: tuple[str, ...],
     white_first: tuple[str, ...],
+    equal_time: bool,
 ) -> None:
     pair = [
         Contestant(
@@ -181,23 +209,29 @@ def main(
         )
         for letter, command, setup in zip("ab", commands, (setup_a, setup_b), strict=True)
     ]
+    pair[0].paced_by = pair[1] if equal_time else None
     named = {name: value or "true" for name, _, value in (each.partition("=") for each in options)}
     try:
         results = asyncio.run(play_match(game_named(game), named, pair, games, opening, seed))
     except (ValueError, EngineFailed) as error:
         raise click.ClickException(str(error)) from None
     score = results["won"] + results["drawn"] / 2
+    games -= results["left out"]
+    if not games:
+        raise click.ClickException("an engine failed in every game")
     low, high = wilson_interval(score, games)
     click.echo(
         f"A won {results['won']}, drew {results['drawn']} and lost {results['lost']}: "
         f"{score / games:.0%} (95% interval {low:.0%} to {high:.0%})"
     )
     if results["failures"]:
-        click.echo(f"{results['failures']} of these games ended because an engine failed")
+        click.echo(
+            f"An engine failed in {results['failures']} games; left out: {results['left out']}"
+        )
     for letter, contestant in zip("AB", pair, strict=True):
         if times := contestant.times:
             mean = sum(times) / len(times)
-            click.echo(f"{letter} took {mean:.3f} s a move, and at most {max(times):.3f} s")
+            click.echo(f"{letter} took {mean:.3f} s of CPU a move, and at most {max(times):.3f} s")
 
 
 if __name__ == "__main__":

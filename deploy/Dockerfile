@@ -18,6 +18,8 @@ ENV PATH=/opt/pbem/bin:$PATH \
     PYTHONUNBUFFERED=1
 USER pbem
 WORKDIR /var/lib/pbem
+# The engine compiles itself now, so that the first game against it need not wait.
+RUN echo pbem_load hex | pbem engine twixt
 VOLUME /var/lib/pbem
 ENTRYPOINT ["pbem"]
 CMD ["serve"]

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 from importlib.util import find_spec
 from random import Random
 
@@ -13,7 +14,7 @@ NO_NUMBA = (
 )
 
 
-def run(game: str, seconds: float) -> int:
+def run(game: str, seconds: float, clock: Callable[[], float] = time.monotonic) -> int:
     """Answer GTP commands until `quit` or the end of input, and return the exit status."""
     try:
         chosen = game_named(game)
@@ -28,7 +29,7 @@ def run(game: str, seconds: float) -> int:
     from pbem.engine.protocol import serve
     from pbem.engine.session import Session
 
-    player = Player(Random(), time.monotonic)
+    player = Player(Random(), clock)
     session = Session(chosen, player, seconds)
     commands = session.commands() | Analyst(session, player, seconds).commands()
     serve(commands, "pbem", sys.stdin.buffer, sys.stdout.buffer)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from pbem.engine.cells.search import CellSearch
@@ -10,11 +10,11 @@ from pbem.engine.cells.styles import STYLES
 from pbem.engine.plain import PlainSearch
 from pbem.engine.prospects import should_pass, winning_long_move, wins
 from pbem.engine.search import Candidate, Search
-from pbem.engine.solver import Solver
+from pbem.engine.solver import Solver, can_solve
 from pbem.engine.terms import RESIGN, Terms
-from pbem.engine.tree import LOST, OPEN, WON
+from pbem.engine.tree import LOST, OPEN
 from pbem.engine.twixt.judge import load_weights
-from pbem.engine.twixt.opening import even_openings, is_worth_swapping
+from pbem.engine.twixt.opening import on_small_board
 from pbem.engine.twixt.search import TwixtSearch, compiled_board
 from pbem.rules.game import Position
 from pbem.rules.notation import PASS, SWAP
@@ -26,39 +26,43 @@ from pbem.rules.twixt.position import TwixtPosition
 @dataclass(frozen=True)
 class Strength:
     playouts: float
-    slips: float
-    """How often it plays any move that it thought of, and not the best."""
+    temperature: float = 0
+    """At 0 it plays its best move. At 1 it picks each as often as the search looked at it."""
+    solves: bool = False
 
 
 STRENGTHS = {
-    1: Strength(playouts=40, slips=0.4),
-    2: Strength(playouts=300, slips=0.15),
-    3: Strength(playouts=2_000, slips=0.03),
-    4: Strength(playouts=15_000, slips=0),
-    5: Strength(playouts=math.inf, slips=0),
+    1: Strength(playouts=2, temperature=1.3),
+    2: Strength(playouts=80, temperature=0.9),
+    3: Strength(playouts=800, temperature=0.4),
+    4: Strength(playouts=6_000),
+    5: Strength(playouts=math.inf, solves=True),
 }
-SWAP_JUDGE = STRENGTHS[4]
+FIRST_GLANCE = 4
+"""The visits that the priors are worth, when a low level picks a move."""
+SWAP_JUDGE = Strength(playouts=15_000)
 """With fewer playouts than it has, one first move looks like another."""
-OPTIMISM = 0.008
-"""By about this much the search overrates the second move, for being the best of many."""
-TIME_USED = 0.95
 OPENINGS_TRIED = 10
-HOPELESS_AFTER = 10_000
+TIME_USED = 0.98
+LEAST_BATCH = 24
+"""The playouts between two looks at the clock."""
+SOLVER_SHARE = 0.3
+"""Of the time for a move, in a position that might be solved."""
+FEW_MOVES = 60
+CLEAR_LEAD = 0.3
+"""A position might be solved if it has few moves, or its chance is this far from even."""
+HOPELESS_AFTER = 3_000
 """The playouts that the best move must have had before its value is a reason to resign."""
-
-
-def _value(candidate: Candidate) -> float:
-    return {WON: 1.0, LOST: 0.0, OPEN: candidate.value}[candidate.proof]
 
 
 class Player:
     def __init__(self, rng: Random, clock: Callable[[], float]) -> None:
         self._rng, self._clock = rng, clock
-        self._weights = load_weights()
 
     def prepare(self, position: TurnPosition) -> None:
         """Compile this game's code, or load it, so that no move has to wait for that."""
         self.search(position).simulate(1)
+        self.solver(position)
 
     def choose(self, position: TurnPosition, terms: Terms) -> str:
         """A legal move in a game that is still on, or `resign`."""
@@ -75,21 +79,16 @@ class Player:
             judging = max(strength, SWAP_JUDGE, key=lambda each: each.playouts)
             if not position.can_swap:
                 return self._even_opening(position, judging, deadline)
-            if self._wants_to_swap(position, judging, deadline):
+            if self._chance(position, judging, self._part(deadline, 0.5)) < 0.5:
                 return SWAP
-        search = self._think(position, strength, deadline)
-        best, *others = search.candidates()
-        if _is_plainly_lost(position, search, best, forced=not others):
-            return RESIGN
-        if others and best.proof == OPEN and self._rng.random() < strength.slips:
-            return self._rng.choice(others).move
-        return best.move
+        return self._place(replace(position, swap_ahead=False), strength, deadline, terms)
 
     def analyse(self, position: TurnPosition, seconds: float) -> list[tuple[str, float]]:
         """The moves that it tried, best first, each with its chance of winning. It never swaps."""
-        if not set(position.legal_moves()) - {PASS}:
+        if position.legal_moves() == [PASS]:
             return [(PASS, float(wins(position, PASS)))]
-        search = self._think(position, STRENGTHS[5], self._clock() + seconds, to_the_end=True)
+        search = self.search(position)
+        self._think(search, math.inf, self._clock() + seconds, even_if_forced=True)
         best, *others = search.candidates()
         tried = [best, *(each for each in others if each.visits >= best.visits / 50 > 0)]
         return [(each.move, search.chance(each)) for each in tried]
@@ -99,65 +98,104 @@ class Player:
 
     def search(self, position: Position) -> Search:
         if isinstance(position, TwixtPosition):
-            return TwixtSearch(compiled_board(position), position.side, self._weights)
+            return TwixtSearch(compiled_board(position), position.side, load_weights())
         if isinstance(position, StonesPosition) and position.game.name in STYLES:
             return CellSearch(position, self._rng)
         return PlainSearch(position, self._rng)
 
+    def _place(
+        self, position: TurnPosition, strength: Strength, deadline: float, terms: Terms
+    ) -> str:
+        search, solves = self.search(position), strength.solves and can_solve(position)
+        self._think(search, strength.playouts, self._part(deadline, 1 - solves * SOLVER_SHARE))
+        if solves and not search.is_settled:
+            if not _might_be_solved(position, search):
+                self._think(search, strength.playouts, deadline)
+            elif move := self._solver_choice(position, search, deadline, terms.long_moves):
+                return move
+        best, *others = search.candidates()
+        if _is_plainly_lost(position, search, best, forced=not others):
+            return RESIGN
+        if not strength.temperature or best.proof != OPEN:
+            return best.move
+        sound = [best, *(each for each in others if each.proof == OPEN)]
+        weights = [
+            (each.visits + FIRST_GLANCE * each.prior) ** (1 / strength.temperature)
+            for each in sound
+        ]
+        return self._rng.choices(sound, weights)[0].move
+
+    def _solver_choice(
+        self, position: TurnPosition, search: Search, deadline: float, long_moves: bool
+    ) -> str | None:
+        """A proven win, or another good move if the search's best is proven to lose."""
+        solver, (best, *others) = self.solver(position), search.candidates()
+        share = 0.9 if search.chance(best) > 0.5 + CLEAR_LEAD else 0.5
+        win = solver.prove_win(position, share * (deadline - self._clock()))
+        if win and win.move and (long_moves or win.move.isalnum()):
+            return win.move
+        if not solver.prove_win(position.play(best.move), (deadline - self._clock()) / 2):
+            return None
+        for other in others:
+            seconds = (deadline - self._clock()) / 2
+            if other.proof == LOST or other.visits < best.visits / 30 or seconds <= 0:
+                break
+            if not solver.prove_win(position.play(other.move), seconds):
+                return other.move
+        return None
+
+    def _part(self, deadline: float, share: float) -> float:
+        """The end of this share of the time that is left."""
+        now = self._clock()
+        return now + share * (deadline - now)
+
     def _think(
-        self, position: TurnPosition, strength: Strength, deadline: float, to_the_end: bool = False
-    ) -> Search:
+        self, search: Search, playouts: float, deadline: float, even_if_forced: bool = False
+    ) -> None:
         """Search until the time or the playouts run out, or the choice is settled."""
-        search = self.search(position)
-        started, done = self._clock(), 0
-        batch = 2 if search.effort > 1 else 32
+        started, done, batch = self._clock(), 0, 2
         while batch > 0:
             search.simulate(batch)
             done += batch
+            if search.is_settled and (not even_if_forced or search.candidates()[0].proof):
+                return
             now = self._clock()
             in_time = done * (deadline - now) / max(now - started, 1e-6)
-            left = min(strength.playouts / search.effort - done, in_time)
-            if search.is_settled and (not to_the_end or search.candidates()[0].proof):
-                break
-            batch = int(min(done, math.ceil(left / 8)))
-        return search
+            step = max(min(done, in_time / 8), LEAST_BATCH / search.effort) if in_time > 0 else 0
+            batch = int(min(step, playouts / search.effort - done))
 
-    def _best(
-        self, position: TurnPosition, strength: Strength, deadline: float, parts: int
-    ) -> Candidate:
-        """The best move after one of so many equal parts of the time that is left."""
-        now = self._clock()
-        return self._think(position, strength, now + (deadline - now) / parts).candidates()[0]
-
-    def _wants_to_swap(self, position: TurnPosition, strength: Strength, deadline: float) -> bool:
-        """It leaves a third of the time for finding another move."""
+    def _chance(self, position: TurnPosition, strength: Strength, deadline: float) -> float:
+        """Of the player to move, if nobody swaps."""
         if isinstance(position, TwixtPosition):
-            return is_worth_swapping(position)
-        answer = self._best(position, strength, deadline, parts=3)
-        rivals_answer = self._best(position.play(SWAP), strength, deadline, parts=2)
-        return _value(answer) + _value(rivals_answer) < 1 + 2 * OPTIMISM
+            position = on_small_board(position)
+        search = self.search(position)
+        self._think(search, strength.playouts, deadline)
+        return search.chance(search.candidates()[0]) - search.optimism
 
     def _even_opening(self, position: TurnPosition, strength: Strength, deadline: float) -> str:
         """Of a few first moves, the one that leaves least to gain by swapping or by not."""
-        if isinstance(position, TwixtPosition):
-            return self._rng.choice(even_openings(position))
         moves = [move for move in position.legal_moves() if move != PASS]
         moves = self._rng.sample(moves, min(OPENINGS_TRIED, len(moves)))
         imbalance = {}
         for tried, move in enumerate(moves):
-            answer = self._best(position.play(move), strength, deadline, len(moves) - tried)
-            imbalance[move] = abs(_value(answer) - OPTIMISM - 0.5)
+            until = self._part(deadline, 1 / (len(moves) - tried))
+            imbalance[move] = abs(self._chance(position.play(move), strength, until) - 0.5)
         return min(moves, key=imbalance.__getitem__)
 
 
+def _might_be_solved(position: TurnPosition, search: Search) -> bool:
+    lead = abs(search.chance(search.candidates()[0]) - 0.5)
+    return lead > CLEAR_LEAD or len(position.legal_moves()) <= FEW_MOVES
+
+
 def _is_plainly_lost(position: TurnPosition, search: Search, best: Candidate, forced: bool) -> bool:
-    if forced:
-        return best.loses_at_once
-    # What the search sees at the start of a game on a small board is not plain to a person.
+    if forced and best.loses_at_once:
+        return True
     if not isinstance(position, StonesPosition | TwixtPosition):
         return False
+    # What the search sees at the start of a game on a small board is not plain to a person.
     grid = position.board.grid
     if position.placed < grid.columns + grid.rows:
         return False
     well_tried = best.visits * search.effort >= HOPELESS_AFTER
-    return best.proof == LOST or (well_tried and _value(best) < search.hopeless)
+    return best.proof == LOST or (well_tried and best.value < search.hopeless)

@@ -23,7 +23,9 @@ class Search(ABC):
     """How many playouts one simulation is worth, in cost and in insight."""
     hopeless: float = 0.004
     """A value that a game does not come back from."""
-    sharpness: float = 2.5
+    optimism: float = 0.02
+    """By this much it overrates the chance of the second move, for being the best of many."""
+    sharpness: float = 2.0
     """Playouts blur a lead. The odds of winning are those of a value, to this power."""
 
     @abstractmethod

@@ -28,6 +28,7 @@ from pbem.rules.y import Y
 
 MOST_NODES = 1 << 40
 FIRST_LEAVES = 8
+QUICK_LEAVES = 48
 MOST_LEAVES = 256
 """For one claim, between looks at the clock and at the other claims."""
 
@@ -119,6 +120,17 @@ class Solver:
             return Verdict(None, unknown=tuple(position.legal_moves()))
         self._deadline, self._nodes_left = self._clock() + seconds, min(nodes, MOST_NODES)
         return self._solve(position, self._prover.moves(position), every_move)
+
+    def prove_win(self, position: TurnPosition, seconds: float) -> Finding | None:
+        """Only look for a proof that the player to move wins, in a game with no swap to come."""
+        if position.outcome is not None:
+            return None
+        self._deadline, self._nodes_left = self._clock() + seconds, MOST_NODES
+        claim, left, finding = Claim(position.side, draw_suffices=False), -1.0, None
+        while finding is None and left != self._nodes_left:
+            left = self._nodes_left
+            finding = self._attempt(position, claim, QUICK_LEAVES)
+        return finding if finding and finding.proven else None
 
     def _solve(self, position: TurnPosition, moves: list[str], every_move: bool) -> Verdict:
         asked = _Question(position, position.to_move)

@@ -25,6 +25,10 @@ class Tuning(NamedTuple):
     first_guess: float
     """The RAVE samples that a new move starts with, at its parent's value less `doubt`."""
     doubt: float
+    examine_after: float = 1e30
+    """The visits after which the game takes a closer look at a node."""
+    opinion_weight: float = 0.0
+    """The visits that the value from that look is worth."""
 
 
 class Tree(NamedTuple):
@@ -33,6 +37,8 @@ class Tree(NamedTuple):
     move: Ints
     first_child: Ints
     children: Ints
+    note: Ints
+    """The game's own, and 0 until it has examined the node."""
     coverage: Bytes
     proof: Bytes
     prior: Floats
@@ -52,12 +58,12 @@ class Tree(NamedTuple):
 
 def new_tree(capacity: int, most_moves: int, tuning: Tuning) -> Tree:
     """A tree of one node. Memory is taken from the system only as the tree grows."""
-    move, first_child, children = np.zeros((3, capacity), np.int32)
+    move, first_child, children, note = np.zeros((4, capacity), np.int32)
     coverage, proof = np.zeros((2, capacity), np.int8)
     prior, visits, wins, rave_visits, rave_wins = np.zeros((5, capacity), np.float32)
     path, offered = np.zeros((2, most_moves + 1), np.int32)
     return Tree(
-        *(move, first_child, children, coverage, proof),
+        *(move, first_child, children, note, coverage, proof),
         *(prior, visits, wins, rave_visits, rave_wins),
         size=np.ones(1, np.int32),
         path=path,
@@ -93,9 +99,11 @@ def _choose_child(tree: Tree, node: int) -> int:
 
 @inner
 def descend(tree: Tree) -> int:
-    """Fill `tree.path` down to a leaf or a proven node, and return that node's depth."""
+    """Fill `tree.path` down to a leaf, a proven node or one to examine, and return its depth."""
     node, depth = ROOT, 0
     while tree.children[node] and tree.proof[node] == OPEN:
+        if not tree.note[node] and tree.visits[node] >= tree.tuning.examine_after:
+            break
         node = _choose_child(tree, node)
         depth += 1
         tree.path[depth] = node
@@ -131,6 +139,35 @@ def _prove(tree: Tree, node: int) -> None:
         best = max(best, tree.proof[child])
     if best == WON or tree.coverage[node] == ALL:
         tree.proof[node] = -best
+
+
+@inner
+def narrow(tree: Tree, node: int, count: int) -> None:
+    """Keep the children whose moves are the first `count` offered, in order, as leaves."""
+    first, kept, total = tree.first_child[node], 0, 0.0
+    for index in range(count):
+        total += tree.weights[index]
+    for child in range(first, first + tree.children[node]):
+        if kept < count and tree.move[child] == tree.offered[kept]:
+            place = first + kept
+            tree.move[place], tree.prior[place] = tree.move[child], tree.weights[kept] / total
+            tree.coverage[place], tree.proof[place] = tree.coverage[child], tree.proof[child]
+            tree.visits[place], tree.wins[place] = tree.visits[child], tree.wins[child]
+            tree.rave_visits[place] = tree.rave_visits[child]
+            tree.rave_wins[place] = tree.rave_wins[child]
+            tree.children[place] = tree.note[place] = 0
+            kept += 1
+    tree.children[node] = kept
+    _prove(tree, node)
+
+
+@inner
+def add_opinion(tree: Tree, depth: int, value: float) -> None:
+    """Credit a value for the side to move at the end of the path, as if it were many results."""
+    for level in range(depth, -1, -1):
+        value = 1 - value
+        tree.visits[tree.path[level]] += tree.tuning.opinion_weight
+        tree.wins[tree.path[level]] += tree.tuning.opinion_weight * value
 
 
 @inner

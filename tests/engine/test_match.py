@@ -1,13 +1,10 @@
 import shlex
 import sys
-from random import Random
 
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.match import even_opening, main, wilson_interval
-from pbem.rules.catalog import game_named
-from pbem.rules.notation import cell_named
+from benchmarks.match import main, wilson_interval
 
 # Fills its own first column or row of a Hex board, whatever the other side does.
 STRAIGHT = """
@@ -30,24 +27,24 @@ def match(*second_arguments):
     return CliRunner().invoke(main, ["hex", *commands, "-o", "size=3", "--games=4", "--opening=0"])
 
 
-def test_colours_alternate_and_illegal_moves_lose():
-    # White takes a3 first, so Black's third move is illegal.
+def test_colours_alternate_and_the_solver_settles_a_game_with_an_illegal_move():
+    pytest.importorskip("numba", reason="the computer player needs the extra pbem[engine]")
+    # Black has a1 and a2, and White a3 and b3, so Black's a3 is illegal, and Black has lost.
     said = match().output
-    assert "1: A lost as Black, failure" in said
-    assert "2: A won as White, failure" in said
+    assert "1: A lost as Black, failure of Black" in said
+    assert "2: A won as White, failure of Black" in said
     assert "A won 2, drew 0 and lost 2: 50%" in said
-    assert "4 of these games ended because an engine failed" in said
+    assert "An engine failed in 4 games; left out: 0" in said
+
+
+def test_an_engine_that_fails_in_a_won_game_is_not_beaten():
+    pytest.importorskip("numba", reason="the computer player needs the extra pbem[engine]")
+    # The empty board is a win for Black, and so is the board after a1 for White.
+    assert "A won 0, drew 0 and lost 4" in match("z9").output
 
 
 def test_resigning_loses():
     assert "A won 4, drew 0 and lost 0: 100% (95% interval 51% to 100%)" in match("resign").output
-
-
-def test_an_even_opening_of_twixt_is_one_peg_on_the_third_line():
-    pytest.importorskip("numba", reason="the computer player needs the extra pbem[engine]")
-    game = game_named("twixt")
-    (hole,) = even_opening(game, game.resolve({"noswap": True}, Random(1)), Random(1))
-    assert {2, 21} & set(cell_named(hole))
 
 
 def test_the_interval_is_wilsons():

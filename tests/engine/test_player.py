@@ -7,6 +7,7 @@ from tests.engine.games import after, new_player, placements, start, winning_mov
 
 from pbem.engine.prospects import can_win
 from pbem.engine.terms import Terms
+from pbem.rules.notation import cell_named
 from pbem.rules.y import Y
 
 QUICK = Terms(seconds=0.012)
@@ -96,6 +97,7 @@ def test_a_game_with_no_goal_is_played_to_the_end():
         ("y", {"size": 9}, "d3", "a1"),
         ("twixt", {"size": 12}, "f6", "b1"),
         ("twixt", {"size": 12, "pp": True}, "f6", "b1"),
+        ("twixt", {"size": 24}, "l12", "b1"),
     ],
     ids=str,
 )
@@ -106,12 +108,23 @@ def test_swaps_a_strong_opening_only_and_only_when_allowed(name, options, strong
     assert player.choose(after(name, strong, **options), QUICK) != "swap"
 
 
-@pytest.mark.parametrize("size", [5, 12, 24, 48])
-def test_its_first_twixt_peg_is_not_one_that_it_would_swap(size):
-    may_swap = Terms(0.004, swap=True)
-    for seed in range(5):
-        opening = new_player(seed).choose(start("twixt", {"size": size}), may_swap)
-        assert new_player().choose(after("twixt", opening, size=size), may_swap) != "swap"
+@pytest.mark.parametrize(
+    "options", [{"size": 5}, {"size": 24}, {"size": 30, "handicap": -22}], ids=str
+)
+def test_its_first_twixt_peg_is_not_the_strongest(options):
+    position = start("twixt", options)
+    opening = new_player().choose(position, Terms(0.025, swap=True))
+    assert opening in placements(position)
+    assert opening != position.example_move()
+
+
+def test_low_levels_vary_their_play_but_keep_to_likely_moves():
+    position = after("hex", "f6 f5 g5 g4", size=11)
+    for level in (1, 2):
+        moves = [new_player(seed).choose(position, Terms(1, level)) for seed in range(30)]
+        on_the_rim = [move for move in moves if {0, 10} & set(cell_named(move))]
+        assert len(set(moves)) > 2
+        assert len(on_the_rim) <= 4
 
 
 def test_resigns_against_two_threats_but_not_a_game_that_has_hardly_begun():

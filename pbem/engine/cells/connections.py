@@ -9,6 +9,7 @@ A carrier is two words of bits. On a large board cells share a bit, so some conn
 but none is made up.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,7 @@ class Connections(NamedTuple):
     """Three numbers: the pairs and the rows of `waiting` in use, and the least size there."""
 
 
-def new_connections(cells: int) -> Connections:
+def _new_connections(cells: int) -> Connections:
     points = cells + MOST_EDGES
     return Connections(
         np.zeros(points, _POINT),
@@ -77,6 +78,12 @@ def new_connections(cells: int) -> Connections:
         first_waiting=np.zeros(BITS + 1, np.int32),
         used=np.zeros(3, np.int32),
     )
+
+
+@lru_cache(maxsize=2)
+def room_for_connections(cells: int) -> tuple[Connections, Connections]:
+    """For the mover and the other side. It holds nothing between searches, so they share it."""
+    return _new_connections(cells), _new_connections(cells)
 
 
 def carrier_bits(board: Board) -> Ints:
@@ -298,7 +305,7 @@ def _forget(found: Connections, edges: int) -> None:
 
 
 @inlined
-def _point(board: Board, cell: int) -> int:
+def point_of(board: Board, cell: int) -> int:
     """With two edges to join, a chain that touches one is as good as that edge."""
     if not board.owner[cell]:
         return cell
@@ -319,13 +326,13 @@ def connect(found: Connections, board: Board, bits: Ints, side: int, enough: int
             found.points[cell]["bit"][bits[cell] >> 6] = 1 << (bits[cell] & 63)
         if board.owner[cell] == 2 - side:
             continue
-        point = _point(board, cell)
+        point = point_of(board, cell)
         for edge in range(graph.edges):
             if graph.marks[side, cell] >> edge & 1 and point < graph.cells:
                 _add_full(found, _pair(found, point, graph.cells + edge), NO_CELLS)
         for other in graph.neighbours[cell, : graph.degree[cell]]:
-            if other < cell and board.owner[other] != 2 - side and _point(board, other) != point:
-                _add_full(found, _pair(found, point, _point(board, other)), NO_CELLS)
+            if other < cell and board.owner[other] != 2 - side and point_of(board, other) != point:
+                _add_full(found, _pair(found, point, point_of(board, other)), NO_CELLS)
     _build(found, enough)
     for middle in range(graph.cells if graph.edges == 3 else 0):
         _join_three_edges(found, middle)

@@ -136,13 +136,14 @@ def _star_borders(board: Hexagons) -> list[tuple[int, int]]:
 
 def _bridges(adjacent: Sequence[set[int]], marks: Ints) -> Iterator[tuple[int, int, int, int]]:
     """Every two ways between two ends, in both orders. The second end may be a side's rim."""
+    rims = marks.tolist()
     for way, around in enumerate(adjacent):
         for end in sorted(around):
             for spare in sorted(adjacent[end] - {way}):
                 for other in sorted(around & adjacent[spare] - adjacent[end]):
                     if end < other:
                         yield way, spare, end, other
-                for side, mark in enumerate(marks.tolist() if marks[:, way].any() else ()):
+                for side, mark in enumerate(rims):
                     if mark[way] & mark[spare] & ~mark[end]:
                         yield way, spare, end, len(adjacent) + RIM + side
 
@@ -174,12 +175,13 @@ def _touching(neighbours: Ints, degree: Ints, adjacent: Sequence[set[int]], mark
 
 def _distances(adjacent: Sequence[set[int]]) -> Bytes:
     distance = np.full((len(adjacent), len(adjacent)), FAR, np.int8)
-    for cell in range(len(adjacent)):
-        front, seen = {cell}, {cell}
-        for steps in range(FAR):
-            distance[cell, list(front)] = steps
-            front = {other for each in front for other in adjacent[each]} - seen
-            seen |= front
+    steps = np.zeros(distance.shape, np.float32)
+    for cell, around in enumerate(adjacent):
+        steps[cell, [cell, *around]] = 1
+    reached = np.eye(len(adjacent), dtype=np.float32)
+    for _ in range(FAR):
+        distance -= reached > 0
+        reached = reached @ steps
     return distance
 
 

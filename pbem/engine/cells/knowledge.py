@@ -11,7 +11,7 @@ MOVER_WINS = -1
 
 @inner
 def examine(
-    found: Connections,
+    found: tuple[Connections, Connections],
     board: Board,
     bits: Ints,
     side: int,
@@ -24,10 +24,10 @@ def examine(
 
     If the side to move can win, one of them does. `zone` gets the cells that this rests on.
     """
-    connect(found, board, bits, 1 - side, FULL)
-    if has_win(found, FULL, zone):
+    connect(found[1], board, bits, 1 - side, FULL)
+    if has_win(found[1], FULL, zone):
         return 0
-    region, kept = must_play(found, zone), 0
+    region, kept = must_play(found[1], zone), 0
     for index in range(count):
         cell = moves[index]
         if not region[bits[cell] >> 6] >> (bits[cell] & 63) & 1:
@@ -38,5 +38,5 @@ def examine(
         else:
             moves[kept], weights[kept] = cell, weights[index]
             kept += 1
-    connect(found, board, bits, side, SEMI)
-    return MOVER_WINS if has_win(found, SEMI, zone) else kept
+    connect(found[0], board, bits, side, SEMI)
+    return MOVER_WINS if has_win(found[0], SEMI, zone) else kept

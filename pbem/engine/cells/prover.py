@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from pbem.engine.cells.board import Board, new_board, play, reset, winning_cell
-from pbem.engine.cells.connections import BITS, Connections, carrier_bits, new_connections
+from pbem.engine.cells.connections import BITS, Connections, carrier_bits, room_for_connections
 from pbem.engine.cells.features import WEIGHTS_FOLDER, list_moves, load_weights
 from pbem.engine.cells.inferior import fill_in
 from pbem.engine.cells.knowledge import examine
@@ -55,7 +55,12 @@ def _open_race(proofs: Proofs, node: int, board: Board, side: int, count: int) -
 
 @inner
 def _open_by_connections(
-    proofs: Proofs, node: int, board: Board, side: int, count: int, found: Connections
+    proofs: Proofs,
+    node: int,
+    board: Board,
+    side: int,
+    count: int,
+    found: tuple[Connections, Connections],
 ) -> None:
     zone = proofs.zones[node, SINGLES]
     count = examine(found, board, proofs.bit, side, proofs.offered, proofs.weights, count, zone)
@@ -71,7 +76,7 @@ def _grow(
     proofs: Proofs,
     root: Board,
     board: Board,
-    found: Connections,
+    found: tuple[Connections, Connections],
     keys: Words,
     prior: Floats,
     before: int,
@@ -121,7 +126,7 @@ class CellProver(Prover[StonesPosition]):
         root = compiled_board(position)
         cells = root.graph.cells
         self.proofs = new_proofs(carrier_bits(root), np.zeros((cells, BITS // 64), np.int64))
-        self._tools = new_board(root.graph), new_connections(cells), _keys(cells)
+        self._tools = new_board(root.graph), room_for_connections(cells), _keys(cells)
         self._prior = load_weights(WEIGHTS_FOLDER / f"{position.game.name}.json").prior
 
     def _grow(self, position: StonesPosition, claim: Claim, leaves: int) -> int:

@@ -1,6 +1,7 @@
 """The value of a TwixT position and its likely moves, from the circuits and fitted weights."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +52,7 @@ class Judge(NamedTuple):
     """Hole plane: the logarithm of a move's likelihood, but for a constant."""
 
 
+@cache
 def load_weights(path: Path = WEIGHTS_FILE) -> Weights:
     stored = json.loads(path.read_text(encoding="utf-8"))
     return Weights(*(np.array(stored[name], np.float32) for name in Weights._fields))

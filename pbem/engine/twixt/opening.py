@@ -1,25 +1,29 @@
-"""TwixT's first peg, by a rule of thumb: on a large board the search cannot tell them apart."""
+"""TwixT's first peg. On a large board no search sees its worth, so it is judged on a small one."""
 
 import math
+from dataclasses import replace
 
-from pbem.rules.notation import cell_named
+from pbem.rules.notation import cell_name, cell_named
+from pbem.rules.twixt.board import pegboard
 from pbem.rules.twixt.position import TwixtPosition
 
-RIM = 1 / 8
-"""The part of the board's width, along each edge, where a first peg is not worth taking."""
+SMALL_BOARD = 12
 
 
-def _depth(position: TwixtPosition, hole: str) -> int:
-    """How far a hole is inside the rim: 0 on the first line past it, and less than 0 on it."""
-    grid, (column, row) = position.board.grid, cell_named(hole)
-    from_edge = min(column, row, grid.columns - 1 - column, grid.rows - 1 - row)
-    return from_edge - math.ceil(RIM * min(grid.columns, grid.rows))
+def _shrunk(place: int, length: int, small_length: int) -> int:
+    """The lines near a border matter at any size, so they shrink less than the board does."""
+    from_border = min(place, length - 1 - place) * math.sqrt(small_length / length)
+    return min(math.ceil(from_border - 0.3), (small_length - 1) // 2)
 
 
-def is_worth_swapping(position: TwixtPosition) -> bool:
-    return position.last is not None and _depth(position, position.last.peg) >= 0
-
-
-def even_openings(position: TwixtPosition) -> list[str]:
-    """The best pegs that it would not swap itself."""
-    return [hole for hole in position.legal_moves() if _depth(position, hole) == -1]
+def on_small_board(position: TwixtPosition) -> TwixtPosition:
+    """A like position, if this one has only its first peg."""
+    grid = position.board.grid
+    scale = SMALL_BOARD / max(grid.columns, grid.rows)
+    if scale >= 1 or position.placed != 1 or position.last is None:
+        return position
+    columns, rows = (max(round(scale * length), 5) for length in (grid.columns, grid.rows))
+    column, row = cell_named(position.last.peg)
+    peg = cell_name((_shrunk(column, grid.columns, columns), _shrunk(row, grid.rows, rows)))
+    empty = replace(position, board=pegboard(columns, rows), pegs=(0, 0), side=1 - position.side)
+    return replace(empty, last=None).play(peg)

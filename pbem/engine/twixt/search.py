@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from pbem.engine.network import load_network, new_network
 from pbem.engine.search import TreeSearch
 from pbem.engine.tree import Tuning, new_tree
 from pbem.engine.twixt.board import DIRECTIONS, Board, hole_at, new_board, set_up
 from pbem.engine.twixt.judge import Weights, new_judge
 from pbem.engine.twixt.simulate import simulate
+from pbem.engine.twixt.sketch import HOLES, NETWORK_FILE
 from pbem.rules.grid import select
 from pbem.rules.notation import cell_name, cell_named
 from pbem.rules.twixt.position import TwixtPosition
@@ -41,18 +43,23 @@ def compiled_board(position: TwixtPosition, crossing_side: int | None = None) ->
 class TwixtSearch(TreeSearch):
     effort = 20
     hopeless = 0.06
-    sharpness = 1.2
+    optimism = 0.04
+    sharpness = 1.1
 
-    def __init__(self, root: Board, side: int, weights: Weights, tuning: Tuning = TUNING) -> None:
+    def __init__(
+        self, root: Board, side: int, weights: Weights, tuning: Tuning = TUNING, nodes: int = NODES
+    ) -> None:
         grid, holes = root.grid, len(root.owner)
-        self.tree = new_tree(NODES, holes, tuning)
+        self.tree = new_tree(nodes, holes, tuning)
         self.root, self.side = root, side
         self.judge = new_judge(root, weights)
+        self.network = new_network(load_network(NETWORK_FILE), HOLES, HOLES**2)
         self._board = new_board(grid.columns, grid.rows, grid.own_links_cross)
-        self._voltages = np.zeros((VOLTAGES_KEPT // holes, 2, holes), np.float32)
+        self._voltages = np.zeros((min(nodes, VOLTAGES_KEPT // holes), 2, holes), np.float32)
 
     def simulate(self, count: int) -> None:
-        simulate(self.tree, self.root, self._board, self.side, self.judge, self._voltages, count)
+        start = self.root, self._board, self.side
+        simulate(self.tree, *start, self.judge, self.network, self._voltages, count)
 
     def name(self, move: int) -> str:
         row, column = divmod(move - self.root.grid.start, self.root.grid.stride)

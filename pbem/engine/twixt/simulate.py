@@ -1,12 +1,13 @@
 """TwixT's part of the tree search."""
 
 from pbem.engine.compiled import Floats, compiled, copy, inner
+from pbem.engine.network import Network
 from pbem.engine.tree import ALL, OPEN, SOME, WINNING, Tree, back_up, descend, expand
 from pbem.engine.twixt.board import Board, list_blocks, play, reset, winning_hole
 from pbem.engine.twixt.judge import Judge, evaluate, list_likely
+from pbem.engine.twixt.sketch import HOLES, refine
 
 ROOT_MOVES = 48
-MOVES = 20
 
 
 @inner
@@ -24,7 +25,13 @@ def _offer_moves(tree: Tree, board: Board, side: int, judge: Judge, most: int) -
 
 @inner
 def _open_leaf(
-    tree: Tree, depth: int, board: Board, side: int, judge: Judge, voltages: Floats
+    tree: Tree,
+    depth: int,
+    board: Board,
+    side: int,
+    judge: Judge,
+    network: Network,
+    voltages: Floats,
 ) -> float:
     node = tree.path[depth]
     win = winning_hole(board, side)
@@ -39,14 +46,24 @@ def _open_leaf(
     value = evaluate(board, side, judge)
     for each in range(2):
         copy(voltages[node % len(voltages), each], judge.circuits[each].voltage)
-    count, coverage = _offer_moves(tree, board, side, judge, MOVES if depth else ROOT_MOVES)
+    count, coverage = _offer_moves(tree, board, side, judge, HOLES if depth else ROOT_MOVES)
+    if coverage == SOME and count:
+        likeliest = tree.offered[: min(count, HOLES)]
+        value = refine(network, board, side, judge, value, likeliest, tree.weights)
     expand(tree, node, count, coverage, value)
     return value if count else 0.5
 
 
 @compiled
 def simulate(
-    tree: Tree, root: Board, board: Board, mover: int, judge: Judge, voltages: Floats, count: int
+    tree: Tree,
+    root: Board,
+    board: Board,
+    mover: int,
+    judge: Judge,
+    network: Network,
+    voltages: Floats,
+    count: int,
 ) -> None:
     for _ in range(count):
         reset(board, root)
@@ -56,5 +73,5 @@ def simulate(
             side = 1 - side
         value = 0.5
         if tree.proof[tree.path[depth]] == OPEN:
-            value = _open_leaf(tree, depth, board, side, judge, voltages)
+            value = _open_leaf(tree, depth, board, side, judge, network, voltages)
         back_up(tree, depth, value, side, board.owner)
