@@ -45,7 +45,7 @@ def play_itself(game: Game, size: int, playouts: int, rng: Random) -> Record:
         if position.outcome:
             break
     while position.outcome is None and abs(plies[-1].chance - 0.5) < DECIDED:
-        search = player.search(position)
+        search = player.search(position, playouts)
         for _ in range(4):
             search.simulate(playouts // 4 // search.effort)
             if search.is_settled and search.candidates()[0].proof:

@@ -12,7 +12,7 @@ from pbem.engine.prospects import should_pass, winning_long_move, wins
 from pbem.engine.search import Candidate, Search
 from pbem.engine.solver import Solver, can_solve
 from pbem.engine.terms import RESIGN, Terms
-from pbem.engine.tree import LOST, OPEN
+from pbem.engine.tree import LOST, NODES, OPEN
 from pbem.engine.twixt.judge import load_weights
 from pbem.engine.twixt.opening import on_small_board
 from pbem.engine.twixt.search import TwixtSearch, compiled_board
@@ -43,6 +43,7 @@ FIRST_GLANCE = 4
 SWAP_JUDGE = Strength(playouts=15_000)
 """With fewer playouts than it has, one first move looks like another."""
 OPENINGS_TRIED = 10
+LEAST_NODES, NODES_A_PLAYOUT = 4_000, 50
 TIME_USED = 0.98
 LEAST_BATCH = 24
 """The playouts between two looks at the clock."""
@@ -51,8 +52,8 @@ SOLVER_SHARE = 0.3
 FEW_MOVES = 60
 CLEAR_LEAD = 0.3
 """A position might be solved if it has few moves, or its chance is this far from even."""
-HOPELESS_AFTER = 3_000
-"""The playouts that the best move must have had before its value is a reason to resign."""
+HOPELESS_AFTER = 5_000
+"""The playouts that a search must have had before its value is a reason to resign."""
 
 
 class Player:
@@ -61,7 +62,7 @@ class Player:
 
     def prepare(self, position: TurnPosition) -> None:
         """Compile this game's code, or load it, so that no move has to wait for that."""
-        self.search(position).simulate(1)
+        self.search(position, 1).simulate(1)
         self.solver(position)
 
     def choose(self, position: TurnPosition, terms: Terms) -> str:
@@ -96,17 +97,20 @@ class Player:
     def solver(self, position: TurnPosition) -> Solver:
         return Solver(position, self._clock)
 
-    def search(self, position: Position) -> Search:
+    def search(self, position: Position, playouts: float = math.inf) -> Search:
+        """A search with a tree that is large enough for so many playouts, or else the largest."""
+        nodes = int(min(NODES, LEAST_NODES + NODES_A_PLAYOUT * playouts))
         if isinstance(position, TwixtPosition):
-            return TwixtSearch(compiled_board(position), position.side, load_weights())
+            return TwixtSearch(compiled_board(position), position.side, load_weights(), nodes=nodes)
         if isinstance(position, StonesPosition) and position.game.name in STYLES:
-            return CellSearch(position, self._rng)
+            return CellSearch(position, self._rng, nodes=nodes)
         return PlainSearch(position, self._rng)
 
     def _place(
         self, position: TurnPosition, strength: Strength, deadline: float, terms: Terms
     ) -> str:
-        search, solves = self.search(position), strength.solves and can_solve(position)
+        search = self.search(position, strength.playouts)
+        solves = strength.solves and can_solve(position)
         self._think(search, strength.playouts, self._part(deadline, 1 - solves * SOLVER_SHARE))
         if solves and not search.is_settled:
             if not _might_be_solved(position, search):
@@ -168,7 +172,7 @@ class Player:
         """Of the player to move, if nobody swaps."""
         if isinstance(position, TwixtPosition):
             position = on_small_board(position)
-        search = self.search(position)
+        search = self.search(position, strength.playouts)
         self._think(search, strength.playouts, deadline)
         return search.chance(search.candidates()[0]) - search.optimism
 
@@ -197,5 +201,5 @@ def _is_plainly_lost(position: TurnPosition, search: Search, best: Candidate, fo
     grid = position.board.grid
     if position.placed < grid.columns + grid.rows:
         return False
-    well_tried = best.visits * search.effort >= HOPELESS_AFTER
+    well_tried = sum(each.visits for each in search.candidates()) * search.effort >= HOPELESS_AFTER
     return best.proof == LOST or (well_tried and best.value < search.hopeless)

@@ -10,6 +10,8 @@ import numpy as np
 
 from pbem.engine.compiled import Bytes, Floats, Ints, inner
 
+NODES = 2_000_000
+"""The most in a tree: 76 MB."""
 ROOT = 0
 OPEN, WON, LOST = 0, 1, -1
 """What is proven about a move."""

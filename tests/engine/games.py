@@ -56,8 +56,8 @@ def random_game(name, options, seed):
         yield position
         move = "swap" if position.can_swap and seed % 2 else rng.choice(moves)
         position, before = position.play(move), position
-        if (mending := position.mending()) and rng.random() < 0.5:
-            position = before.play(mending.instead)
+        if name == "twixt" and (repair := position.link_repair()) and rng.random() < 0.5:
+            position = before.play(repair.instead)
 
 
 def winning_moves(position):

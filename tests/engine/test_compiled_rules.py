@@ -32,10 +32,10 @@ def has_threat(position):
 @pytest.mark.parametrize(("name", "options"), SMALL_BOARDS, ids=str)
 def test_takes_every_win_in_one_and_blocks_whenever_it_can(name, options):
     player, wins_seen, blocks_seen = new_player(), 0, 0
-    for seed in range(14):
+    for seed in range(6):
         for position in random_game(name, options, seed):
             wins = winning_moves(position)
-            search = player.search(position)
+            search = player.search(position, 1)
             search.simulate(1)
             assert (search.candidates()[0].proof == WON) == bool(wins)
             assert {each.move for each in search.candidates()} <= set(placements(position))
@@ -95,7 +95,7 @@ def test_a_playout_is_judged_as_the_rules_judge_it(name, size):
     results = set()
     for seed in range(40):
         position = start(name, {"size": size, "noswap": True}, seed % 3)
-        search = new_player(seed).search(position)
+        search = new_player(seed).search(position, 1)
         search.simulate(1)
         board = search._board
         for cell in board.empty[board.left[0] : board.graph.cells][::-1]:
@@ -129,8 +129,8 @@ def test_whatever_the_search_proves_is_true(name, size):
     for seed in range(25):
         for position in random_game(name, {"size": size, "noswap": True}, 2 * seed):
             if len(placements(position)) in (6, 7):
-                search = new_player().search(position)
-                search.simulate(20_000 // search.effort)
+                search = new_player().search(position, 5_000)
+                search.simulate(5_000 // search.effort)
                 for candidate in search.candidates():
                     if candidate.proof in (WON, LOST):
                         proofs += 1

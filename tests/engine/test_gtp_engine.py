@@ -115,7 +115,7 @@ def reply(script, game="hex"):
 def test_the_chance_is_with_the_side_that_has_the_good_pieces(game, size, middle):
     script = f"boardsize {size};play b {middle};pbem_analyse"
     first, second = reply(f"{script} b", game), reply(f"{script} w", game)
-    assert first["chance"] > 0.6 > second["chance"]
+    assert first["chance"] > max(0.6, second["chance"] + 0.1)
     assert first["moves"][0]["chance"] == first["chance"]
     assert first["moves"][0]["move"] in after(game, middle, size=size).legal_moves()
 

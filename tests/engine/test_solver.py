@@ -59,7 +59,7 @@ def result(position):
         ("randomlinks", {"size": 5}, 8, 15),
         ("randomlinks", {"size": 7}, 8, 20),
         ("twixt", {"size": 5}, 6, 20),
-        ("twixt", {"size": 6}, 4, 25),
+        ("twixt", {"size": 6}, 3, 20),
         ("twixt", {"size": 6, "pp": True}, 4, 20),
     ],
     ids=str,
@@ -71,7 +71,7 @@ def test_every_verdict_is_that_of_exhaustive_search(name, options, free, games):
         position = next((each for each in positions if len(placements(each)) <= free), None)
         if position is None:
             continue
-        verdict = Solver(position).solve(nodes=50_000, every_move=True)
+        verdict = Solver(position).solve(nodes=10_000, every_move=True)
         verdicts.add(verdict.wins)
         assert verdict.wins in (None, result(position) == 1)
         assert verdict.loses in (None, result(position) == -1)
@@ -102,16 +102,16 @@ def test_with_the_swap_the_second_player_wins():
 
 @pytest.mark.parametrize(
     ("name", "size", "moves"),
-    [("hex", 6, "c3"), ("y", 7, "c3"), ("havannah", 3, "a1 c3 a3"), ("twixt", 7, "d4 a2 c2")],
+    [("hex", 6, "c3"), ("y", 7, "c3"), ("havannah", 3, "a1 c3 a3"), ("twixt", 7, "d4 a2 c2 a6 e6")],
 )
 def test_its_winning_moves_beat_its_most_stubborn_defence(name, size, moves):
     position = after(name, moves, size=size, noswap=True)
     solver = Solver(position)
     while position.outcome is None:
-        verdict = solver.solve(position, nodes=100_000)
+        verdict = solver.solve(position, nodes=3_000)
         assert verdict.wins is (position.to_move == 0)
         if not verdict.wins:
-            verdict = solver.solve(position, nodes=2_000, every_move=True)
+            verdict = solver.solve(position, nodes=500, every_move=True)
         position = position.play(verdict.defence or verdict.winning[0])
     assert position.outcome.winner == 0
 

@@ -20,6 +20,7 @@ from pbem.engine.search import TreeSearch
 from pbem.engine.tree import (
     ALL,
     LOST,
+    NODES,
     OPEN,
     ROOT,
     WINNING,
@@ -34,7 +35,6 @@ from pbem.engine.tree import (
 )
 from pbem.rules.stones import StonesPosition
 
-NODES = 3_000_000
 FILLS = 500_000
 VISITS_TO_OPEN = 9
 PRIOR_SHARPNESS = 1.1

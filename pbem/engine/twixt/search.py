@@ -4,7 +4,7 @@ import numpy as np
 
 from pbem.engine.network import load_network, new_network
 from pbem.engine.search import TreeSearch
-from pbem.engine.tree import Tuning, new_tree
+from pbem.engine.tree import NODES, Tuning, new_tree
 from pbem.engine.twixt.board import DIRECTIONS, Board, hole_at, new_board, set_up
 from pbem.engine.twixt.judge import Weights, new_judge
 from pbem.engine.twixt.simulate import simulate
@@ -14,7 +14,6 @@ from pbem.rules.notation import cell_name, cell_named
 from pbem.rules.twixt.position import TwixtPosition
 
 TUNING = Tuning(exploration=1.0, rave_limit=1.0, first_guess=1.0, doubt=0.1)
-NODES = 3_000_000
 VOLTAGES_KEPT = 2_000_000
 
 
@@ -55,7 +54,9 @@ class TwixtSearch(TreeSearch):
         self.judge = new_judge(root, weights)
         self.network = new_network(load_network(NETWORK_FILE), HOLES, HOLES**2)
         self._board = new_board(grid.columns, grid.rows, grid.own_links_cross)
-        self._voltages = np.zeros((min(nodes, VOLTAGES_KEPT // holes), 2, holes), np.float32)
+        self._voltages = np.zeros(
+            (min(nodes // HOLES, VOLTAGES_KEPT // holes), 2, holes), np.float32
+        )
 
     def simulate(self, count: int) -> None:
         start = self.root, self._board, self.side
