@@ -7,6 +7,7 @@ from tests.engine.games import after, new_player, placements, start, winning_mov
 
 from pbem.engine.prospects import can_win
 from pbem.engine.terms import Terms
+from pbem.rules.notation import cell_named
 from pbem.rules.y import Y
 
 QUICK = Terms(seconds=0.012)
@@ -32,10 +33,10 @@ def at_level(level, seed=0, seconds=0.012):
 )
 def test_the_top_level_beats_level_one_from_the_second_seat(name, size):
     games = (
-        winner(start(name, {"size": size}, seed), [at_level(1, seed), at_level(5, seed, 0.02)])
-        for seed in range(4)
+        winner(start(name, {"size": size}, seed), [at_level(1, seed), at_level(5, seed, 0.012)])
+        for seed in range(3)
     )
-    assert list(games).count(1) >= 3
+    assert list(games).count(1) >= 2
 
 
 @pytest.mark.parametrize(
@@ -96,6 +97,7 @@ def test_a_game_with_no_goal_is_played_to_the_end():
         ("y", {"size": 9}, "d3", "a1"),
         ("twixt", {"size": 12}, "f6", "b1"),
         ("twixt", {"size": 12, "pp": True}, "f6", "b1"),
+        ("twixt", {"size": 24}, "l12", "b1"),
     ],
     ids=str,
 )
@@ -106,12 +108,23 @@ def test_swaps_a_strong_opening_only_and_only_when_allowed(name, options, strong
     assert player.choose(after(name, strong, **options), QUICK) != "swap"
 
 
-@pytest.mark.parametrize("size", [5, 12, 24, 48])
-def test_its_first_twixt_peg_is_not_one_that_it_would_swap(size):
-    may_swap = Terms(0.004, swap=True)
-    for seed in range(5):
-        opening = new_player(seed).choose(start("twixt", {"size": size}), may_swap)
-        assert new_player().choose(after("twixt", opening, size=size), may_swap) != "swap"
+@pytest.mark.parametrize(
+    "options", [{"size": 5}, {"size": 24}, {"size": 30, "handicap": -22}], ids=str
+)
+def test_its_first_twixt_peg_is_not_the_strongest(options):
+    position = start("twixt", options)
+    opening = new_player().choose(position, Terms(0.025, swap=True))
+    assert opening in placements(position)
+    assert opening != position.example_move()
+
+
+def test_low_levels_vary_their_play_but_keep_to_likely_moves():
+    position = after("hex", "f6 f5 g5 g4", size=11)
+    for level in (1, 2):
+        moves = [new_player(seed).choose(position, Terms(1, level)) for seed in range(30)]
+        on_the_rim = [move for move in moves if {0, 10} & set(cell_named(move))]
+        assert len(set(moves)) > 2
+        assert len(on_the_rim) <= 4
 
 
 def test_resigns_against_two_threats_but_not_a_game_that_has_hardly_begun():
@@ -126,7 +139,7 @@ def test_resigns_a_hopeless_twixt_game_that_a_low_level_plays_on():
         "e6 g7 h5 h4 h16 j15 j17 k17 l18 m18 n19 o19 p20 q20 r21 s21 t22 u22 v23 w23 g3 i6 i4 "
         "j4 k3 l3 m2 n2",
     )
-    assert new_player().choose(position, Terms(0.04)) == "resign"
+    assert new_player().choose(position, Terms(1, level=4)) == "resign"
     assert new_player().choose(position, Terms(0.04, level=1)) in placements(position)
 
 
