@@ -23,9 +23,10 @@ _WISHES = {
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _WISHES.items()}
 _OF_AN_OFFICE = re.compile(
-    r"office|my desk|on (\w+ )?leave|urgent|for your (e-?mail|message)|\d{3}[ ./-]?\d{4}"
+    r"office|my desk|on (\w+ )?leave|urgent|for your (e-?mail|message)"
     r"|büro|dringend|ihre nachricht|bureau|oficina|kantoor"
 )
+_TELEPHONE = re.compile(r"\d{3}[ ./-]?\d{4}")
 
 
 class Hint(NamedTuple):
@@ -34,12 +35,19 @@ class Hint(NamedTuple):
     holds_message: bool
 
 
+AWAY_NOTICE = Hint("away_notice", holds_message=True)
+"""An away notice need have no mark, and gives names and telephone numbers away."""
+
+
 def hint_for(prose: Iterable[str], mail: ParsedMail) -> Hint | None:
     """For a mail with no command. A short wish is meant for us, and not for the opponent."""
     text = " ".join(" ".join(prose)[:2000].lower().replace("’", "'").split())
     wish = next((name for name, pattern in _PATTERNS.items() if pattern.search(text)), None)
-    if wish != "vacation":
-        return Hint(wish, len(text) <= _SHORT) if wish else None
-    # An away notice need have no mark, and gives names and telephone numbers away.
-    is_like_a_notice = _OF_AN_OFFICE.search(text) or (len(text) > _SHORT and not mail.has_quote)
-    return Hint(wish, bool(is_like_a_notice))
+    is_long, has_number = len(text) > _SHORT, _TELEPHONE.search(text)
+    if wish == "vacation":
+        is_notice = has_number or _OF_AN_OFFICE.search(text) or (is_long and not mail.has_quote)
+        return AWAY_NOTICE if is_notice else Hint(wish, holds_message=False)
+    # In any language, a notice quotes nothing, says that its sender is away, and then whom to ring.
+    if mail.is_reply and not mail.has_quote and has_number and ". " in text[: has_number.start()]:
+        return AWAY_NOTICE
+    return Hint(wish, holds_message=not is_long) if wish else None

@@ -17,19 +17,6 @@ _SECRET = re.compile(
 )
 
 
-def is_held_back(resolved: ResolvedMail, outcome: Outcome) -> bool:
-    """Beside a failed or doubtful command, the prose may hold a password or a plan."""
-    is_for_us = resolved.hint is not None and resolved.hint.holds_message
-    return is_for_us or _has_failed(resolved, outcome) or _has_doubts(resolved)
-
-
-def message_of(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> str:
-    """The mail's own prose, after any that was kept with the question which it agrees to."""
-    if is_held_back(resolved, outcome):
-        return ""
-    return _text(resolved, with_kept=bool(resolved.answered.agreed))
-
-
 def keep_with_question(resolved: ResolvedMail, outcome: Outcome, board: int | None) -> str:
     """The message that goes on with a yes. Beside a doubt, the question must be able to show it."""
     if _has_failed(resolved, outcome) or (_has_doubts(resolved) and not resolved.speaker.trusted):
@@ -41,10 +28,17 @@ def keep_with_question(resolved: ResolvedMail, outcome: Outcome, board: int | No
     return outcome.kept
 
 
-def pass_on(tx: Transaction, resolved: ResolvedMail, outcome: Outcome, text: str) -> bool:
-    """Give the text to the commands that take it, or else to the opponent. True if they get it."""
+def pass_on(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> bool:
+    """Give the message to the commands that take it, or else to the opponent.
+
+    Returns whether the opponent gets it.
+    """
+    is_held_back = _is_held_back(resolved, outcome)
+    text = "" if is_held_back else _text(resolved, with_kept=bool(resolved.answered.agreed))
     taken = [take(text) is not False for take in outcome.message_takers]
-    if text and not taken:
+    # A command that still waits for its yes has not taken the text, but the text is its own.
+    is_spoken_for = any(c.spec.carries_message for each in outcome.waiting.values() for c in each)
+    if text and not (taken or is_spoken_for):
         outcome.message_reader = _to_opponent(tx, resolved, outcome, text)
     if text and (any(taken) or outcome.message_reader):
         outcome.message = text
@@ -75,6 +69,12 @@ def without_secrets(prose: Iterable[str], commands: Sequence[Command]) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
+def _is_held_back(resolved: ResolvedMail, outcome: Outcome) -> bool:
+    """Beside a failed or doubtful command, the prose may hold a password or a plan."""
+    is_for_us = resolved.hint is not None and resolved.hint.holds_message
+    return is_for_us or _has_failed(resolved, outcome) or _has_doubts(resolved)
+
+
 def _has_failed(resolved: ResolvedMail, outcome: Outcome) -> bool:
     refusals = [step.refusal for step in outcome.refused if step.refusal]
     return bool(resolved.faults) or not all(refusal.message_goes_on for refusal in refusals)
@@ -86,6 +86,7 @@ def _has_doubts(resolved: ResolvedMail) -> bool:
 
 
 def _text(resolved: ResolvedMail, *, with_kept: bool) -> str:
+    """The mail's own prose, after any that was kept with the question which it answers."""
     question = resolved.reply.question
     kept = question.message if question and with_kept else ""
     lines = () if is_from_elsewhere(resolved) else resolved.message_lines.values()

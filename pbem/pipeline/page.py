@@ -179,7 +179,7 @@ def _process(tx: Transaction, player: Player, text: str, key: Key | None, nonce:
     outcome = execute(tx, resolved)
     _raise_what_failed(resolved, outcome)
     answering.send_questions(tx, resolved, outcome)
-    passed = message.pass_on(tx, resolved, outcome, message.message_of(tx, resolved, outcome))
+    passed = message.pass_on(tx, resolved, outcome)
     did_something = any(not step.command.spec.takes_text for step in outcome.done)
     if not (passed or did_something or outcome.waiting or tx.news.events):
         raise NothingOnPage

@@ -1,10 +1,7 @@
 """The steps that one mail takes inside its transaction."""
 
-from dataclasses import replace
-
 from pbem.features.catalog import grammar
 from pbem.features.delivery import heard_from
-from pbem.features.hints import hint_for
 from pbem.pipeline import accounting, answering, closing_lines, message, rate_limits, repeats
 from pbem.pipeline.checked_mail import CheckedMail
 from pbem.pipeline.execution import Outcome, execute
@@ -44,17 +41,10 @@ def process_mail(tx: Transaction, mail: CheckedMail) -> str:
 
 def _carry_out_and_answer(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     mail = resolved.mail
-    if resolved.is_idle and not resolved.choices:
-        hint = hint_for(resolved.message_lines.values(), mail.parsed)
-        # An away notice is held back also where it names a cell, or answers a message.
-        gets_hint = not resolved.steps or (
-            hint and hint.wording == "vacation" and hint.holds_message
-        )
-        resolved = replace(resolved, hint=hint if gets_hint else None)
     outcome = execute(tx, resolved)
     answering.send_errors(tx, resolved, outcome)
     answering.send_questions(tx, resolved, outcome)
-    message.pass_on(tx, resolved, outcome, message.message_of(tx, resolved, outcome))
+    message.pass_on(tx, resolved, outcome)
     answering.send_nothing_done(tx, resolved, outcome)
     accounting.record_fates(resolved, outcome)
     accounting.tell_fates(tx, resolved, outcome)

@@ -8,7 +8,7 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor, Reply
 from pbem.commands.command import Command
 from pbem.commands.request import LineKind
-from pbem.features.hints import Hint
+from pbem.features.hints import AWAY_NOTICE, Hint, hint_for
 from pbem.features.play.ambiguity import rival_moves, without_repeated_moves
 from pbem.features.play.suspicions import suspect_moves
 from pbem.pipeline.authentication import Credentials
@@ -49,6 +49,7 @@ class ResolvedMail:
     refused_lines: set[int] = field(default_factory=set)
     """The places of the commands that are among the faults."""
     hint: Hint | None = None
+    """What to tell a sender who has put a wish in their own words."""
 
     @property
     def speaker(self) -> Actor:
@@ -58,6 +59,7 @@ class ResolvedMail:
 
 
 def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
+    """Work out what the mail means. Nothing is written yet."""
     credentials, request = Credentials(store, mail), mail.request
     reply, faults, refused = _reply_of(mail, credentials), list(request.faults), set[int]()
     try:
@@ -77,20 +79,24 @@ def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
     prose = answered.prose
     if not (faults or answered.agreed or any(c.spec.carries_message for c in commands)):
         suspicions = suspect_moves(store, reply, commands, prose, _unsure_lines(mail))
-        # The suspected commands stand behind the written ones, and have no revision yet.
-        known, suspected = (
-            suspicions.commands[: len(commands)],
-            suspicions.commands[len(commands) :],
-        )
-        commands = known + [_on_its_board(store, reply, command) for command in suspected]
+        suspected = [_on_its_board(store, reply, command) for command in suspicions.suspected]
+        commands = suspicions.written + suspected
         prose = {n: text for n, text in prose.items() if n not in suspicions.private_lines}
     steps, choices = _steps_and_choices(store, credentials, commands)
+    hint = _hint(mail, prose, steps) if is_idle and not choices else None
     return ResolvedMail(
-        mail, credentials, reply, answered, faults, steps, choices, is_idle, prose, refused
+        mail, credentials, reply, answered, faults, steps, choices, is_idle, prose, refused, hint
     )
 
 
+def _hint(mail: CheckedMail, prose: dict[int, str], steps: Sequence[Step]) -> Hint | None:
+    """An away notice is held back also where it names a cell, or answers a message."""
+    hint = hint_for(prose.values(), mail.parsed)
+    return hint if not steps or hint == AWAY_NOTICE else None
+
+
 def _is_implied(command: Command) -> bool:
+    """Whether nobody wrote it, as when a plain reply answers a player's message."""
     return command.spec.answers_subject is not None
 
 
@@ -129,6 +135,7 @@ def _reply_of(mail: CheckedMail, credentials: Credentials) -> Reply:
 
 
 def _completed(store: Store, mail: CheckedMail, reply: Reply, command: Command) -> Command:
+    """Fill in what a short command leaves to the answered mail, above all its board."""
     if command.new_password:
         command = replace(command, new_password_hash=mail.hashes.get(command.new_password))
     if command.spec.resolve:
@@ -147,6 +154,7 @@ def _completed(store: Store, mail: CheckedMail, reply: Reply, command: Command) 
 
 
 def _on_its_board(store: Store, reply: Reply, command: Command) -> Command:
+    """Give the command its board, and the revision that its sender has seen."""
     number, player = command.board or reply.board or 0, reply.actor.player
     board, revision = store.boards.find(number), reply.shown.get(number)
     if board and revision is not None and board.is_known_from(revision, player):

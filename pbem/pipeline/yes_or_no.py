@@ -1,5 +1,6 @@
 """What a yes or a no means in answer to this very mail."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -12,11 +13,14 @@ from pbem.commands.actor import Reply
 from pbem.commands.answers import EVERYDAY_ANSWERS, NO, YES
 from pbem.commands.command import Command, Order
 from pbem.commands.friendly_answers import BEGINS_WITH_BUT, BUT, FriendlyAnswer, friendly_answer
+from pbem.commands.second_thoughts import has_second_thoughts
 from pbem.features.catalog import grammar
 from pbem.features.play.offers import answer_on_board
-from pbem.features.play.suspicions import has_second_thoughts
 from pbem.pipeline.checked_mail import CheckedMail, PasswordAttempt, hash_to_repeat
 from pbem.store.store import Store
+
+_CELL = re.compile(r"(?i)\b[a-z][0-9]{1,2}\b")
+_QUESTION_MARK = re.compile(r"\?(?!\w)")
 
 
 class NoQuestion(Refusal): ...
@@ -56,6 +60,7 @@ class Answered:
 
 
 def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
+    """Raises a Refusal if the answer is unclear. A mail without one keeps its commands."""
     request = mail.request
     commands, prose = request.commands, request.prose
     board = store.boards.find(reply.board or 0)
@@ -69,6 +74,8 @@ def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
             replace(each, doubtful=True) if has_second_thoughts(prose, each) else each
             for each in commands
         ]
+    if is_asked and _declines_with_a_question(reply, commands, prose):
+        raise YesOrNo
     answered = _read_commands(store, mail, reply, commands)
     answered.prose = dict(sorted((prose | answered.prose).items()))
     answered.lines = {place for command in commands for place in command.lines}.difference(
@@ -87,6 +94,8 @@ def _with_friendly_answer(
         return [], prose
     if is_offer and (found.rest or not found.is_clear):  # Beside an offer, most talk is just talk.
         return [], prose
+    if question and question.board and not found.agreed and _CELL.search(found.rest):
+        return [], prose  # "No, l11" corrects the move, and is asked about as any such line is.
     _require_enough(found, question, is_offer=is_offer)
     spec = YES if found.agreed else NO
     rest = {n: text for n, text in prose.items() if n != found.line}
@@ -111,6 +120,15 @@ def _is_taken_back(commands: Sequence[Command], prose: dict[int, str]) -> bool:
             below = " ".join(text for n, text in prose.items() if n > min(answer.lines))
             return bool(BUT.search(below) if answer.spec is NO else BEGINS_WITH_BUT.match(below))
     return False
+
+
+def _declines_with_a_question(
+    reply: Reply, commands: Sequence[Command], prose: dict[int, str]
+) -> bool:
+    """A stranger is invited only once, and "No. Is it hard to learn?" may not mean to decline."""
+    is_invitation = reply.key is not None and reply.key.purpose == Purpose.INVITE
+    says_no = any(each.spec is NO and each.args[0] in EVERYDAY_ANSWERS for each in commands)
+    return is_invitation and says_no and any(map(_QUESTION_MARK.search, prose.values()))
 
 
 def _read_commands(

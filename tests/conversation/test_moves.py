@@ -133,7 +133,7 @@ def test_an_error_beside_a_move_does_not_deny_the_move(club):
 
 def test_a_resignation_among_words_is_asked_about(club):
     host, _ = club.game()
-    host.reply("Good game, well played, I resign").expect("confirm", '"hex resign 101"')
+    host.reply("Good game, well played, I resign").expect("confirm", "Resign this game?")
 
 
 def test_a_move_among_words_is_asked_about_beside_a_setting(club):

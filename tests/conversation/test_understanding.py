@@ -70,6 +70,14 @@ def test_a_correction_is_asked_about(club):
         "c3\nНет, лучше правее",
         "She says I should put\nc3\nbut is that wise?",
         "resign\n\nNo wait, I see a way out",
+        "c3\nOr maybe not. Let me sleep on it",
+        "c3\nOder soll ich außen herum?",
+        "c3\nHold on, one further to the right",
+        "c3\nHow is Anna? Oh, wait",
+        "c3\nActually, the hole above it",
+        "c3\n\nEigentlich lieber eins weiter links",
+        "c3\nDon’t play that yet, I must check something",
+        "Yesterday I wanted\nc3\nand now I am not sure",
     ],
 )
 def test_second_thoughts_in_any_language_play_nothing_and_stay_private(club, text):
@@ -93,7 +101,15 @@ def test_second_thoughts_settle_no_invitation_or_offer(club):
 
 
 @pytest.mark.parametrize(
-    "text", ["d4 was tempting\nc3", "c3\nd4 was tempting", "c3\nSorry, I can't make it on Friday"]
+    "text",
+    [
+        "d4 was tempting\nc3",
+        "c3\nd4 was tempting",
+        "c3\nSorry, I can't make it on Friday",
+        "c3\nHi!\nNo, we never went to Paris",
+        "c3\nNot bad, eh? I can't wait. Don't forget the milk!",
+        "c3\nActually, I am in town. Maybe see you there, or not.",
+    ],
 )
 def test_talk_beside_a_move_is_no_correction(club, text):
     club.game()[0].reply(text).expect("board", "you played c3")
@@ -125,6 +141,8 @@ def test_a_friendly_no(club, text):
         "Yes but not this week",
         "No, I never played",
         "No idea how",
+        "No.\nI have never played it. Could you teach me?",
+        "Yes\nOh hang on, is that the one with dice?",
     ],
 )
 def test_an_unclear_answer_settles_nothing(club, text):
@@ -161,6 +179,62 @@ def test_the_answer_to_a_wish_opens_with_what_to_write(club, text, advice, is_pa
     answer = host.reply(text).expect("info", text)
     assert advice in " ".join(answer.text.split("\n\n")[0].split())
     assert [heard(mail) for mail in guest.unread()] == [[text]] * is_passed
+
+
+def test_an_away_notice_in_any_words_keeps_its_telephone_number(club):
+    host, guest = club.game()
+    to = {"To": host.last["Reply-To"], "In_Reply_To": host.last["Message-ID"]}
+    text = "Sono fuori fino al 3 marzo. Chiamare lo 02 5550 1234."
+    host.write(text, **to).expect("info", "away notice", '"chat"', text)
+    guest.expect_nothing()
+    for own in (f"chat\n{text}", "Ring me on 555 0100"):
+        host.write(own, **to).expect("info", "went to guest")
+        guest.expect("message", "555")
+
+
+def test_a_no_with_another_move_is_asked_about(club):
+    host, guest = club.game()
+    host.reply("c3 please").expect("confirm", "Play c3?")
+    host.reply("no, d4").expect("confirm", "Play d4?")
+    host.reply("yes").expect("board")
+    assert club.moves() == "d4" and heard(guest.expect("board")) == []
+
+
+def test_a_plan_that_speaks_of_the_opponent_never_reaches_them(club):
+    host, guest = club.game()
+    host.reply("c3\nremember: if she takes b2 I go d4").unread()
+    assert club.moves() == "c3" and heard(guest.expect("board")) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Game 101: b2, game 102: c3",
+        "b2 on 101 and c3 on 102",
+        "101 b2 102 c3",
+        "101 b2\n102 c3\nHmm, no",
+    ],
+)
+def test_unclear_moves_for_several_boards_get_one_question(club, text):
+    host = club.member("host")
+    host.write("hex challenge host -size=3\nhex challenge host -size=4").unread()
+    host.write("list").expect("info")
+    host.reply(text).expect("confirm")
+    host.reply("yes")
+    assert (club.moves(101), club.moves(102)) == ("b2", "c3")
+
+
+@pytest.mark.parametrize("command", ["message third", "y challenge new@example.org"])
+def test_the_text_of_a_command_that_waits_never_goes_to_the_opponent(club, command):
+    club.member("third")
+    host, guest = club.game()
+    host.reply(f"{command}\nI am beating guest").expect("confirm")
+    host.reply("yes")
+    guest.expect_nothing()
+    assert (
+        sum("I am beating guest" in mail.text for mail in club.sent if "host@" not in mail["To"])
+        == 1
+    )
 
 
 def test_a_move_sent_twice(club):
@@ -213,7 +287,9 @@ def test_a_command_behind_a_refused_one_is_reported(club):
 
 def test_a_chat_line_gets_no_board_back(club):
     host, _ = club.game()
-    answer = host.reply("Was muss ich tun?").expect("info", "| Was muss", '"vacation 7"', '"help"')
+    answer = host.reply("Was muss ich tun?").expect(
+        "info", "| Was muss", 'such as "', '"show"', '"vacation 7"', '"help"'
+    )
     assert "a b c d e" not in answer.text
     host.reply("c3").expect("board")
 

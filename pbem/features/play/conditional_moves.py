@@ -67,7 +67,9 @@ def _failed_line(line: str, lookups: Lookups) -> Refusal | None:
     if meant and moves and others <= 2:
         return Misuse(meant, meant != words[0])
     foresees = "then" in words and any(("if", move) in pairwise(words) for move in moves)
-    return Misuse("if") if foresees or (len(moves) > 1 and others <= 1) else None
+    # Nobody calls their reader "he", so such a line is not meant for the opponent.
+    is_aside = any(("if", who) in pairwise(words) for who in ("he", "she", "they"))
+    return Misuse("if") if foresees or (len(moves) > 1 and (others <= 1 or is_aside)) else None
 
 
 @CommandSpec(

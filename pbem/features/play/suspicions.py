@@ -6,10 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from pbem.club.board import Board
 from pbem.commands.actor import Reply
-from pbem.commands.answers import NO
 from pbem.commands.command import Command, Order
-from pbem.commands.friendly_answers import BEGINS_WITH_BUT, friendly_answer
 from pbem.commands.grammar import normal
+from pbem.commands.second_thoughts import has_second_thoughts, takes_back
 from pbem.features.play.ambiguity import position_or_none
 from pbem.features.play.moves import move, resign
 from pbem.rules.notation import tidy
@@ -22,7 +21,7 @@ _LOOK_ALIKES = str.maketrans("АВСЕНІЈКМОРТХУΑΒΕΗΙΚΜΝΟΡΤ
 _FILLER = (
     r"(?:ok|okay|so|well|then|now|my|the|next|move|turn|is|it's|i|i'll|i'd|will|like|want|to|go"
     r"|play|put|place|choose|pick|try|take|a|peg|stone|piece|on|at|in|with|for|let's|please|or"
-    r"|thanks|one|mean|meant|column|col)"
+    r"|thanks|no|one|mean|meant|column|col)"
 )
 _ODDLY_WRITTEN = re.compile(
     rf"\W*(?:{_FILLER}\W+)*(?:([a-z])[ ,.:/-]{{0,3}}(?:and )?(?:row )?([0-9]{{1,2}})"
@@ -33,22 +32,20 @@ _PLACES |= {"latter": -1, "last": -1}
 _RESIGNING = re.compile(
     r"(^|[,.!] |\b(gg|ok) |\bi('ll| will| must| hereby| have to)? )(resign|give up)\b"
 )
-_TAKING_BACK = re.compile(
-    r"(^|[,.!-] |no |actually )(no,? wait|wait[,.!]|wait no|hang on(?! to)|(wh)?oo+ps|correction"
-    r"|make (it|that)\b)|(scratch|ignore|cancel|forget) (that|this)"
-    r"|(sorry|no|actually|rather)\b.{0,30}\b(one|hole|cell|square) (below|above|next|to (the|its))"
-    r"|second thoughts?|changed my mind|\bi meant? (the|one|row|column|to play)"
-)
 _HEDGE = re.compile(r"\b(sorry|actually|meant?|wait|instead|rather|no|not|or|better|change)\b")
-_NUMBERED = re.compile(r"\W*([0-9]{3,9})\W+(.*)")
+_BOARD_NUMBER = re.compile(r"\b[0-9]{3,9}\b")
+_BETWEEN_BOARDS = re.compile(r"[,;.] | and |(?<=[0-9]) (?=[0-9]{3})")
 _FEW_WORDS, _SHORT_LINE = 4, 100
 
 
 @dataclass
 class Suspicions:
-    """A mail's commands, with doubtful ones added for what its prose may mean."""
+    """What a mail's prose does to its commands."""
 
-    commands: list[Command]
+    written: list[Command]
+    """The mail's own commands. One that the prose takes back is doubtful now."""
+    suspected: list[Command] = field(default_factory=list)
+    """A doubtful command for each move that the prose may mean."""
     private_lines: set[int] = field(default_factory=set)
     """The lines that only spell a move or weigh several, and so are no message."""
 
@@ -61,7 +58,7 @@ def suspect_moves(
     unsure: Sequence[str],
 ) -> Suspicions:
     """Look for moves in the prose, and on lines that may or may not be quoted."""
-    found = Suspicions([_doubted_if_taken_back(prose, each, reply) for each in commands])
+    found = Suspicions([_doubted_if_taken_back(prose, each) for each in commands])
     for number, lines in _prose_by_board(prose, reply).items():
         board = store.boards.find(number or 0)
         seat = board.seat_of(reply.actor.player) if board else None
@@ -69,7 +66,7 @@ def suspect_moves(
             continue
         orders = {command.spec.order for command in commands if command.board == number}
         if orders <= {Order.MOVE} and number == reply.board:
-            found.commands += [_doubtful(board, text) for text in _unsure_moves(board, unsure)]
+            found.suspected += [_doubtful(board, text) for text in _unsure_moves(board, unsure)]
         if Order.MOVE in orders:
             _suspect_correction(found, board, lines)
         elif orders <= {Order.ANSWER, Order.BEFORE_REPLY}:
@@ -77,20 +74,8 @@ def suspect_moves(
     return found
 
 
-def has_second_thoughts(prose: Mapping[int, str], command: Command) -> bool:
-    """Whether words below the command seem to take it back. A "no" does so in any language."""
-    below = [text for n, text in prose.items() if text and n > min(command.lines, default=n)]
-    if not below or command.spec.takes_text:
-        return False
-    answer = friendly_answer({0: below[0]})
-    says_no = answer is not None and not answer.agreed and command.spec is not NO
-    says_but = command.spec.takes_turn and bool(BEGINS_WITH_BUT.match(below[0]))
-    return says_no or says_but or any(_TAKING_BACK.search(normal(each).lower()) for each in below)
-
-
-def _doubted_if_taken_back(prose: Mapping[int, str], command: Command, reply: Reply) -> Command:
-    is_final = command.spec.takes_turn and command.board == reply.board
-    is_taken_back = is_final and has_second_thoughts(prose, command)
+def _doubted_if_taken_back(prose: Mapping[int, str], command: Command) -> Command:
+    is_taken_back = command.spec.takes_turn and has_second_thoughts(prose, command)
     return replace(command, doubtful=True) if is_taken_back else command
 
 
@@ -102,11 +87,12 @@ def _prose_by_board(prose: Mapping[int, str], reply: Reply) -> dict[int | None, 
         text = (
             normal(line).lower().translate(_LOOK_ALIKES) if re.search("[0-9a-zA-Z]", line) else ""
         )
-        numbered = _NUMBERED.match(text) if listed else None
-        if numbered and int(numbered[1]) in listed:
-            found.setdefault(int(numbered[1]), {})[place] = numbered[2]
-        else:
-            found[reply.board][place] = text
+        board = reply.board
+        for clause in _BETWEEN_BOARDS.split(text) if listed else [text]:
+            board = next((n for n in map(int, _BOARD_NUMBER.findall(clause)) if n in listed), board)
+            lines = found.setdefault(board, {})
+            rest = clause.replace(str(board), "").strip(" :#") if listed else clause
+            lines[place] = f"{lines[place]}, {rest}" if place in lines else rest
     return found
 
 
@@ -130,18 +116,18 @@ def _unsure_moves(board: Board, lines: Sequence[str]) -> list[str]:
 
 def _suspect_correction(found: Suspicions, board: Board, lines: Mapping[int, str]) -> None:
     """Words below a move may take it back, as "sorry, I mean l13" does."""
-    commands = found.commands
+    commands = found.written
     at = next(n for n, c in enumerate(commands) if (c.board, c.spec) == (board.number, move))
     move_line = min(commands[at].lines, default=-1)
     for place, line in lines.items():
-        takes_back = _TAKING_BACK.search(line)
-        if place <= move_line or not (takes_back or len(line) < _SHORT_LINE):
+        is_taken_back = takes_back(line)
+        if place <= move_line or not (is_taken_back or len(line) < _SHORT_LINE):
             continue
         others = [m for m in _mentions(board, board.turn, line) if (m,) != commands[at].args]
         names_one = len(others) == 1 and _ends_clause(others[0], line)
-        if takes_back or names_one or (others and _HEDGE.search(line)):
+        if is_taken_back or names_one or (others and _HEDGE.search(line)):
             commands[at] = replace(commands[at], doubtful=True)
-            commands += [_doubtful(board, text) for text in others[:MOST_CANDIDATES]]
+            found.suspected += [_doubtful(board, text) for text in others[:MOST_CANDIDATES]]
             found.private_lines.add(place)
             return
 
@@ -167,7 +153,7 @@ def _suspect_prose(
         if named and (_oddly_written(line) or all(re.fullmatch(f"{_FILLER},?", w) for w in others)):
             bare.add(place)
     for text, named_on in list(places.items())[:MOST_CANDIDATES]:
-        found.commands.append(_doubtful(board, text, *bare.intersection(named_on)))
+        found.suspected.append(_doubtful(board, text, *bare.intersection(named_on)))
         found.private_lines.update(named_on if len(places) > 1 else bare)
 
 
