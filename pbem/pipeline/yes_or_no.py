@@ -13,6 +13,7 @@ from pbem.commands.actor import Reply
 from pbem.commands.answers import EVERYDAY_ANSWERS, NO, YES
 from pbem.commands.command import Command, Order
 from pbem.commands.friendly_answers import BEGINS_WITH_BUT, BUT, FriendlyAnswer, friendly_answer
+from pbem.commands.request import Request
 from pbem.commands.second_thoughts import has_second_thoughts
 from pbem.features.catalog import grammar
 from pbem.features.play.offers import answer_on_board
@@ -65,23 +66,31 @@ def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
     commands, prose = request.commands, request.prose
     board = store.boards.find(reply.board or 0)
     is_asked = _question_number(reply) or (board and board.awaits_answer_of(reply.actor.player))
-    if is_asked and not (commands or request.faults):
-        commands, prose = _with_friendly_answer(reply, prose)
-    elif is_asked and _is_taken_back(commands, prose):
-        raise YesOrNo
-    elif is_asked:  # A move or a yes would otherwise settle the question at once.
-        commands = [
-            replace(each, doubtful=True) if has_second_thoughts(prose, each) else each
-            for each in commands
-        ]
-    if is_asked and _declines_with_a_question(reply, commands, prose):
-        raise YesOrNo
+    if is_asked:
+        commands, prose = _read_with_prose(request, reply)
     answered = _read_commands(store, mail, reply, commands)
     answered.prose = dict(sorted((prose | answered.prose).items()))
     answered.lines = {place for command in commands for place in command.lines}.difference(
         answered.prose, *(command.lines for command in answered.written)
     )
     return answered
+
+
+def _read_with_prose(request: Request, reply: Reply) -> tuple[list[Command], dict[int, str]]:
+    """Where an answer is due, the prose may give it, or put it in doubt."""
+    commands, prose = request.commands, request.prose
+    if not (commands or request.faults):
+        commands, prose = _with_friendly_answer(reply, prose)
+    elif _is_taken_back(commands, prose):
+        raise YesOrNo
+    else:  # A move or a yes would otherwise settle the question at once.
+        commands = [
+            replace(each, doubtful=True) if has_second_thoughts(prose, each) else each
+            for each in commands
+        ]
+    if _declines_with_a_question(reply, commands, prose):
+        raise YesOrNo
+    return commands, prose
 
 
 def _with_friendly_answer(
@@ -94,13 +103,18 @@ def _with_friendly_answer(
         return [], prose
     if is_offer and (found.rest or not found.is_clear):  # Beside an offer, most talk is just talk.
         return [], prose
-    if question and question.board and not found.agreed and _CELL.search(found.rest):
-        return [], prose  # "No, l11" corrects the move, and is asked about as any such line is.
+    if _names_another_move(found, question):
+        return [], prose
     _require_enough(found, question, is_offer=is_offer)
     spec = YES if found.agreed else NO
     rest = {n: text for n, text in prose.items() if n != found.line}
     answer = replace(Command.of(spec, spec.verb), lines=frozenset([found.line]))
     return [answer], rest | ({found.line: found.rest} if found.rest else {})
+
+
+def _names_another_move(found: FriendlyAnswer, question: Question | None) -> bool:
+    """A line such as "no, l11" stays prose, so that its move is asked about."""
+    return bool(question and question.board and not found.agreed and _CELL.search(found.rest))
 
 
 def _require_enough(found: FriendlyAnswer, question: Question | None, *, is_offer: bool) -> None:
