@@ -6,18 +6,29 @@ import re
 _ABOUT_THE_RECIPIENT = re.compile(
     r"(?<![\d.])[45]\.(1\.[12346]|1\.10|2\.[12]|4\.4)(?!\.?\d)"
     r"|5\.4\.1 recipient address rejected"
-    r"|\b(no such|unknown|invalid|unroute?able) (user|recipient|mailbox|address|local part)"
-    r"|\b(user|recipient|mailbox|address|account|domain)\b.{0,30}"
+    r"|\b(no such|unknown|invalid|unroute?able) (user|recipient|mailbox|address|local part)\b"
+    r"|\b(user|recipient|mailbox|address|domain|e?mail account)\b.{0,40}"
     r"\b(unknown|not found|(does ?n[o']t|do not) (exist|have an? )|couldn't be found|inactive)"
-    r"|\bmailbox (is )?(full|unavailable|disabled|over quota)|no mailbox here",
+    r"|\b(mailbox|user) (is )?(full|disabled|over quota)|no mailbox here"
+    # These are SMTP's stock words for any 550. Whatever follows them is the real cause.
+    r"|\bmailbox (is )?unavailable(?![^(]*[a-z])",
     re.IGNORECASE,
 )
 _ABOUT_US = re.compile(
-    r"(?<![\d.])[45]\.(1\.[78]|7\.\d+)(?!\.?\d)|sender|submission|sending|spam|polic(y|ies)"
-    r"|bl[oa]ck|try again later|limit|authenticat|dmarc|dkim|\bspf\b",
+    r"(?<![\d.])[45]\.(1\.[78]|7\.\d+)(?!\.?\d)"
+    # Who we are.
+    r"|sender|submission|\bsend(ing)?\b|your (account|mailbox|domain|ip)|mail from\b|client host"
+    r"|\b(from|reply-to)\W{1,2}(address|header|domain)|envelope|return-path|\b(helo|ehlo|ptr)\b"
+    # What we may do.
+    r"|authenticat|password|relay(ing)? (access |not )?(denied|permitted)|dmarc|dkim|\bspf\b"
+    r"|spam|polic(y|ies)|bl[oa]ck|gr[ae]ylist|reputation|abuse|open relay"
+    # How much, and when.
+    r"|(?<!mailbox size )limit|\brate\b|too (many|quickly)|try (again )?later",
     re.IGNORECASE,
 )
 _ADDRESS_OR_LINK = re.compile(r"\S*(@|://)\S*")
+# In lower case, unlike Exchange's STOREDRV.Submission.Exception.
+_HOST = re.compile(r"(?<![\w.-])([a-z0-9-]+\.)+[a-z]{2,}\b")
 _KEY_LIKE = re.compile(r"[A-Za-z0-9]{20,}")
 LONGEST_REASON = 400
 
@@ -29,7 +40,7 @@ def names_recipient(reason: str) -> bool:
 
 
 def without_addresses(reason: str) -> str:
-    return _ADDRESS_OR_LINK.sub("address", reason)
+    return _HOST.sub("host", _ADDRESS_OR_LINK.sub("recipient", reason))
 
 
 def as_reason(text: str) -> str:

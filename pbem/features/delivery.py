@@ -21,6 +21,8 @@ FAILURES_TO_SUSPEND = 3
 _FAILURES_COUNT_FOR = 60 * DAY
 _RESENDS_COUNT_FOR = 30 * DAY
 _NOTICEABLE_WAIT = 60
+_LONG_STANDSTILL = 7 * DAY
+"""No server can tell a forged bounce from a true one, so after this the operator must judge."""
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,9 @@ def failed_by_our_fault(tx: Transaction, player: Player, board: Board | None) ->
     if board.clock and board.terms.days and board.seat_of(player.number) == board.turn:
         board.clock.since, board.clock.reminders = None, []  # This turn has cost nothing so far.
         tx.store.boards.save(board)
+        if board.stage == "open" and tx.now - board.changed_at > _LONG_STANDSTILL:
+            problem = "A turn has lasted over a week, and its clock was set back for lost mail."
+            warn_operator(tx, problem, f"Board {board.number} waits for {player.address}.")
     counters, subject = tx.store.counters, f"{player.number} {board.number} {board.revision}"
     counters.add("resend", subject, tx.now + _RESENDS_COUNT_FOR)
     delay = min(DAY, 5 ** counters.count("resend", subject, tx.now))

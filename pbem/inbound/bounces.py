@@ -59,7 +59,9 @@ _ACTION = re.compile(r"^Action ?: *(\w+)", re.IGNORECASE | re.MULTILINE)
 _STATUS = re.compile(r"^Status ?: *(\d\.\d+\.\d+)", re.IGNORECASE | re.MULTILINE)
 _DIAGNOSIS = re.compile(r"^Diagnostic-Code ?:(?:[ \w-]{1,30};)?(.*(?:\n[ \t].*)*)", re.I | re.M)
 _SERVERS_ANSWER = re.compile(r"(?<![\d.])5(?:\d\d[ -]|\.\d\.\d).*(?:\n.+){0,3}")
-_RETURNED_COPY = re.compile(r"^\W{0,4}(?:Received|Message-ID|Return-Path|X-PBeM-\w+):", re.I | re.M)
+_RETURNED_COPY = re.compile(
+    r"^\W{0,4}(?:Received|Message-ID|Return-Path|DKIM-Signature|X-PBeM-\w+):", re.I | re.M
+)
 _NAMED_ID = re.compile(
     r"message-id\W{0,12}?(<[^<>]{3,300}>|[\w.=+-]{1,200}@[\w.-]+)", re.IGNORECASE
 )
@@ -85,7 +87,7 @@ def read_bounce(message: Part, subject: str) -> tuple[tuple[str, ...], str]:
 def _text_of(part: Part) -> str:
     if part.children or not part.media_type.startswith(("text/", "message/")):
         return ""
-    text = part.text()[:_READ_OF_EACH_PART].replace("\r", "").replace("=\n", "")
+    text = "\n".join(part.text()[:_READ_OF_EACH_PART].splitlines()).replace("=\n", "")
     return text.replace("&lt;", "<").replace("&gt;", ">")
 
 

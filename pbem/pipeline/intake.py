@@ -187,7 +187,7 @@ class Intake:
             return None
         ids = parsed.bounced_ids
         if failed := {each: its for each in ids if (its := runner.keyring.read_message_id(each))}:
-            count = partial(count_bounce, failed=failed, reason=parsed.bounce_reason)
+            count = partial(count_bounce, failed=failed, report=parsed)
             return Verdict.TAKEN, await runner.submit(count)
         if is_probe(parsed) and envelope.route != "imap":
             await runner.submit(lambda tx: note_probe(tx.store, parsed))

@@ -23,9 +23,9 @@ def robot_sign(config: Config, mail: ParsedMail, envelope: Envelope) -> str | No
     return mail.robot or (None if mail.sender else "no sender")
 
 
-def count_bounce(tx: Transaction, failed: dict[str, Key], reason: str) -> str:
+def count_bounce(tx: Transaction, failed: dict[str, Key], report: ParsedMail) -> str:
     """`failed` has the ids of our own that a report names. Returns a line for the log."""
-    store = tx.store
+    store, reason = tx.store, report.bounce_reason
     key = _first_report_of(tx, failed)
     if key is None:
         return "a bounce that we have had before"
@@ -34,7 +34,9 @@ def count_bounce(tx: Transaction, failed: dict[str, Key], reason: str) -> str:
     address = player.address if player and key.purpose != Purpose.CONFIRM else None
     summary = f"a bounce of our mail{f' to <{address}>' if address else ''}: {reason}"
     if not is_their_fault:
-        warn_operator(tx, "Mail comes back, and not for a bad address. There was", summary)
+        if store.players.speaks_for(report.sender, key.player):  # So the mail did reach them.
+            return f"not believed, as the player sent it: {summary}"
+        warn_operator(tx, "Mail comes back, and not for a bad address.", f"There was {summary}")
     if player is None:
         return summary
     store.mail_log.add(player.number, LogEntry(tx.now, "bounced", address or "", key.board, reason))

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main
+from pbem.features.operator.status import recent_warnings
 from pbem.transport.sending.results import SendStatus, classify_refusal
 from pbem.transport.sending.sender import retry_now
 from tests.conversation.club import DAY, play
@@ -112,6 +113,7 @@ def test_a_rejected_mail_holds_up_no_other_and_its_board_comes_anew(club, player
         {"status": "5.7.26", "diagnosis": "550-5.7.26 This mail is unauthenticated"},
         {"status": "5.7.705", "diagnosis": "550 Access denied, tenant has exceeded threshold"},
         {"status": "5.9.9"},
+        {"status": "5.2.1", "diagnosis": "550 5.2.1 The user is receiving mail at a rate that"},
     ],
 )
 def test_a_bounce_by_our_fault_stops_the_clock_and_the_board_comes_again(club, players, report):
@@ -127,6 +129,34 @@ def test_a_bounce_by_our_fault_stops_the_clock_and_the_board_comes_again(club, p
     host.expect_nothing()
     assert report["status"] in warnings(club)
     assert days_until_the_end(club) == 1
+
+
+def test_our_signature_in_the_returned_copy_is_no_part_of_the_reason(club, players):
+    _, guest = players
+    text = "Unable to deliver your message.\n550: User unknown\n\nDKIM-Signature: v=1; b=x\n"
+    text += f"Message-ID: {guest.last['Message-ID']}"
+    raw, _ = club.compose("MAILER-DAEMON@example.org", text, Subject="Failure Notice")
+    club.deliver(raw, sender="")
+    assert "with 1 of the 3 failures" in admin(club, "player", "guest")
+
+
+def test_a_player_gains_no_time_by_sending_a_bounce_themselves(club, players):
+    host, _ = players
+    club.wait(0.75)
+    host.reply("550 5.7.1 Message rejected", Subject="Undeliverable: Hex Board 101")
+    assert days_until_the_end(club) == 0.25
+
+
+def test_the_operator_hears_whose_turn_keeps_being_set_back(club, players):
+    host, _ = players
+    for _ in range(8):
+        assert "over a week" not in warnings(club)
+        club.wait(0.9, step=DAY)
+        bounce(club, host.unread()[-1].raw, status="5.7.1")
+        club.runner.perform(lambda tx: retry_now(tx.store, tx.now))
+        club.flush()
+    assert "Board 101 waits for host@" in warnings(club)
+    assert all(text.endswith(".") for text in recent_warnings(club.store, club.now))
 
 
 def test_a_request_for_a_vacation_waits_for_the_relay(club, players):
