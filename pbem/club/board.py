@@ -84,6 +84,8 @@ class Board:
     tournament: int | None = None
     on_ladder: bool = False
     """Seat 0 has challenged seat 1 for a place on the game's ladder."""
+    ladder_places: dict[int, int] = field(default_factory=dict)
+    """Where its players stood on the ladder when it ended, for a correction to go back to."""
     unechoed: bool = False
     """Whether the last change was a move whose player is sent no board for it."""
     moves: list[Move] = field(default_factory=list)

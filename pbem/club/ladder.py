@@ -1,6 +1,6 @@
 """The rules of a ladder, which is a list of players with the best first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 REACH = 10
 """How many places above themselves a player may challenge."""
@@ -17,3 +17,11 @@ def after_game(
         after.remove(winner)
         after.insert(after.index(loser), winner)
     return [player for player in after if not (on_time and player == loser)]
+
+
+def put_back(order: Sequence[int], places: Mapping[int, int]) -> list[int]:
+    """`places` count from 0. The other players keep their order."""
+    after = [player for player in order if player not in places]
+    for player in sorted(places, key=places.__getitem__):
+        after.insert(places[player], player)
+    return after

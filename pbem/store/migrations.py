@@ -224,3 +224,8 @@ def format_2_booked_vacations(db: Database) -> None:
     db.execute(
         "CREATE INDEX players_by_vacation ON players (json_extract(vacation, '$.starts_at'))"
     )
+
+
+@migrations()
+def format_2_ladder_places(db: Database) -> None:
+    db.execute("ALTER TABLE boards ADD COLUMN ladder_places JSON TEXT NOT NULL DEFAULT '{}'")

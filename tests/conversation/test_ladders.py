@@ -1,6 +1,6 @@
 """Ladders, and seeks for a range of ratings."""
 
-from pbem.features.operator import admin
+from pbem.features.operator import admin, correcting
 from pbem.features.play.turns import end_board
 from tests.conversation.club import play
 
@@ -54,6 +54,33 @@ def test_a_loss_on_time_leaving_and_erasure_take_a_player_off(club):
     first.write("y ladder export")
     assert b"1,p1,0,0\r\n" in list(first.unread()[-1].message.walk())[-1].get_payload(decode=True)
     assert club.store.ladders.order("y") == [1]
+
+
+def correct(club, winner):
+    plan = correcting.plan_correction(club.store, 101, winner, drawn=winner is None)
+    club.runner.perform(lambda tx: correcting.correct_result(tx, plan))
+    club.flush()
+    return club.store.ladders.order("y")
+
+
+def test_the_ladder_follows_each_correction_of_a_result(club):
+    first, _, third, _ = climbers(club, 4)
+    third.write("y ladder challenge p1")
+    club.runner.perform(lambda tx: end_board(tx, tx.store.boards.get(101), "time", 0))
+    assert club.store.ladders.order("y") == [3, 2, 4]
+    assert correct(club, None) == [1, 2, 3, 4]
+    assert "now in place 1" in first.unread()[-1].words
+    assert correct(club, "p3") == [3, 1, 2, 4]
+    assert correct(club, "p1") == [1, 2, 3, 4]
+
+
+def test_a_correction_brings_nobody_back_who_has_left(club):
+    first, second, _ = climbers(club, 3)
+    second.write("y ladder challenge p1")
+    club.runner.perform(lambda tx: end_board(tx, tx.store.boards.get(101), "time", 0))
+    second.write("y ladder leave")
+    club.runner.perform(lambda tx: admin.ban(tx, first.address))
+    assert correct(club, "p1") == [3]
 
 
 def test_many_ladder_games_may_end_at_once(club):

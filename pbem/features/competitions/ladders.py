@@ -1,7 +1,7 @@
 """Each game's standing ladder."""
 
 from pbem.club.board import Board
-from pbem.club.ladder import MOST_CHALLENGES, REACH, after_game
+from pbem.club.ladder import MOST_CHALLENGES, REACH, after_game, put_back
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.club.terms import Terms
@@ -121,13 +121,34 @@ def _require_challenge(view: LadderView, player: Player, other: Player) -> None:
 
 
 def move_on_ladder(tx: Transaction, board: Board) -> None:
-    if not board.on_ladder or board.winner is None:
+    if not board.on_ladder:
         return
-    before = tx.store.ladders.order(board.game)
-    winner, loser = board.players[board.winner], board.players[1 - board.winner]
-    after = after_game(before, winner, loser, climbs=board.winner == 0, on_time=board.end == "time")
-    tx.store.ladders.set_order(board.game, after)
-    for number in set(board.players).intersection(before):
-        place = after.index(number) + 1 if number in after else None
+    order = before = tx.store.ladders.order(board.game)
+    board.ladder_places = {each: before.index(each) for each in board.players if each in before}
+    tx.store.boards.save(board)
+    if board.winner is not None:
+        winner, loser = board.players[board.winner], board.players[1 - board.winner]
+        on_time = board.end == "time"
+        order = after_game(before, winner, loser, climbs=board.winner == 0, on_time=on_time)
+        tx.store.ladders.set_order(board.game, order)
+    for number in board.ladder_places:
+        place = order.index(number) + 1 if number in order else None
         player, title = tx.store.players.get(number), board.rules.title
         tx.footnote(player, "ladder_place", board, game=board.game, title=title, place=place)
+
+
+def correct_ladder(tx: Transaction, old: Board, board: Board) -> None:
+    """Take back a climb and a removal that the `old` result caused, then follow the new one."""
+    if not board.on_ladder:
+        return
+    order, back = tx.store.ladders.order(board.game), {}
+    for number, place in board.ladder_places.items():
+        player, seat = tx.store.players.get(number), board.seat_of(number)
+        now = order.index(number) if number in order else None
+        has_left = player.stopped or player.banned or player.kind == "erased"
+        if old.end == "time" and seat != old.winner and not has_left:
+            back[number] = place if now is None else min(place, now)
+        elif seat == old.winner == 0 and now is not None:
+            back[number] = max(place, now)
+    tx.store.ladders.set_order(board.game, put_back(order, back))
+    move_on_ladder(tx, board)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from pbem.club.board import Board
 from pbem.club.rating import Rating, Strength
+from pbem.features.competitions.ladders import correct_ladder
 from pbem.features.competitions.tournaments import record_correction
 from pbem.features.operator.admin import CannotDo, seat_called
 from pbem.features.ratings import count_result, first_rating, is_rated, rating_of
@@ -54,10 +55,12 @@ def correct_result(tx: Transaction, correction: Correction) -> None:
     board = tx.store.boards.get(correction.old.number)
     if (board.end, board.winner) != (correction.old.end, correction.old.winner):
         raise CannotDo(f"board {board.number} has just been corrected")
+    before = replace(board)
     board.end, board.winner = correction.new.end, correction.new.winner
     tx.store.boards.save(board)
     tx.record_event(board, "corrected")
     record_correction(tx, board)
+    correct_ladder(tx, before, board)
     for was, now in correction.ratings:
         player = tx.store.players.get(was.player)
         if player.kind == "erased":
