@@ -135,8 +135,8 @@ class CommandSpec:
     """Names the address or player who must prove the command, if that is not its sender."""
     on_reply: "Callable[[Command, Command], Command | None] | None" = None
     """Given this command as a question holds it, and one written in reply: what that settles."""
-    on_no: "Callable[[CommandContext], None] | None" = None
-    """Runs when a question that holds this command is turned down."""
+    on_no: "Callable[[CommandContext], Notice | None] | None" = None
+    """Runs when a question that holds this command is turned down. It may give the answer."""
     handler: "Callable[[CommandContext], None] | None" = None
     """None for a word that the pipeline reads by itself, such as `yes`."""
 

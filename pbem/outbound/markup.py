@@ -110,7 +110,8 @@ def _wrapped(line: str) -> list[str]:
 def _filled(paragraph: str, width: int = WIDTH) -> str:
     if len(paragraph) <= width:
         return paragraph
-    first, *rest = _UNBREAKABLE.findall(paragraph)
+    pieces = _UNBREAKABLE.findall(paragraph)
+    first, *rest = (word for each in pieces for word in _within(each, width))
     lines = [first]
     for word in rest:
         if len(lines[-1]) + len(word) < width:
@@ -118,3 +119,8 @@ def _filled(paragraph: str, width: int = WIDTH) -> str:
         else:
             lines.append(word)
     return "\n".join(lines)
+
+
+def _within(piece: str, width: int) -> list[str]:
+    """A quotation that no line can hold, such as a long guest list, is broken at its spaces."""
+    return textwrap.wrap(piece, width, break_long_words=False, break_on_hyphens=False)

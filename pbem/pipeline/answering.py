@@ -60,7 +60,7 @@ def send_nothing_done(tx: Transaction, resolved: ResolvedMail, outcome: Outcome)
     is_open = reply.question and reply.question.kind == "confirm" and credentials.answers_confirm
     if reply.question and resolved.answered.agreed is False:
         board = visible_board(tx, reply.actor, reply.question.board)
-        tx.send(Notice(reply.actor.to, "answers.dropped", board=board))
+        tx.send(outcome.answer_to_no or Notice(reply.actor.to, "answers.dropped", board=board))
     elif reply.question and is_open and (resolved.hint is None or resolved.hint.wording == "help"):
         send_question(tx, reply.actor, reply.question, again=True)
     elif tx.news.kept_key:

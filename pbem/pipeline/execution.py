@@ -13,6 +13,7 @@ from pbem.commands.command import Command, CommandContext, Needs, Order
 from pbem.features.accounts.addresses import add_alias
 from pbem.features.catalog import grammar
 from pbem.features.consequences import apply_consequences
+from pbem.outbound.events import Notice
 from pbem.pipeline import rate_limits
 from pbem.pipeline.decision import Decision, Situation, decide
 from pbem.pipeline.resolution import ResolvedMail, Step
@@ -45,6 +46,7 @@ class Outcome:
     choices: list[list[Step]] = field(default_factory=list)
     ignored: list[Step] = field(default_factory=list)
     """Their actor is shut out, or may get no more answers."""
+    answer_to_no: Notice | None = None
     message_takers: list[Callable[[str], object]] = field(default_factory=list)
     revisions_on_arrival: dict[int, int] = field(default_factory=dict)
     message: str = ""
@@ -73,7 +75,7 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     """Run what may run. Whatever else there is to tell the sender is left in the outcome."""
     outcome, holder = Outcome(), resolved.credentials.holder
     stranger = holder.number if holder and holder.kind == "stranger" else None
-    _settle_question(tx, resolved)
+    _settle_question(tx, resolved, outcome)
     for step in resolved.steps:
         _decide_and_run(tx, resolved, step, outcome)
     apply_consequences(tx)
@@ -87,14 +89,15 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     return outcome
 
 
-def _settle_question(tx: Transaction, resolved: ResolvedMail) -> None:
+def _settle_question(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
     question, agreed = resolved.reply.question, resolved.answered.agreed
     if question is None or agreed is None:
         return
     tx.store.questions.settle(question)
     for command in () if agreed else map(grammar().restore, question.commands):
         if command.spec.on_no:
-            command.spec.on_no(_context(tx, resolved, Step(command, resolved.reply.actor)))
+            context = _context(tx, resolved, Step(command, resolved.reply.actor))
+            outcome.answer_to_no = command.spec.on_no(context)
 
 
 def _decide_and_run(tx: Transaction, resolved: ResolvedMail, step: Step, outcome: Outcome) -> None:

@@ -132,7 +132,7 @@ def test_a_faulty_command_is_explained(club, line, words):
     club.member("host").write(line).expect("error", words)
 
 
-@pytest.mark.parametrize("day", ["2027-01-18", '"18 Jan"'])
+@pytest.mark.parametrize("day", ["2027-01-18", '"18 Jan"', '"Mon 18 Jan 2027"'])
 def test_a_tournament_with_a_date_waits_for_it(club, day):
     host = club.member("host")
     host.write(f"hex tournament -size=3 -players=2 -start={day}").expect("info", "18 Jan 2027")
@@ -142,6 +142,41 @@ def test_a_tournament_with_a_date_waits_for_it(club, day):
     assert not running(club)
     club.wait(0.25)
     assert len(running(club)) == 1
+
+
+@pytest.mark.parametrize(
+    ("day", "event", "words"),
+    [
+        ("Tomorrow", "info", "Sat 16 Jan 2027"),
+        ("1.2.2027", "error", "day or the month first"),
+        ("01-02-2027", "error", "day or the month first"),
+        ('"Tuesday 18 January"', "error", "does not fit its date"),
+        ("18 Jan", "error", "needs quotes"),
+    ],
+)
+def test_the_answer_says_what_became_of_a_start_date(club, day, event, words):
+    club.member("host").write(f"hex tournament -start={day}").expect(event, words)
+
+
+def test_a_guest_who_declines_is_told_so_and_may_still_join(club):
+    club.member("host").write("hex tournament -name=Cup guest@example.org")
+    guest = club.person("guest")
+    guest.reply("decline", guest.inbox[0]).expect("info", 'turned down Hex tournament 1 ("Cup")')
+    guest.reply("join").expect("info", "You have entered")
+
+
+def test_a_long_guest_list_is_wrapped_in_the_question(club):
+    guests = " ".join(f"guest-{number}@example.org" for number in range(12))
+    host = club.person("host")
+    question = host.write(f"hex tournament {guests}").expect("confirm", guests)
+    assert max(map(len, question.text.splitlines())) <= 72
+    unmarked = f"yes\n\n{question.text}"
+    host.write(unmarked, To=question["Reply-To"]).expect("info", "12 invitations")
+    assert club.store.tournaments.find(2) is None
+
+
+def test_a_number_before_the_verb_is_shown_the_right_form(club):
+    club.member("host").write("tournament 1 roster").expect("error", "tournament roster 1")
 
 
 def test_an_announcement_reaches_all_players_and_runs_no_command(club):

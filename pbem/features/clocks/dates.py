@@ -8,9 +8,11 @@ from pbem.club.refusal import Refusal
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"(?:the )?\d\d?(?:st|nd|rd|th|\.)?"
 _IN_NUMBERS = r"(\d\d?)[./](\d\d?)(?:[./](\d{4}|\d\d)?)?"
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY = rf"(?:{'|'.join(_WEEKDAYS)})[a-z]{{0,6}}[.,]? "
 _DATE = (
-    rf"\d{{4}}-\d\d?-\d\d?|{_IN_NUMBERS}"
-    rf"|(?:{_DAY} ?(?:of )?{_MONTH}|{_MONTH} ?{_DAY})(?:,? \d{{4}})?"
+    rf"(?:{_WEEKDAY})?(?:\d{{4}}[./-]\d\d?[./-]\d\d?|\d\d?-\d\d?-\d{{4}}|{_IN_NUMBERS}"
+    rf"|(?:{_DAY}(?: ?(?:of )?|-){_MONTH}|{_MONTH} ?{_DAY})(?:(?:,? |-)\d{{4}})?)"
 )
 DATES = re.compile(
     rf"(?:from )?(?P<first>{_DATE}|{_DAY})?(?: ?(?:-|to|until|till|through) ?| |^)"
@@ -20,6 +22,10 @@ DATES = re.compile(
 
 
 class AmbiguousDate(Refusal):
+    text: str
+
+
+class WrongWeekday(Refusal):
     text: str
 
 
@@ -45,7 +51,14 @@ def read_dates(text: str, today: date) -> tuple[date, date]:
         raise BadDates from None
     if not (first <= last and today <= last and (last - first).days < 200 and last.year < 3000):
         raise BadDates
+    _check_weekday(has_first, first)
+    _check_weekday(found["last"], last)
     return first, last
+
+
+def _check_weekday(text: str | None, day: date) -> None:
+    if text and text[:3] in _WEEKDAYS and text[:3] != _WEEKDAYS[day.weekday()]:
+        raise WrongWeekday(text)
 
 
 def _next(text: str, today: date) -> date:
@@ -56,7 +69,8 @@ def _next(text: str, today: date) -> date:
 def _date(text: str, default: date) -> date:
     from dateutil.parser import parse  # It is slow to load, and seldom needed.
 
-    if numbers := re.fullmatch(_IN_NUMBERS, text):
+    text = re.sub(_WEEKDAY, "", text)
+    if numbers := re.fullmatch(_IN_NUMBERS, text.replace("-", "/")):
         one, other = int(numbers[1]), int(numbers[2])
         if one != other and max(one, other) <= 12:
             raise AmbiguousDate(text)

@@ -14,6 +14,7 @@ from pbem.features.competitions.tournaments import (
     save_and_advance,
     withdraw_entrant,
 )
+from pbem.outbound.events import Notice
 from pbem.transaction import Transaction
 
 _MOST_LISTED = 50
@@ -50,12 +51,14 @@ def _joined_in_reply(asked: Command, written: Command) -> Command | None:
     return asked if written.spec is asked.spec and written.args in ((), asked.args) else None
 
 
-def _decline(ctx: CommandContext) -> None:
+def _decline(ctx: CommandContext) -> Notice | None:
     tournament = ctx.tx.store.tournaments.find(int(ctx.args[0]))
-    if ctx.player and tournament and ctx.player.number in tournament.unanswered:
-        note_answer(ctx.tx, f"tournament {tournament.number}", ctx.player)
-        tournament.guests.declined.append(ctx.player.number)
-        ctx.tx.store.tournaments.save(tournament)
+    if not (ctx.player and tournament and ctx.player.number in tournament.unanswered):
+        return None
+    note_answer(ctx.tx, f"tournament {tournament.number}", ctx.player)
+    tournament.guests.declined.append(ctx.player.number)
+    ctx.tx.store.tournaments.save(tournament)
+    return Notice(ctx.to, "tournaments.declined", {"tournament": view_of(ctx.tx, tournament)})
 
 
 @CommandSpec(

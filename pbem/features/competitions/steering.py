@@ -68,6 +68,8 @@ def _failed_command(line: str, lookups: Lookups) -> Refusal | None:
     match words[words[0] in game_spellings() :]:
         case ["tournament", verb, *rest] if verb in _VERBS and (not rest or rest[0].isdecimal()):
             return OrganiserMisuse(verb)
+        case ["tournament", number, verb] if verb in _VERBS and number.isdecimal():
+            return OrganiserMisuse(verb)
     return None
 
 
