@@ -4,9 +4,7 @@ BIN = $(VENV)/bin
 
 .PHONY: run demo test lint bench
 
-# The engine compiles itself meanwhile, so that the first game against it need not wait.
 run: $(VENV)/has-engine
-	@echo pbem_load hex | nice $(BIN)/pbem engine twixt >/dev/null 2>&1 &
 	$(BIN)/pbem serve $(ARGS)
 
 demo: $(VENV)/has-base

@@ -22,7 +22,7 @@ ENV PATH=/opt/pbem/bin:$PATH \
 USER pbem
 WORKDIR /var/lib/pbem
 # The engine compiles itself now, so that the first game against it need not wait.
-RUN echo pbem_load hex | pbem engine twixt
+RUN python -m pbem.engine.warm_up
 VOLUME /var/lib/pbem
 ENTRYPOINT ["pbem"]
 CMD ["serve"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pbem.club.keys import Purpose
 from pbem.commands.slots import Lookups
 from pbem.features.catalog import grammar
 from tests.conversation.club import Club
@@ -53,15 +54,19 @@ def test_the_readme_shows_a_real_exchange(tmp_path):
 
 
 def test_every_command_is_in_the_manual():
-    context = Lookups({"host", "guest"}.__contains__, lambda board: "hex")
+    contexts = [
+        Lookups({"host", "guest"}.__contains__, lambda board: "hex", purpose=purpose)
+        for purpose in (None, Purpose.PUZZLE)
+    ]
     text = "".join(
         (ROOT / "docs" / name).read_text()
-        for name in ("players.md", "pbmserv.md", "competitions.md")
+        for name in ("players.md", "pbmserv.md", "competitions.md", "puzzles.md")
     )
     verbs = set()
     for example in re.findall(r"`([^`\n]+)`", text):
         bare = re.sub(r"\[.*\]|…", "", example)
         line = " ".join(FILLINGS.get(word, word) for word in bare.split())
         for form in (line, f"hex {line}"):
-            verbs |= {command.verb for command in grammar().commands_in(form, context)}
+            for context in contexts:
+                verbs |= {command.verb for command in grammar().commands_in(form, context)}
     assert {verb for verb, spec in grammar().specs.items() if spec.forms and spec.handler} <= verbs

@@ -1,16 +1,13 @@
-"""How the hot loops are compiled, and where the compiled code is kept."""
+"""How the hot loops are compiled."""
 
-import hashlib
-import os
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from pbem.engine.cache import CACHE
 
 Ints = NDArray[np.int32]
 Bytes = NDArray[np.int8]
@@ -20,43 +17,8 @@ Records = NDArray[Any]
 """An array with named fields."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-PACKAGE = Path(__file__).parent
-
-
-def _cache_homes() -> Iterator[Path]:
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        yield Path(chosen)
-    yield PACKAGE / "__pycache__"
-    with suppress(RuntimeError):  # no home
-        yield Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pbem")
-    yield Path(tempfile.gettempdir())
-
-
-def _cache_folder() -> Path | None:
-    """A folder that only this user can write to, since what lies there is run.
-
-    It is named after the source: Numba misses a change in a function called from another file.
-    """
-    source = b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
-    name = f"pbem-engine-{hashlib.sha256(source).hexdigest()[:16]}"
-    for home in _cache_homes():
-        folder = home / name
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            status = folder.lstat()
-        except OSError:
-            continue
-        private = os.name != "posix" or (
-            status.st_uid == os.getuid() and not status.st_mode & 0o022
-        )
-        if private and os.access(folder, os.W_OK):
-            return folder
-    return None
-
-
-_CACHE = _cache_folder()
-if _CACHE:
-    numba.config.CACHE_DIR = str(_CACHE)  # type: ignore[attr-defined]
+if CACHE:
+    numba.config.CACHE_DIR = str(CACHE)  # type: ignore[attr-defined]
 
 # Compiled code allocates nothing, so it can do without Numba's costly reference counts.
 _OPTIONS: dict[str, Any] = {
@@ -86,7 +48,7 @@ def _compile(function: Function, **options: Any) -> Function:
 
 def compiled(function: Function) -> Function:
     """Compile a function that Python calls."""
-    return _compile(function, cache=_CACHE is not None, **_OPTIONS)
+    return _compile(function, cache=CACHE is not None, **_OPTIONS)
 
 
 def inner(function: Function) -> Function:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
+from pbem.engine.cache import compiling
 from pbem.engine.cells.search import CellSearch
 from pbem.engine.cells.styles import STYLES
 from pbem.engine.plain import PlainSearch
@@ -62,8 +63,9 @@ class Player:
 
     def prepare(self, position: TurnPosition) -> None:
         """Compile this game's code, or load it, so that no move has to wait for that."""
-        self.search(position, 1).simulate(1)
-        self.solver(position)
+        with compiling(type(position).__name__):
+            self.search(position, 1).simulate(1)
+            self.solver(position)
 
     def choose(self, position: TurnPosition, terms: Terms) -> str:
         """A legal move in a game that is still on, or `resign`."""

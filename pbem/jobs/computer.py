@@ -11,7 +11,7 @@ from pbem.club.terms import LEVELS
 from pbem.features.challenges.engines import computer_level
 from pbem.features.computer import carry_out, is_current
 from pbem.features.delivery import warn_operator
-from pbem.jobs.gtp import EngineFailed, OutsideEngine, OwnEngine, Turn
+from pbem.jobs.gtp import EngineFailed, OutsideEngine, OwnEngine, Turn, start_compiling
 from pbem.jobs.reviews import Reviewer
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.engine_tasks import EngineTask
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 
 async def run_computer(runner: TransactionRunner) -> None:
+    await start_compiling()
     computer = _Computer(runner)
     reviewer = Reviewer(runner, computer.own)
     changed = asyncio.Event()

@@ -172,6 +172,21 @@ class Program:
         return process
 
 
+async def start_compiling() -> None:
+    """Have our engine compile itself in the background, if it has not since it was installed."""
+    with suppress(OSError):  # Then it compiles when it is first needed.
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "pbem.engine.warm_up", "--background"),
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.DEVNULL,
+            stderr=asyncio.subprocess.DEVNULL,
+            env=_environment(os.environ),
+            start_new_session=True,
+        )
+        os.setpriority(os.PRIO_PGRP, process.pid, NICENESS)
+        await process.wait()
+
+
 def _environment(ours: Mapping[str, str]) -> dict[str, str]:
     return {"OPENBLAS_NUM_THREADS": "1"} | {name: ours[name] for name in _PASSED_ON if name in ours}
 
@@ -234,8 +249,8 @@ class OwnEngine:
         position = turn.position()
         command = form.format("bw"[position.side_of(position.to_move)], seconds)
         async with self._loaded(turn) as program:
-            # The solver is compiled when it is first asked.
-            return msgspec.json.decode(await program.ask(command, COMPILE_SECONDS), type=kind)
+            answer = await program.ask(command, seconds + GRACE_SECONDS)
+            return msgspec.json.decode(answer, type=kind)
 
     async def close(self) -> None:
         if self._program:

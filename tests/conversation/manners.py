@@ -39,7 +39,8 @@ def _check_paragraph(paragraph):
     assert all(len(line) <= 78 or "://" in line for line in lines), paragraph
     is_prose = not paragraph.startswith((" ", "|"))
     for width in range(40, 80, 5) if is_prose else ():
-        lines += textwrap.wrap(paragraph, width, break_on_hyphens=False)
+        # Mail programs wrap at spaces, and keep a link whole.
+        lines += textwrap.wrap(paragraph, width, break_on_hyphens=False, break_long_words=False)
     for line in set(lines):
         assert not _is_command(line), f"{line!r} reads as a command in:\n{paragraph}"
 

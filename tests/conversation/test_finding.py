@@ -134,7 +134,7 @@ def test_export_mails_all_of_a_players_games(club):
     found = [game.record.moves for file in files for game in read_records(file.get_content())]
     assert found == [("c3", "b2"), ("a1",), ("c3", "swap")]
     host.write("export").expect("info")
-    host.write("export").expect("error", "3 times a day")
+    host.write("export").expect("error", "3 times within a day")
 
 
 def test_an_answer_to_a_spectator_is_still_about_the_board(club):
