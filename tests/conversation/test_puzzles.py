@@ -101,6 +101,18 @@ def test_a_puzzles_move_reaches_no_board_and_its_words_are_talk_there(club):
     guest.expect("message", "next")
 
 
+@pytest.mark.parametrize("word", ["hint", "Undo", "show", "try again"])
+def test_a_boards_words_in_reply_to_a_puzzle_are_about_the_puzzle(club, word):
+    host, _ = club.game()
+    host.reply("hex learn").expect("puzzle")
+    host.reply(word).expect("puzzle", "Here is the lesson again", "Lesson 1 of")
+    puzzle = puzzle_of(host.reply("hex puzzle").expect("puzzle"))
+    host.reply(wrong_move(puzzle)[0]).expect("puzzle", "does not win")
+    again = host.reply(word).expect("puzzle", "Here is the position again")
+    assert puzzle.diagram.position().diagram() in again.text
+    host.reply(solution_of(puzzle).line[0]).expect("puzzle", "wins")
+
+
 def test_a_forwarded_puzzle_is_not_the_friends_to_answer(club, given):
     ann, puzzle = given()
     friend = club.member("friend")

@@ -41,7 +41,7 @@ def next_lesson(tx: Transaction, player: Player, game: str) -> Notice:
     """The first one that is not done. After the last they begin anew."""
     for lesson in lessons_of(game):
         if not assign(tx, player, game, lesson.id).result:
-            return _lesson_notice(tx, player, lesson)
+            return lesson_notice(tx, player, lesson)
     for lesson in lessons_of(game):
         _set_result(tx, assign(tx, player, game, lesson.id), None)
     return next_lesson(tx, player, game)
@@ -51,16 +51,16 @@ def answer_lesson(tx: Transaction, player: Player, lesson: Lesson, move: str | N
     """With no move the player gives up. That and a right move bring the next lesson."""
     try:
         if move and not lesson.is_right(move):
-            return _lesson_notice(tx, player, lesson, result="lost", wrong=move)
+            return lesson_notice(tx, player, lesson, result="lost", wrong=move)
     except IllegalMove as reason:
-        return replace(_lesson_notice(tx, player, lesson, reason=str(reason)), event="error")
+        return replace(lesson_notice(tx, player, lesson, reason=str(reason)), event="error")
     game = lesson.diagram.game
     assignment = assign(tx, player, game, lesson.id)
     _set_result(tx, assignment, won=move is not None)
     done = lesson.position().play(move or lesson.right[0])
     later = lessons_of(game)[lessons_of(game).index(lesson) + 1 :]
     if later:
-        return _lesson_notice(tx, player, later[0], (lesson, done), result=assignment.result)
+        return lesson_notice(tx, player, later[0], (lesson, done), result=assignment.result)
     return _last_notice(tx, player, assignment, done)
 
 
@@ -69,7 +69,7 @@ def _set_result(tx: Transaction, assignment: Assignment, won: bool | None) -> No
     tx.store.puzzles.assignments.save(assignment)
 
 
-def _lesson_notice(
+def lesson_notice(
     tx: Transaction,
     player: Player,
     lesson: Lesson,

@@ -9,8 +9,14 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Order
 from pbem.features.puzzles.assignments import keep_daily_puzzle
-from pbem.features.puzzles.lessons import answer_lesson, next_lesson
-from pbem.features.puzzles.solving import answer_puzzle, ask_again, new_puzzle, show_solution
+from pbem.features.puzzles.lessons import answer_lesson, lesson_notice, next_lesson
+from pbem.features.puzzles.solving import (
+    answer_puzzle,
+    ask_again,
+    new_puzzle,
+    show_puzzle,
+    show_solution,
+)
 from pbem.puzzles.puzzle import Puzzle, attempt_of
 from pbem.puzzles.shipped import all_lessons
 from pbem.rules.catalog import game_named
@@ -88,6 +94,23 @@ def next_one(ctx: CommandContext) -> None:
         tx.send(answer_lesson(tx, player, lesson, None))
     else:
         tx.send((next_lesson if lesson else new_puzzle)(tx, player, assignment.game))
+
+
+@CommandSpec(
+    "show_puzzle",
+    ["show|board|hint|undo|retry", "[try] again"],
+    help="puzzles",
+    key_scope=KeyScope.PLAYER,
+    replies_to=Purpose.PUZZLE,
+    resolve=_as_shown,
+)
+def show_again(ctx: CommandContext) -> None:
+    """Otherwise these words would be taken for the board that the player has running."""
+    tx, (player, assignment) = ctx.tx, _answered(ctx)
+    if lesson := all_lessons().get(assignment.puzzle):
+        tx.send(lesson_notice(tx, player, lesson, again=True))
+    else:
+        tx.send(show_puzzle(tx, player, assignment, _puzzle_of(ctx, assignment)))
 
 
 @CommandSpec(

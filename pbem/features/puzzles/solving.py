@@ -87,6 +87,13 @@ def ask_again(
     return replace(notice, event="error")
 
 
+def show_puzzle(tx: Transaction, player: Player, assignment: Assignment, puzzle: Puzzle) -> Notice:
+    attempt = attempt_of(puzzle, assignment.moves)
+    if attempt.state != "open":
+        return show_solution(tx, player, assignment, puzzle)
+    return replace(ask_again(player, assignment, attempt, "asked"), event="puzzle")
+
+
 def show_solution(
     tx: Transaction, player: Player, assignment: Assignment, puzzle: Puzzle
 ) -> Notice:
