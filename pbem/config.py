@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 import unicodedata
+from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -253,6 +254,11 @@ class Computer(Section, frozen=True, kw_only=True):
     seconds: Seconds = 3
     """Thinking time for a move at the top level."""
     engines: dict[str, Engine] = field(default_factory=dict)
+
+    @property
+    def is_available(self) -> bool:
+        """Whether the built-in one is switched on and installed."""
+        return self.enabled and find_spec("numba") is not None
 
 
 class Config(Section, frozen=True, kw_only=True):

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pbem.club.board import Board
 from pbem.config import Config
 from pbem.features.challenges.challenges import open_rematch
-from pbem.features.puzzles.reviews import review_of
+from pbem.features.puzzles.reviews import review_of, review_stage
 from pbem.outbound.headers import keyed_address
 from pbem.outbound.records import current_title, record_file
 from pbem.outbound.view import BoardView
@@ -149,7 +149,8 @@ class BoardPages:
             "chat": store.chat.seen_by(number, player),
             "notes": store.notes.of(player, number),
             "rematch": view.board.is_over and open_rematch(store, view.board),
-            "review": view.board.is_over and store.reviews.made(review_of(view.board).id),
+            "review_stage": (stage := review_stage(store, view.board)),
+            "review_id": stage and review_of(view.board).id,
             "next_board": store.boards.next_waiting(player, besides=number),
         }
 

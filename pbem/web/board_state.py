@@ -10,6 +10,7 @@ from pbem.club.board import Board
 from pbem.club.keys import Keyring
 from pbem.club.player import Player
 from pbem.features.challenges.challenges import open_rematch
+from pbem.features.puzzles.reviews import review_stage
 from pbem.outbound.view import BoardView
 from pbem.store.store import Store
 
@@ -54,7 +55,8 @@ def _shown_to_player(store: Store, board: Board, player: int | None) -> object:
         return None
     chat = store.chat.seen_by(board.number, board.players[seat], limit=1)
     has_rematch = board.is_over and open_rematch(store, board) is not None
-    return board.accepted, board.offer, board.conditional_moves[seat], chat, has_rematch
+    review = review_stage(store, board)
+    return board.accepted, board.offer, board.conditional_moves[seat], chat, has_rematch, review
 
 
 def stamp_of(facts: object) -> str:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
-from importlib.util import find_spec
 from math import ceil
 from secrets import token_urlsafe
 from urllib.parse import quote
@@ -46,7 +45,7 @@ class Layout:
             game_named=game_named,
             plays_on_page=config.plays_on_page,
             nonce=token_urlsafe,
-            has_computer=config.computer.enabled and find_spec("numba") is not None,
+            has_computer=config.computer.is_available,
         )
         self._environment.filters.update(
             span=span,

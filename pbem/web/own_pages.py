@@ -63,7 +63,7 @@ class OwnPages:
 
     async def _command(self, request: web.Request, line: str, form: dict[str, str]) -> web.Response:
         done = await self._actions.command(request, line, form.get("nonce", ""))
-        return redirect(request, f"board/{done.value[0]}" if done.value else "me")
+        return redirect(request, f"board/{done.value[0]}" if done.value else "me#seeking")
 
 
 def own_state(store: Store, player: int) -> dict[str, Any]:

@@ -57,13 +57,13 @@ class PuzzlePages:
         return self._layout.page(request, "puzzles", rows=rows, ran_out="none" in request.query)
 
     def choose(self, request: web.Request) -> web.Response:
-        """A visitor has no rating, so their links carry the difficulty to aim at."""
+        """A visitor has no rating, so their links carry the difficulty and the puzzles seen."""
         player, game = self._actions.player(request), request.match_info["game"]
         if game not in (each.name for each in all_games()):
             raise web.HTTPNotFound
         near = None if player else number_in(request, "near")
-        names = fitting_puzzles(self._store, player.number if player else None, game, near)
-        names = [name for name in names if name != request.query.get("not")]
+        seen = typed(request, "seen").split()
+        names = fitting_puzzles(self._store, player.number if player else None, game, near, seen)
         return redirect(request, f"puzzle/{self._rng.choice(names)}" if names else "puzzles?none")
 
     def page(self, request: web.Request) -> web.Response:

@@ -56,7 +56,7 @@ class ReviewPages:
 
 
 def _verdict(review: Review, at: int, move: str) -> tuple[str, float | None]:
-    """`played`, `wins`, `fails`, `estimate` with its chance, or `unknown`."""
+    """`played`, `wins`, `fails`, `best` or `estimate` with its chance, or `unknown`."""
     position, judgement = review.positions[at], review.judgements[at]
     reached = position.play(review.shown_move(at, move))
     if reached == review.positions[at + 1]:
@@ -66,6 +66,7 @@ def _verdict(review: Review, at: int, move: str) -> tuple[str, float | None]:
     for verdict, moves in (("wins", judgement.winning), ("fails", judgement.failing)):
         if reached in map(position.play, moves):
             return verdict, None
-    chances = (chance for each, chance in judgement.moves.items() if position.play(each) == reached)
-    chance = next(chances, None)
-    return "unknown" if chance is None else "estimate", chance
+    for each, chance in judgement.moves.items():
+        if position.play(each) == reached:
+            return "best" if each == judgement.best else "estimate", chance
+    return "unknown", None

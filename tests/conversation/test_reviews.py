@@ -1,6 +1,7 @@
 """Reviews by mail."""
 
 import asyncio
+import sys
 from email import message_from_bytes, policy
 from functools import partial
 
@@ -130,8 +131,11 @@ def test_reviews_queue_and_have_a_daily_limit(open_club):
     attach(ann, records[2]).expect_nothing()
 
 
-def test_without_the_engine_review_says_so(open_club):
-    host, _ = finished(open_club(computer=Computer(enabled=False)))
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_without_the_engine_review_says_so(open_club, monkeypatch, is_installed):
+    if not is_installed:
+        monkeypatch.setitem(sys.modules, "numba", None)
+    host, _ = finished(open_club(computer=Computer(enabled=not is_installed)))
     assert '"review"' not in host.last.words
     host.reply("review").expect("error", "cannot review games")
 

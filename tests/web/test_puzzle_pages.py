@@ -2,11 +2,16 @@
 
 from urllib.parse import urlencode
 
+from playwright.sync_api import expect
+
 from pbem.club.review import Judgement, Review
+from pbem.features.play.moves import resign_board
+from pbem.features.puzzles.reviews import finish_review, review_of, review_stage
 from pbem.puzzles.puzzle import solution_of
 from pbem.puzzles.shipped import all_lessons, shipped_puzzles
 from pbem.rules.records.read import read_records
-from tests.web.visiting import Visitor, arranging, member
+from tests.web.browsing import PHONE, tap
+from tests.web.visiting import Visitor, add_board, arranging, member
 
 PUZZLE = next(each for each in shipped_puzzles("hex").values() if len(solution_of(each).line) == 4)
 FIRST, DEFENCE, SECOND, _ = solution_of(PUZZLE).line
@@ -55,16 +60,27 @@ def test_each_lesson_has_a_page(site):
         assert page.words("verdict").startswith("Right")
 
 
-def test_a_link_is_removed_by_tapping(site, browser):
-    page = browser.new_page(viewport={"width": 390, "height": 720}, has_touch=True)
-    page.goto(f"{site}/puzzle/twixt-remove")
-    page.tap("[data-link=c3e4]")
-    page.tap("[data-move=d5]")
+def test_a_link_is_removed_only_on_purpose(site, visit):
+    page = visit(f"{site}/puzzle/twixt-remove", **PHONE)
+    for name in ("c3e4", "c3", "d5"):
+        tap(page, name)
+    assert page.input_value("[name=move]") == "d5"
+    page.get_by_role("button", name="Remove a link").tap()
+    tap(page, "c3e4")
     assert "removes your link c3e4" in page.inner_text("#removal")
-    page.tap("#answer .primary")
-    page.wait_for_url("**move=d5-c3e4")
-    assert page.inner_text("#verdict").startswith("Right")
-    page.close()
+    page.get_by_role("button", name="Play").tap()
+    expect(page.locator("#verdict")).to_contain_text("Right: d5-c3e4")
+
+
+def test_a_visitor_gets_no_puzzle_again_in_one_sitting(site, visit):
+    first, second = list(shipped_puzzles("y"))[:2]
+    page = visit(f"{site}/puzzle/{first}?solution=1", **PHONE)
+    page.goto(f"{site}/puzzle/{second}?solution=1")
+    assert f"seen={second}+{first}" in page.get_attribute("#next-puzzle", "href")
+    *seen, easiest_left = sorted(shipped_puzzles("y").values(), key=lambda p: (p.rating, p.id))[:51]
+    query = urlencode({"near": 1, "seen": " ".join(each.id for each in seen)})
+    chosen = Visitor(site).get(f"/puzzles/y?{query}").headers["Location"].split("/")[-1]
+    assert shipped_puzzles("y")[chosen].rating >= easiest_left.rating > seen[7].rating
 
 
 def test_a_review_is_stepped_through_and_tried_again(daemon, site):
@@ -86,4 +102,22 @@ def test_a_review_is_stepped_through_and_tried_again(daemon, site):
     tries = {"c2": "proven to win", "b1": "proven not to", "b2": "about 40%", "z9": "cannot be"}
     for move, words in tries.items():
         assert words in verdict(f"at=0&retry=1&move={move}")
+    review.id, review.judgements[0] = "estimated", Judgement(0.9, moves={"c2": 0.9})
+    with arranging(daemon) as tx:
+        tx.store.reviews.rows.add(review)
+    assert "own choice" in verdict("at=0&retry=1&move=c2")
     assert Visitor(site).get("/review/0123").status == 404
+
+
+def test_an_open_board_leads_to_its_review_once_that_is_made(daemon, site, visit):
+    with arranging(daemon) as tx:
+        board = add_board(tx, "hex", "a1 b2 c3", size=4)
+        resign_board(tx, board, 0)
+    page = visit(f"{site}/board/{board.number}", Visitor.signed_in(daemon, "red").session, **PHONE)
+    expect(page.locator("#question")).to_contain_text("You lost")
+    with arranging(daemon) as tx:  # All at once, or the daemon's engine would take it up.
+        tx.store.reviews.request(review_of(board), board.players[0], board.number)
+        assert review_stage(tx.store, board) == "queued"
+        finish_review(tx, review_of(board).id, [Judgement(0.5)] * 4)
+    page.get_by_role("link", name="See the review").tap()
+    expect(page.locator("h1")).to_have_text("Review of a Hex game")

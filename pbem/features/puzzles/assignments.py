@@ -1,6 +1,6 @@
 """Choosing a player's next puzzle, mailing it, and rating the result."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from heapq import nsmallest
 
 from pbem.club.keys import Purpose
@@ -30,12 +30,12 @@ def assign(tx: Transaction, player: Player, game: str, name: str) -> Assignment:
 
 
 def fitting_puzzles(
-    store: Store, player: int | None, game: str, near: int | None = None
+    store: Store, player: int | None, game: str, near: int | None = None, seen: Iterable[str] = ()
 ) -> list[str]:
     """A few that are near this rating or the player's, and that they have never been given."""
     rating = store.puzzles.solvers.find(game, player or 0) or FIRST_STRENGTH
     ratings, wanted = store.puzzles.ratings(game), near or rating.rating - _EASIER_BY
-    fresh = ratings.keys() - store.puzzles.given_to(player or 0, game)
+    fresh = ratings.keys() - store.puzzles.given_to(player or 0, game) - set(seen)
     return nsmallest(_NEAREST, fresh, key=lambda name: (abs(ratings[name] - wanted), name))
 
 

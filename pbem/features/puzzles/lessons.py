@@ -10,7 +10,6 @@ from pbem.club.refusal import Refusal
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import challenge
-from pbem.features.challenges.engines import require_own_engine
 from pbem.features.puzzles.assignments import assign, notice_about
 from pbem.outbound.events import Notice
 from pbem.puzzles.lesson import Lesson
@@ -96,11 +95,7 @@ def lesson_notice(
 def _last_notice(tx: Transaction, player: Player, assignment: Assignment, done: Position) -> Notice:
     """Where there is a computer player, a yes to this mail challenges it."""
     game, size = assignment.game, FIRST_GAME_SIZES[assignment.game]
-    try:
-        require_own_engine(tx)
-        number = tx.store.meta.next_number("question")
-    except Refusal:
-        number = 0
+    offers_game = tx.config.computer.is_available
     notice = notice_about(
         player,
         assignment,
@@ -109,11 +104,12 @@ def _last_notice(tx: Transaction, player: Player, assignment: Assignment, done: 
         result=assignment.result,
         is_right=assignment.result == "won",
         size=size,
-        offers_game=bool(number),
+        offers_game=offers_game,
         has_puzzles=bool(tx.store.puzzles.ratings(game)),
     )
-    if not number:
+    if not offers_game:
         return notice
+    number = tx.store.meta.next_number("question")
     options: dict[str, str | int | bool] = {"size": str(size), "level": "1", "unrated": True}
     offer = replace(Command.of(challenge, "computer"), game=game, options=options).stored()
     address = player.address or ""

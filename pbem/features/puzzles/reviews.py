@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import islice
+from typing import Literal
 
 from pbem.club.board import Board
 from pbem.club.clock import DAY
@@ -13,7 +14,6 @@ from pbem.commands.actor import Reply
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
 from pbem.commands.grammar import board_word_forms
 from pbem.features.accounts.identity import enrol
-from pbem.features.challenges.engines import require_own_engine
 from pbem.features.delivery import warn_operator
 from pbem.outbound.events import Notice
 from pbem.outbound.review_view import ReviewView
@@ -105,6 +105,15 @@ def review_of(board: Board) -> Review:
     return Review.of(board.game, board.setup, [move.text for move in board.moves])
 
 
+def review_stage(store: Store, board: Board) -> Literal["made", "queued"] | None:
+    if not board.is_over:
+        return None
+    name = review_of(board).id
+    return (
+        "made" if store.reviews.made(name) else "queued" if name in store.reviews.queue() else None
+    )
+
+
 def _request(ctx: CommandContext, review: Review, board: int | None = None) -> None:
     tx, player, reviews = ctx.tx, enrol(ctx), ctx.tx.store.reviews
     if len(review.moves) not in REVIEWED_MOVES:
@@ -118,10 +127,8 @@ def _request(ctx: CommandContext, review: Review, board: int | None = None) -> N
     if made := reviews.made(review.id):
         _send_review(tx, made, player, board)
         return
-    try:
-        require_own_engine(tx)
-    except Refusal:
-        raise NoReviews from None
+    if not tx.config.computer.is_available:
+        raise NoReviews
     queue, limit = reviews.queue(), tx.config.limits.reviews_per_player_per_day
     if review.id not in queue and not tx.spend_allowance("review", player, limit, DAY):
         raise TooManyReviews(limit)
@@ -161,6 +168,8 @@ def finish_review(tx: Transaction, name: str, judgements: list[Judgement]) -> No
     reviews.rows.save(review)
     for number, board in reviews.take_requests(name):
         player = tx.store.players.get(number)
+        if board:
+            tx.store.changes.add(board)  # Its open pages lead to the review.
         if judgements:
             _send_review(tx, review, player, board)
         else:

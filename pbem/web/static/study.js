@@ -1,40 +1,68 @@
 // Taps fill in the move, which is played only by its button. The pages also work without this.
 
-const picture = document.getElementById("picture");
-const graph = document.getElementById("graph");
-const form = document.getElementById("answer");
+import { Picture } from "./picture.js";
+import { byId, remember } from "./site.js";
 
-function writeMove() {
-  const peg = picture.querySelector(".chosen")?.dataset.move ?? "";
-  const links = [...picture.querySelectorAll(".removed")].map((shape) => shape.dataset.link);
-  form.elements.move.value = peg && links.length ? `${peg}-${links.join(",")}` : peg;
-  const note = document.getElementById("removal");
-  note.hidden = !links.length;
-  note.textContent = `This move removes your link ${links.join(" and ")}. Tap it again to keep it.`;
-}
+const MOST_SEEN = 50;
 
-if (form) {
-  for (const shape of picture.querySelectorAll("[data-link]")) {
-    if (shape.dataset.side !== picture.dataset.side) shape.remove();
+function offerTapping(field) {
+  const frame = byId("picture");
+  const ownSide = [Number(frame.dataset.side)];
+  const removed = () => [...frame.querySelectorAll(".removed")];
+  let isRemovingLink = false;
+
+  const picture = new Picture(frame, byId("zoom"), {
+    onTap(name) {
+      if (isRemovingLink) {
+        frame.querySelector(`[data-link="${name}"]`)?.classList.add("removed");
+      } else {
+        frame.querySelector(".chosen")?.classList.remove("chosen");
+        frame.querySelector(`[data-move="${name}"]`).classList.add("chosen");
+      }
+      isRemovingLink = false;
+      writeMove();
+    },
+    onPoint: () => {},
+  });
+
+  function writeMove() {
+    const peg = frame.querySelector(".chosen")?.dataset.move ?? "";
+    const links = removed().map((shape) => shape.dataset.link);
+    field.value = peg && links.length ? `${peg}-${links.join(",")}` : peg;
+    byId("removal").hidden = !(isRemovingLink || links.length);
+    byId("removal").textContent = isRemovingLink
+      ? "Tap the middle of the link to remove."
+      : `This move removes your link ${links.join(" and ")}.`;
+    byId("unlink").textContent = isRemovingLink ? "Keep the links" : "Remove a link";
+    picture.redrawn(isRemovingLink ? ownSide : []);
   }
-  picture.addEventListener("click", ({ target }) => {
-    if (target.dataset.move) {
-      picture.querySelector(".chosen")?.classList.remove("chosen");
-      target.classList.add("chosen");
-    } else if (target.dataset.link) {
-      target.classList.toggle("removed");
-    } else {
-      return;
-    }
+
+  byId("unlink").hidden = !picture.hasLinksOf(ownSide);
+  byId("unlink").addEventListener("click", () => {
+    if (isRemovingLink) for (const shape of removed()) shape.classList.remove("removed");
+    isRemovingLink = !isRemovingLink;
     writeMove();
   });
+  writeMove();
 }
 
-graph?.addEventListener("click", ({ target }) => {
-  if (target.dataset.move) location.search = graph.dataset.link + target.dataset.move;
+// The server does not know what a visitor has seen, so this tab tells it.
+function avoidRepeats(link) {
+  const url = new URL(link.href);
+  const seen = [...new Set([url.searchParams.get("seen"), ...(remember("seen") ?? [])])];
+  url.searchParams.set("seen", remember("seen", seen.slice(0, MOST_SEEN)).join(" "));
+  link.href = url;
+}
+
+const form = byId("answer");
+if (form) offerTapping(form.elements.move);
+if (byId("next-puzzle")) avoidRepeats(byId("next-puzzle"));
+
+byId("graph")?.addEventListener("click", ({ target }) => {
+  if (target.dataset.move) location.search = byId("graph").dataset.link + target.dataset.move;
 });
 
 document.addEventListener("keydown", (event) => {
   const step = { ArrowLeft: "back", ArrowRight: "forward" }[event.key];
-  if (step && !form && !event.altKey && !event.metaKey) document.getElementById(step)?.click();
+  if (step && !form && !event.altKey && !event.metaKey) byId(step)?.click();
 });
