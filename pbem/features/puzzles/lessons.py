@@ -10,7 +10,6 @@ from pbem.club.refusal import Refusal
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import challenge
-from pbem.features.challenges.engines import require_own_engine
 from pbem.features.puzzles.assignments import assign, notice_about
 from pbem.outbound.events import Notice
 from pbem.puzzles.lesson import Lesson
@@ -41,7 +40,7 @@ def next_lesson(tx: Transaction, player: Player, game: str) -> Notice:
     """The first one that is not done. After the last they begin anew."""
     for lesson in lessons_of(game):
         if not assign(tx, player, game, lesson.id).result:
-            return _lesson_notice(tx, player, lesson)
+            return lesson_notice(tx, player, lesson)
     for lesson in lessons_of(game):
         _set_result(tx, assign(tx, player, game, lesson.id), None)
     return next_lesson(tx, player, game)
@@ -51,16 +50,16 @@ def answer_lesson(tx: Transaction, player: Player, lesson: Lesson, move: str | N
     """With no move the player gives up. That and a right move bring the next lesson."""
     try:
         if move and not lesson.is_right(move):
-            return _lesson_notice(tx, player, lesson, result="lost", wrong=move)
+            return lesson_notice(tx, player, lesson, result="lost", wrong=move)
     except IllegalMove as reason:
-        return replace(_lesson_notice(tx, player, lesson, reason=str(reason)), event="error")
+        return replace(lesson_notice(tx, player, lesson, reason=str(reason)), event="error")
     game = lesson.diagram.game
     assignment = assign(tx, player, game, lesson.id)
     _set_result(tx, assignment, won=move is not None)
     done = lesson.position().play(move or lesson.right[0])
     later = lessons_of(game)[lessons_of(game).index(lesson) + 1 :]
     if later:
-        return _lesson_notice(tx, player, later[0], (lesson, done), result=assignment.result)
+        return lesson_notice(tx, player, later[0], (lesson, done), result=assignment.result)
     return _last_notice(tx, player, assignment, done)
 
 
@@ -69,7 +68,7 @@ def _set_result(tx: Transaction, assignment: Assignment, won: bool | None) -> No
     tx.store.puzzles.assignments.save(assignment)
 
 
-def _lesson_notice(
+def lesson_notice(
     tx: Transaction,
     player: Player,
     lesson: Lesson,
@@ -96,11 +95,7 @@ def _lesson_notice(
 def _last_notice(tx: Transaction, player: Player, assignment: Assignment, done: Position) -> Notice:
     """Where there is a computer player, a yes to this mail challenges it."""
     game, size = assignment.game, FIRST_GAME_SIZES[assignment.game]
-    try:
-        require_own_engine(tx)
-        number = tx.store.meta.next_number("question")
-    except Refusal:
-        number = 0
+    offers_game = tx.config.computer.is_available
     notice = notice_about(
         player,
         assignment,
@@ -109,11 +104,12 @@ def _last_notice(tx: Transaction, player: Player, assignment: Assignment, done: 
         result=assignment.result,
         is_right=assignment.result == "won",
         size=size,
-        offers_game=bool(number),
+        offers_game=offers_game,
         has_puzzles=bool(tx.store.puzzles.ratings(game)),
     )
-    if not number:
+    if not offers_game:
         return notice
+    number = tx.store.meta.next_number("question")
     options: dict[str, str | int | bool] = {"size": str(size), "level": "1", "unrated": True}
     offer = replace(Command.of(challenge, "computer"), game=game, options=options).stored()
     address = player.address or ""
