@@ -12,7 +12,10 @@ _YES = (
     r"|vale|certo|volentieri|va bene|sim|graag|gärna|kyllä|joo|tak|ano|áno|igen|da|да|так|ναι"
     r"|конечно|evet|[👍👌✅✔]"
 )
-_NO = r"no|nope|nah|(?:i )?decline|nein|non|não|nee|nej|nei|ei|nie|ne|nem|nu|нет|ні|όχι|hayır|👎"
+_NO = (
+    r"no|nope|nah|(?:i )?decline|not (?:this time|for me|interested)"
+    r"|nein|non|não|nee|nej|nei|ei|nie|ne|nem|nu|нет|ні|όχι|hayır|👎"
+)
 _COURTESY = (
     r"please|thanks?|thank you|sorry|cheers|bitte|danke|merci|gracias|por favor|grazie|per favore"
     r"|obrigad[oa]|bedankt|dank je|tack|takk|kiitos|dziękuję|děkuji|köszönöm|спасибо|ευχαριστώ"

@@ -21,7 +21,8 @@ _FILLER = re.compile(
 _IDIOM = re.compile(
     r"(^|[,.!-] |no |actually )(no,? wait|wait no|hang on(?! to)|(wh)?oo+ps|correction"
     r"|make (it|that)\b)|(scratch|ignore|cancel|forget) (that|this)"
-    r"|second thoughts?|changed my mind|\bi meant? (the|one|row|column|to play)"
+    r"|^(erm|um+|ähm|euh)\b|on reflection|second thoughts?|changed my mind"
+    r"|\bi meant? (the|one|row|column|to play)"
 )
 _BEGINS_WITH_OR = re.compile(r"(?i)\W*(?:or|oder|ou|oppure|eller|или)\b")
 

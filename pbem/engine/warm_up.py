@@ -4,7 +4,6 @@ import os
 import sys
 import time
 from contextlib import suppress
-from importlib.util import find_spec
 from random import Random
 
 from filelock import FileLock, Timeout
@@ -13,7 +12,7 @@ from pbem.engine.cache import CACHE
 
 
 def main(in_background: bool) -> None:
-    if CACHE is None or (CACHE / "complete").exists() or find_spec("numba") is None:
+    if CACHE is None or (CACHE / "complete").exists():
         return
     # A process of its own finishes the work even if the daemon is restarted meanwhile.
     if in_background and os.fork():

@@ -27,7 +27,8 @@ log = logging.getLogger(__name__)
 
 
 async def run_computer(runner: TransactionRunner) -> None:
-    await start_compiling()
+    if runner.config.computer.is_available:
+        await start_compiling()
     computer = _Computer(runner)
     reviewer = Reviewer(runner, computer.own)
     changed = asyncio.Event()

@@ -74,6 +74,8 @@ def test_a_correction_is_asked_about(club):
         "c3\nOder soll ich außen herum?",
         "c3\nHold on, one further to the right",
         "c3\nHow is Anna? Oh, wait",
+        "c3\nErm, that is a terrible idea",
+        "c3\nOn reflection that loses a peg",
         "c3\nActually, the hole above it",
         "c3\n\nEigentlich lieber eins weiter links",
         "c3\nDon’t play that yet, I must check something",
@@ -129,7 +131,9 @@ def test_the_words_behind_a_friendly_yes_go_on(club):
     assert heard(host.expect("board")) == ["Love, Grandma"]
 
 
-@pytest.mark.parametrize("text", ["No thanks, I am too busy", "Nein danke.", "Non merci"])
+@pytest.mark.parametrize(
+    "text", ["No thanks, I am too busy", "No thanks, not this time", "Nein danke.", "Non merci"]
+)
 def test_a_friendly_no(club, text):
     invite(club)[1].reply(text).expect("result", "you declined")
 
