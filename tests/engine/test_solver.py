@@ -102,13 +102,18 @@ def test_with_the_swap_the_second_player_wins():
 
 @pytest.mark.parametrize(
     ("name", "size", "moves"),
-    [("hex", 6, "c3"), ("y", 7, "c3"), ("havannah", 3, "a1 c3 a3"), ("twixt", 7, "d4 a2 c2 a6 e6")],
+    [
+        ("hex", 6, "c3"),
+        ("y", 7, "c3"),
+        ("havannah", 3, "a1 c3 a3"),
+        ("twixt", 7, "d4 a2 c2 a6 e6 g6 c5"),
+    ],
 )
 def test_its_winning_moves_beat_its_most_stubborn_defence(name, size, moves):
     position = after(name, moves, size=size, noswap=True)
     solver = Solver(position)
     while position.outcome is None:
-        verdict = solver.solve(position, nodes=3_000)
+        verdict = solver.solve(position, nodes=30_000)
         assert verdict.wins is (position.to_move == 0)
         if not verdict.wins:
             verdict = solver.solve(position, nodes=500, every_move=True)

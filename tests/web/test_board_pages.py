@@ -168,7 +168,7 @@ def test_no_page_holds_an_address_a_message_or_a_plan(daemon, site):
     assert "old friend" in guest.last.text
     assert "k11" in host.last.text
     url = link_in(host.last).partition("#")[0]
-    players = [urljoin(url, link) for link in fetch(url).all("//*[@class='name']/a/@href")]
+    players = [urljoin(url, link) for link in fetch(url).all("//*[@class='name']//a/@href")]
     pages = [url, f"{url}.txt", f"{url}.sgf", site, f"{site}/players", f"{site}/boards", *players]
     for text in (fetch(page).text for page in pages):
         shown = re.sub('data-move="k1[01]"', "", text)

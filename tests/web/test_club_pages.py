@@ -92,7 +92,7 @@ def test_a_new_id_shows_at_once_and_an_erased_one_is_gone(daemon, site):
     page = fetch(f"{site}/board/{board.number}")
     assert "leaving" not in page.text and "old vs" not in page.text
     assert "old" not in fetch(f"{site}/board/{board.number}.sgf").text
-    assert page.all("//*[@class='name']/a/text()") == ["new"]
+    assert page.all("//*[@class='name']//a/text()") == ["new"]
 
 
 def test_an_id_that_was_never_public_and_a_mere_spectator_have_no_page(daemon, site):

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from statistics import median
 
+import dkim
+
 from benchmarks.speed import mails
 from benchmarks.speed.bench import SMALL_CLUB, Bench, Figure
 from benchmarks.speed.client import Submission
@@ -22,11 +24,13 @@ _FIRST_PASSWORDS = 10
 async def measure(bench: Bench) -> list[Figure]:
     key_file = bench.new_folder() / "key.pem"
     key_file.write_bytes(new_key_pem())
-    provider = Signer(Config(signing=Signing(key_file=str(key_file), domain=DOMAIN)))
+    signing = Signing(key_file=str(key_file), domain=DOMAIN)
 
     def signed_command(table: Table) -> Submission:
-        mail = _command(table, "")
-        return mail._replace(content=provider.sign(mail.content))
+        # Our own signer leaves Date out, and a signature without it proves no sender.
+        mail, names = _command(table, ""), (signing.selector.encode(), DOMAIN.encode())
+        signature = dkim.sign(mail.content, *names, key_file.read_bytes())
+        return mail._replace(content=signature + mail.content)
 
     async with AsyncExitStack() as stack:
 
@@ -40,7 +44,7 @@ async def measure(bench: Bench) -> list[Figure]:
             return await (await stack.enter_async_context(serve)).round_robin(club.tables, write)
 
         dns = stack.enter_context(DnsServer())
-        name, record = provider.dns_record()
+        name, record = Signer(Config(signing=signing)).dns_record()
         dns.add(name, "TXT", record)
         loads = {
             "": await load(move_by_reply),

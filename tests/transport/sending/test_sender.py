@@ -138,7 +138,7 @@ def test_refusals_for_several_in_a_row_are_ours_and_a_retry_ends_the_wait(open_p
             await until(lambda: OPERATOR in post.waiting and post.problem)
             post.sink.refuse = refusing("MAIL", "550 Go away")
             post.now += DAY
-            await until(lambda: "Go away" in post.problem)
+            await until(lambda: "Go away" in (post.problem or ""))
             post.sink.refuse = lambda *_: None
             post.runner.perform(lambda tx: retry_now(tx.store, tx.now + 3600))
             post.now += 3600
