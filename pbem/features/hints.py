@@ -11,8 +11,8 @@ _WISHES = {
     "stop": r"(stop|quit) (e-?mail|mail|writ|send|spam)|(do not|don't) (e-?mail|contact) me"
     r"|(no more|don't (send|want)( \w+){0,3}) e?-?mails|(remove|take) me (from|off)"
     r"|unsubscribe me|leave me alone",
-    "undo": r"take (that|it|this|(my|the|that) (last )?move) back|take back|\bundo\b|\bi meant\b"
-    r"|^\W*(wh)?oo+ps|wrong (move|hole|cell)|change my move|by mistake",
+    "undo": r"take (that|it|this|(my|the|that) (last )?move) back|take back|\bundo\b"
+    r"|(?<!\bam )\bi meant\b|^\W*(wh)?oo+ps|wrong (move|hole|cell)|change my move|by mistake",
     "vacation": r"out of (the )?office|abwesend|im urlaub|nicht im büro|absente? (du|jusqu)"
     r"|\b(am|are|be|'m|'re)( \w+)? (away|travell?ing|on (\w+ )?(holiday|vacation|leave))"
     r"|nicht erreichbar|limited access to (my )?e-?mail|(will be|am) back (on|in the office)"

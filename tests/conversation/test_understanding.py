@@ -119,10 +119,33 @@ def test_talk_beside_a_move_is_no_correction(club, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Sure, sounds fun!", "Ja gerne", "👍🏽", "Hi Host,\n\nOui, avec plaisir", "Sí, gracias"],
+    [
+        *("Sure, sounds fun!", "Oh go on then!", "Happy to accept.", "👍🏽"),
+        *("Ja gerne", "Hi Host,\n\nOui, avec plaisir", "Sí, gracias"),
+    ],
 )
 def test_a_friendly_yes(club, text):
     invite(club)[1].reply(text).expect("board", "you accepted")
+
+
+@pytest.mark.parametrize("text", ["Yes that's right, thank you", "Yes it was me."])
+def test_a_friendly_yes_plays_the_move_in_question(club, text):
+    host, guest = club.game()
+    host.reply("c3?").expect("confirm")
+    host.reply(text).expect("board", "you played c3")
+    assert heard(guest.expect("board")) == []
+
+
+def test_talk_beside_an_offer_hears_that_the_offer_is_still_open(club):
+    host, guest = club.game("twixt", "-size=6")
+    host.reply("c3\ndraw")
+    guest.unread()
+    guest.reply("Yes ok, a draw is fair. Good game!").expect("info", "offer is still open")
+    assert not club.board().is_over
+
+
+def test_a_question_with_the_words_i_meant_is_no_wish_to_undo(club):
+    club.game()[0].reply("Which sides am I meant to join?").expect("info", "went to guest")
 
 
 def test_the_words_behind_a_friendly_yes_go_on(club):

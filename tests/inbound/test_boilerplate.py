@@ -79,6 +79,7 @@ def test_footer(footer, quote):
         "Cheers\n\nHost\n\nB12\n\n+1 555 010 0199",
         "Dr. Host Person\nSenior engineer\nExample Ltd.\nwww.example.org",
         "-- Host\nT: 020 7946 0100 | M: 07700 900123\nhost@example.org",
+        "Host Person\nHR Business Partner\nExample Housing | 0161 496 0754",
         "Do not open the attachments that I sent, as they are wrong.",
         "This message is confidential between us.\nI am changing jobs.",
     ],
