@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from importlib.util import find_spec
 
@@ -169,3 +170,17 @@ def test_without_the_extra_the_server_says_how_to_get_it(tmp_path, sink):
         ann = Player(daemon, "ann@example.org")
         ann.write("twixt challenge computer")
         assert "pbem[engine]" in ann.expect("error").text
+
+
+@needs_numba
+def test_the_daemon_prepares_the_engine_before_anyone_challenges_it(tmp_path, sink, monkeypatch):
+    from pbem.engine import warm_up
+    from pbem.engine.cache import CACHE
+
+    # A copy of the compiled code, without its mark, spares the test a minute of compiling.
+    warm_up._compile()
+    copy = tmp_path / "cache" / CACHE.name
+    shutil.copytree(CACHE, copy, ignore=shutil.ignore_patterns("complete*"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(copy.parent))
+    with Daemon(tmp_path, sink):
+        wait_for((copy / "complete").exists, "the engine's preparing")
