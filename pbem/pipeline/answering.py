@@ -55,8 +55,13 @@ def send_nothing_done(tx: Transaction, resolved: ResolvedMail, outcome: Outcome)
             _send_no_move(tx, resolved, outcome, steps[0].actor)
         return
     # The opponent's key from another address is no sign that its holder wrote.
-    if (credentials.holder and not reply.actor.trusted) or not _may_answer(tx, reply.actor):
-        return
+    if (reply.actor.trusted or not credentials.holder) and _may_answer(tx, reply.actor):
+        _answer_without_command(tx, resolved, outcome)
+
+
+def _answer_without_command(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
+    """Say that a question was dropped, put it again, or say that we found no command."""
+    reply, credentials = resolved.reply, resolved.credentials
     is_open = reply.question and reply.question.kind == "confirm" and credentials.answers_confirm
     if reply.question and resolved.answered.agreed is False:
         board = visible_board(tx, reply.actor, reply.question.board)
