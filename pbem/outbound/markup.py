@@ -123,4 +123,6 @@ def _filled(paragraph: str, width: int = WIDTH) -> str:
 
 def _within(piece: str, width: int) -> list[str]:
     """A quotation that no line can hold, such as a long guest list, is broken at its spaces."""
+    if len(piece) <= width:
+        return [piece]
     return textwrap.wrap(piece, width, break_long_words=False, break_on_hyphens=False)

@@ -1,15 +1,13 @@
 """Builds a mail's bytes from its headers, text, HTML, pictures and attachments."""
 
 import base64
+import quopri
 import re
 from collections.abc import Mapping, Sequence
-from email.charset import QP, Charset
-from email.encoders import encode_base64
 from email.header import Header
 from email.mime.base import MIMEBase
 from email.mime.multipart import MIMEMultipart
 from email.mime.nonmultipart import MIMENonMultipart
-from email.mime.text import MIMEText
 from email.policy import Compat32
 from functools import lru_cache
 
@@ -23,13 +21,13 @@ _MEDIA_TYPES = {"csv": "text/csv", "json": "application/json", "sgf": "applicati
 class _Policy(Compat32):
     """Writes headers in UTF-8 (RFC 6532). Encoded words would break an address or a long id."""
 
-    def fold_binary(self, name: str, value: str) -> bytes:
+    def fold(self, name: str, value: str) -> str:
         value = _UNSAFE.sub(" ", value)
         if name == "References":
             value = value.replace("> <", ">\r\n <")
         if name == "Subject" and (not value.isascii() or "=?" in value):  # It holds a user's text.
             value = Header(value, "utf-8", header_name=name).encode(linesep="\r\n")
-        return f"{name}: {value}\r\n".encode()
+        return f"{name}: {value}\r\n"
 
 
 _POLICY = _Policy(linesep="\r\n", mangle_from_=False)
@@ -56,33 +54,38 @@ def assemble(
         mail = MIMEMultipart("mixed", f"=_m{unique}", [mail, *map(_attachment_part, attachments)])
     for name, value in headers.items():
         mail[name] = value
-    return mail.as_bytes(policy=_POLICY)
+    return mail.as_string(policy=_POLICY).encode()
 
 
 def _text_part(subtype: str, text: str) -> MIMEBase:
-    is_7bit = text.isascii() and max(map(len, text.split("\n"))) <= _LONGEST_LINE
-    charset = Charset("utf-8")
-    charset.body_encoding = None if is_7bit else QP  # type: ignore[assignment]
-    return MIMEText(text.encode(errors="replace").decode(), subtype, charset)  # type: ignore[arg-type]
+    if text.isascii() and max(map(len, text.split("\n"))) <= _LONGEST_LINE:
+        return _part(f"text/{subtype}", "7bit", text, charset="utf-8")
+    encoded = quopri.encodestring(text.encode(errors="replace")).decode()
+    return _part(f"text/{subtype}", "quoted-printable", encoded, charset="utf-8")
 
 
 def _picture_part(content_id: str, png: bytes) -> MIMEBase:
-    part = MIMENonMultipart("image", "png")
-    part.set_payload(_base64(png))
-    part["Content-Transfer-Encoding"] = "base64"
+    part = _part("image/png", "base64", _base64(png))
     part["Content-ID"] = f"<{content_id}>"
     part.add_header("Content-Disposition", "inline", filename=f"{content_id.partition('.')[0]}.png")
+    return part
+
+
+def _attachment_part(attachment: Attachment) -> MIMEBase:
+    media_type = _MEDIA_TYPES[attachment.name.rpartition(".")[2]]
+    part = _part(media_type, "base64", base64.encodebytes(attachment.content).decode())
+    part.add_header("Content-Disposition", "attachment", filename=attachment.name)
+    return part
+
+
+def _part(media_type: str, encoding: str, encoded: str, **parameters: str) -> MIMEBase:
+    maintype, subtype = media_type.split("/")
+    part = MIMENonMultipart(maintype, subtype, policy=None, **parameters)
+    part["Content-Transfer-Encoding"] = encoding
+    part.set_payload(encoded)
     return part
 
 
 @lru_cache(maxsize=1)  # both players' mails show the same picture
 def _base64(content: bytes) -> str:
     return base64.encodebytes(content).decode()
-
-
-def _attachment_part(attachment: Attachment) -> MIMEBase:
-    part = MIMENonMultipart(*_MEDIA_TYPES[attachment.name.rpartition(".")[2]].split("/"))
-    part.set_payload(attachment.content)
-    encode_base64(part)
-    part.add_header("Content-Disposition", "attachment", filename=attachment.name)
-    return part

@@ -18,7 +18,7 @@ from pbem.rules.catalog import all_games
 from pbem.rules.game import Position
 
 _COLUMN_L = re.compile(r"\bl[0-9]{1,2}\b(?!@)")
-_SECOND_ROW_NUMBER = re.compile(r"(?m)^( *([0-9]+) .*?) +\2$")
+_SECOND_ROW_NUMBER = re.compile(r"(?m)^( *([0-9]+) .*[^ \n]) +\2$")
 _WIDEST_IN_A_TERMINAL = 74
 
 

@@ -26,5 +26,6 @@ def render_png(scene: Scene) -> bytes:
     return png.getvalue()
 
 
+@lru_cache(maxsize=1)  # both players' mails show the same picture
 def width_of(png: bytes) -> int:
     return Image.open(BytesIO(png), formats=["PNG"]).width
