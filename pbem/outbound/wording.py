@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -104,6 +104,7 @@ def _cells_in_code(text: str) -> Markup:
     )
 
 
+@lru_cache(maxsize=1)  # both players' mails show the same diagram
 def _narrowed(diagram: str) -> str:
     """Terminal mail programs show the HTML and wrap it early, so the second row numbers go."""
     is_too_wide = _widest_line(diagram) > _WIDEST_IN_A_TERMINAL
