@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 _YES = (
     r"yes|yeah|yep|yup|ok|okay|sure|of course|certainly|absolutely|definitely|gladly|go ahead"
-    r"|(?:i )?(?:accept|agree|confirm)|sounds (?:fun|good|great)|(?:i'd|i would) love to|why not"
-    r"|go on(?: then)?|happy to(?: accept)?"
+    r"|(?:i )?(?:accept|agree|confirm(?:ed)?)|sounds (?:fun|good|great)|(?:i'd|i would) love to"
+    r"|why not|go on(?: then)?|happy to(?: accept)?"
     r"|count me in|i'm in|let's (?:play|go|do it)|(?:that's |that is )?(?:right|correct)"
     r"|ja|jawohl|gerne?|klar|natürlich|oui|d'accord|volontiers|bien sûr|avec plaisir|s[iíì]|claro"
     r"|vale|certo|volentieri|va bene|sim|graag|gärna|kyllä|joo|tak|ano|áno|igen|da|да|так|ναι"
@@ -23,7 +23,8 @@ _COURTESY = (
 )
 _FRIENDLY = (
     r"oh|ah|well|and|very|much|so|a lot|many|great|lovely|good|fine|cool|indeed|do|thing|that|this"
-    r"|one|it|is|was|play|me|dear|sehr|vielen|dank|beaucoup|muchas|mille|s'il (?:te|vous) plaît"
+    r"|(?:that|it)'?s|the|one|it|is|was|play|me|dear"
+    r"|sehr|vielen|dank|beaucoup|muchas|mille|s'il (?:te|vous) plaît"
 )
 _ANSWER_WORD = re.compile(
     rf"[^\w👍👌✅✔👎]*(?:(?P<yes>{_YES})|(?P<no>{_NO})|(?P<courtesy>{_COURTESY})|{_FRIENDLY})"

@@ -20,7 +20,8 @@ _FILLER = re.compile(
 )
 _IDIOM = re.compile(
     r"(^|[,.!-] |no |actually )(no,? wait|wait no|hang on(?! to)|(wh)?oo+ps|correction"
-    r"|make (it|that)\b)|(scratch|ignore|cancel|forget) (that|this)"
+    r"|make (it|that)\b)|(scra(tch|p)|ignore|disregard|cancel|forget) (that|this)"
+    r"|\bone (more )?to the (left|right)\b"
     r"|^(erm|um+|ähm|euh)\b|on reflection|second thoughts?|changed my mind"
     r"|\bi meant? (the|one|row|column|to play)"
 )

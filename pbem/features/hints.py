@@ -8,8 +8,8 @@ from pbem.club.parsed_mail import ParsedMail
 
 _SHORT = 80
 _WISHES = {
-    "stop": r"(stop|quit) (e-?mail|mail|writ|send|spam)|(do not|don't) (e-?mail|contact) me"
-    r"|(no more|don't (send|want)( \w+){0,3}) e?-?mails|(remove|take) me (from|off)"
+    "stop": r"(stop|quit) (e-?mail|mail|writ|send|spam)|(do not|don'?t) (e-?mail|contact) me"
+    r"|(no more|(do not|don'?t) (send|want)( \w+){0,6}) e?-?mails|(remove|take) me (from|off)"
     r"|unsubscribe me|leave me alone",
     "undo": r"take (that|it|this|(my|the|that) (last )?move) back|take back|\bundo\b"
     r"|(?<!\bam )\bi meant\b|^\W*(wh)?oo+ps|wrong (move|hole|cell)|change my move|by mistake",
@@ -19,7 +19,7 @@ _WISHES = {
     r"|en congé|fuera de la oficina|afwezig",
     "help": r"what (do|should|must|can) (i|we) do|what now|what are the rules"
     r"|how (do|does|can|should) (i|this|it|you) (play|move|work|start|win)"
-    r"|(don't|do not) (understand|know what to do)",
+    r"|(don'?t|not) (understand|know what to do)",
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _WISHES.items()}
 _OF_AN_OFFICE = re.compile(

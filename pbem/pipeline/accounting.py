@@ -49,9 +49,11 @@ def tell_fates(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> Non
         passed = {"text": text, "reader": outcome.message_reader}
         tx.news.events.append(Footnote(speaker.to, "message_passed", passed, is_optional=True))
     held = {number for number, fate in outcome.fates.items() if fate is Fate.HELD_BACK}
-    lines = [request.lines[number] for number in sorted(held)]
-    words = [line.text for line in lines if line.kind is not LineKind.COMMAND]
-    commands = [command.spelled for command in request.commands if command.lines & held]
+    # A yes that answers nothing reads like a command, but is part of the message.
+    unrun = {n for n in held if request.lines[n].kind is LineKind.COMMAND}
+    unrun -= resolved.message_lines.keys()
+    words = [request.lines[number].text for number in sorted(held - unrun)]
+    commands = [command.spelled for command in request.commands if command.lines & unrun]
     remarks = {
         "commands": list(dict.fromkeys(commands)),
         "words": bool(words or _drops_kept_message(resolved, outcome)),
@@ -60,7 +62,7 @@ def tell_fates(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> Non
     if any(remarks.values()) and not outcome.ignored:
         facts = remarks | {
             "text": _shown(resolved, outcome, words),
-            "like_a_signature": any(line.kind is LineKind.UNSURE for line in lines),
+            "like_a_signature": any(request.lines[n].kind is LineKind.UNSURE for n in held),
             "from_elsewhere": is_from_elsewhere(resolved),
         }
         shown = visible_board(tx, speaker, resolved.reply.board) if outcome.done else None

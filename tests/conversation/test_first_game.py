@@ -114,6 +114,7 @@ def test_talk_before_an_invitation_is_accepted_is_told_the_way_on(club):
     host, guest = club.member("host"), club.person("guest")
     host.write("hex challenge guest@example.org").expect("info")
     host.reply("Are you there?").expect("info", "no message can go to them")
+    host.reply("yes").expect("info", "was not passed on: | yes")
     guest.expect("invite")
     guest.reply("Challenge accepted!").expect("info", "The game has not begun", "went to host")
     guest.reply("c3").expect("error", "your opponent moves first")

@@ -139,7 +139,7 @@ def test_a_resignation_among_words_is_asked_about(club):
 def test_a_move_among_words_is_asked_about_beside_a_setting(club):
     host, guest = club.game()
     host.proven = True
-    host.reply("vacation 7\nc3 and see you").read("info", "Your clocks stand")
+    host.reply("vacation 7\nc3 and see you").read("info", "Your clocks are paused")
     host.expect("confirm", "Play c3?")
     guest.expect_nothing()
 

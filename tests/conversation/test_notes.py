@@ -7,7 +7,10 @@ PLAN = "if he plays b2 I answer d4"
 
 @pytest.mark.parametrize(
     "opening",
-    ["note\n", "Note: ", "note to self: ", "Private note - ", "*Note to self:* ", "note "],
+    [
+        *("note\n", "Note: ", "note to self: ", "Private note - ", "*Note to self:* ", "note "),
+        *("Reminder for me only - ", "memo to myself: "),
+    ],
 )
 def test_a_note_is_kept_for_its_writer_alone(club, opening):
     host, guest = club.game()

@@ -33,6 +33,14 @@ def test_an_oddly_written_move_is_asked_about_and_is_no_message(club, text):
     assert club.moves() == "c3" and heard(guest.expect("board")) == []
 
 
+@pytest.mark.parametrize("answer", ["yes thats the one", "Confirmed."])
+def test_a_yes_in_other_words_plays_the_move(club, answer):
+    host, guest = club.game()
+    host.reply("I'll play c 3").expect("confirm", "Play c3?")
+    host.reply(answer).expect("board")
+    assert club.moves() == "c3" and heard(guest.expect("board")) == []
+
+
 def test_the_message_beside_a_doubt_goes_on_with_the_yes(club):
     host, guest = club.game()
     host.reply("I'll go with c3. How is the baby?").expect("confirm", "Play c3?", "the baby")
@@ -64,6 +72,8 @@ def test_a_correction_is_asked_about(club):
 @pytest.mark.parametrize(
     "text",
     [
+        "c3\n\nugh scrap that",
+        "c3\nargh, one to the right",
         "c3\nperdón, quise decir c4",
         "c3\nich meine C4, entschuldige",
         "c3\n\nNon, attends",
@@ -140,7 +150,7 @@ def test_talk_beside_an_offer_hears_that_the_offer_is_still_open(club):
     host, guest = club.game("twixt", "-size=6")
     host.reply("c3\ndraw")
     guest.unread()
-    guest.reply("Yes ok, a draw is fair. Good game!").expect("info", "offer is still open")
+    guest.reply("Yes ok, a draw is fair. Good game!").expect("info", "still wait for your answer")
     assert not club.board().is_over
 
 
@@ -194,6 +204,8 @@ def test_what_cannot_be_undone_takes_a_plain_yes(club):
         ("oops I meant c4", '"undo"', False),
         ("can I take that back?", '"undo"', False),
         ("please stop emailing me", '"stop"', False),
+        ("Please dont send me any more of these emails", '"stop"', False),
+        ("I not understand what is goal of game", '"rules"', False),
         ("we're away until the 10th", '"vacation 7"', True),
         ("Thank you for your email. I am on leave.", '"vacation 7"', False),
         ("I am out of the office. Please ring 020 7946 0111.", '"vacation 7"', False),

@@ -11,7 +11,8 @@ CHARACTERS_ON_A_BOARD = 20_000
 _NOTE_COSTS_AT_LEAST = 100
 # A leaked plan is worse than a misfiled remark, so only a plain "Note that ..." is talk.
 _OPENING = re.compile(
-    r"(?i)[\s*_(]*(private\s+note|note\s+to\s+(my)?self|note(?!\s+(that|how|to|taken)\b))"
+    r"(?i)[\s*_(]*(private\s+note|(note|memo|reminder)\s+(to|for)\s+(me|(my)?self)(\s+only)?"
+    r"|note(?!\s+(that|how|to|taken)\b))"
     r"([*_]*\s*[:,.\u2013\u2014-]+[*_]*|[*_]*(?!\S))\s*"
 )
 
