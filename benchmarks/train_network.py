@@ -26,8 +26,6 @@ from pbem.rules.stones import StonesPosition
 from pbem.rules.twixt.position import TwixtPosition
 
 BATCH = 32
-HINDSIGHT = 0.75
-"""A position's target is its search's chance, blended with this much of the next one's target."""
 SHARPNESS = 1.3
 """The visits are raised to this power."""
 VALUE_WEIGHT = 3.0
@@ -45,11 +43,12 @@ class Sample:
     target: float
 
 
-def targets_of(record: Record) -> list[float]:
+def targets_of(record: Record, hindsight: float) -> list[float]:
+    """A position's target is its search's chance, blended with some of the next one's target."""
     targets = [record.plies[-1].chance]
     for ply in record.plies[-2::-1]:
-        hindsight = HINDSIGHT if ply.move == next(iter(ply.visits), None) else 0
-        targets.append((1 - hindsight) * ply.chance + hindsight * (1 - targets[-1]))
+        share = hindsight if ply.move == next(iter(ply.visits), None) else 0
+        targets.append((1 - share) * ply.chance + share * (1 - targets[-1]))
     return targets[::-1]
 
 
@@ -76,7 +75,7 @@ def shown(position: Position) -> tuple[net.Network, dict[str, int]]:
         return twixt.network, {twixt.name(hole): node for node, hole in enumerate(holes)}
     style = STYLES.get(position.game.name) if isinstance(position, StonesPosition) else None
     if not (isinstance(position, StonesPosition) and style and style.tuning.opinion_weight):
-        raise click.ClickException("only TwixT, Hex and Random Links have a network")
+        raise click.ClickException("only TwixT, Hex, Random Links and Havannah have a network")
     style = style._replace(tuning=style.tuning._replace(examine_after=0.0))
     search = CellSearch(position, Random(0), style=style, nodes=2000)
     search.simulate(2)
@@ -84,9 +83,9 @@ def shown(position: Position) -> tuple[net.Network, dict[str, int]]:
     return search.sketch.network, {search.name(m): search.sketch.node_of[0, m] for m in moves}
 
 
-def samples_of(record: Record) -> Iterator[Sample]:
+def samples_of(record: Record, hindsight: float) -> Iterator[Sample]:
     position = game_named(record.game).start(record.setup)
-    for ply, target in zip(record.plies, targets_of(record), strict=True):
+    for ply, target in zip(record.plies, targets_of(record, hindsight), strict=True):
         network, nodes = shown(position)
         if ply.visits and network.size[0]:
             yield sample_of(network, nodes, ply.visits, target)
@@ -176,10 +175,13 @@ def untrained(layers: int) -> Floats:
 @click.option("--epochs", default=8, show_default=True)
 @click.option("--rate", "pace", default=0.004, show_default=True, help="Of learning, at its peak.")
 @click.option("--layers", default=3, show_default=True, help="If the weights do not exist yet.")
-def main(games: Path, weights: Path, epochs: int, pace: float, layers: int) -> None:
+@click.option("--hindsight", default=0.75, show_default=True, help="How far later moves count.")
+def main(
+    games: Path, weights: Path, epochs: int, pace: float, layers: int, hindsight: float
+) -> None:
     samples, tests = list[Sample](), list[Sample]()
     for number, record in enumerate(msgspec.json.Decoder(Record).decode_lines(games.read_bytes())):
-        (samples if number % HELD_OUT else tests).extend(samples_of(record))
+        (samples if number % HELD_OUT else tests).extend(samples_of(record, hindsight))
     start = net.load_network(weights) if weights.exists() else untrained(layers)
     np.save(weights, train(start, samples, tests, epochs, pace).astype(np.float16))
 

@@ -9,10 +9,11 @@ from pbem.engine.cells.board import Board, new_board, play, reset, set_up, winni
 from pbem.engine.cells.connections import BITS, Connections, carrier_bits, room_for_connections
 from pbem.engine.cells.features import WEIGHTS_FOLDER, Weights, list_moves, load_weights
 from pbem.engine.cells.graph import graph_of
+from pbem.engine.cells.havannah_sketch import Workspace, describe_havannah, new_workspace
 from pbem.engine.cells.inferior import fill_in
 from pbem.engine.cells.knowledge import examine
 from pbem.engine.cells.playout import Policy, learn_replies, new_policy, play_out
-from pbem.engine.cells.sketch import NETWORK_FILE, Sketch, judge, new_sketch
+from pbem.engine.cells.sketch import Sketch, describe, judge, new_sketch
 from pbem.engine.cells.styles import STYLES, Style
 from pbem.engine.compiled import Floats, Ints, Words, compiled, inner
 from pbem.engine.network import load_network
@@ -47,6 +48,7 @@ class Examiner(NamedTuple):
 
     found: tuple[Connections, Connections]
     sketch: Sketch
+    workspace: Workspace
     bits: Ints
     zones: Words
     fills: Ints
@@ -70,7 +72,7 @@ def _open_leaf(tree: Tree, node: int, board: Board, last: int, side: int, prior:
 @inner
 def _examine_node(tree: Tree, depth: int, board: Board, side: int, examiner: Examiner) -> None:
     """Prove the node by connections, or else fill in the board and drop the needless moves."""
-    found, sketch, bits, zones, fills = examiner
+    found, sketch, _, bits, zones, fills = examiner
     node, before, count = tree.path[depth], board.left[0], 0
     tree.note[node] = NOTHING_FILLED
     if fills[0] + before >= len(fills):
@@ -82,8 +84,8 @@ def _examine_node(tree: Tree, depth: int, board: Board, side: int, examiner: Exa
     count = examine(found, board, bits, side, tree.offered, tree.weights, count, zones[0, 0])
     if count > 0:
         if len(sketch.network.weights):
-            moves = tree.offered[:count]
-            add_opinion(tree, depth, judge(sketch, found, board, bits, side, moves, tree.weights))
+            describe(sketch, found, board, bits, side)
+            add_opinion(tree, depth, judge(sketch, tree.offered[:count], tree.weights))
         narrow(tree, node, count)
         tree.note[node] = fills[0]
         for cell in board.empty[board.left[0] : before]:
@@ -94,6 +96,20 @@ def _examine_node(tree: Tree, depth: int, board: Board, side: int, examiner: Exa
     elif node != ROOT:  # the root needs a move, which its children's proofs will give
         tree.proof[node] = LOST if count else WON
         add_opinion(tree, depth, 1.0 if count else 0.0)
+
+
+@inner
+def _judge_havannah(tree: Tree, depth: int, board: Board, side: int, examiner: Examiner) -> None:
+    """Connections prove nothing in a race, so here only the network has a say."""
+    node = tree.path[depth]
+    first, count = tree.first_child[node], tree.children[node]
+    tree.note[node] = NOTHING_FILLED
+    moves, priors = tree.move[first : first + count], tree.prior[first : first + count]
+    describe_havannah(examiner.sketch, board, examiner.workspace, side)
+    add_opinion(tree, depth, judge(examiner.sketch, moves, priors))
+    total = priors.sum()
+    for index in range(count):
+        priors[index] /= total
 
 
 @compiled
@@ -128,6 +144,8 @@ def _simulate(
         if tree.proof[leaf] == OPEN and not tree.children[leaf]:
             if forced or tree.visits[leaf] >= min(VISITS_TO_OPEN, tree.tuning.examine_after):
                 _open_leaf(tree, leaf, board, last, side, prior)
+        elif tree.proof[leaf] == OPEN and board.graph.rings:
+            _judge_havannah(tree, depth, board, side, examiner)
         elif tree.proof[leaf] == OPEN:
             _examine_node(tree, depth, board, side, examiner)
         if tree.proof[leaf] == OPEN:
@@ -172,11 +190,12 @@ class CellSearch(TreeSearch):
         zones, fills = np.zeros((2, 2, BITS // 64), np.int64), np.zeros(FILLS, np.int32)
         fills[0], fills[NOTHING_FILLED] = NOTHING_FILLED + 1, END
         found = room_for_connections(graph.cells)
-        network = load_network(NETWORK_FILE) if network is None else network
+        network = load_network(WEIGHTS_FOLDER / style.network) if network is None else network
         self.sketch = new_sketch(graph, network if style.tuning.opinion_weight else network[:0])
         if style.tuning.opinion_weight:
             self.optimism = 0.05
-        self._examiner = Examiner(found, self.sketch, carrier_bits(self._root), zones, fills)
+        bits = carrier_bits(self._root)
+        self._examiner = Examiner(found, self.sketch, new_workspace(graph), bits, zones, fills)
 
     def simulate(self, count: int) -> None:
         start = self._root, self._board, self._last, self._side

@@ -2,6 +2,7 @@
 
 The nodes are the four edges, the empty cells and the chains. Their features come from the virtual
 connections, and from a few hundred random fillings of the board, played at once as bits of words.
+`havannah_sketch.py` fills the same `Sketch` with other features.
 """
 
 from functools import lru_cache
@@ -11,12 +12,10 @@ import numpy as np
 
 from pbem.engine.cells.board import Board
 from pbem.engine.cells.connections import BITS, FULL, GOAL, MOST_EDGES, SEMI, Connections, point_of
-from pbem.engine.cells.features import WEIGHTS_FOLDER
 from pbem.engine.cells.graph import Graph
 from pbem.engine.compiled import Floats, Ints, Words, at, count_bits, inlined, inner, lowest_bit
 from pbem.engine.network import FEATURES, OFFERED, PRIOR, Network, new_network, rate
 
-NETWORK_FILE = WEIGHTS_FOLDER / "network.npy"
 WORDS = 8
 FILLINGS = 64 * WORDS
 EDGE_NODES = 4
@@ -81,7 +80,7 @@ def _start_node(sketch: Sketch, node: int, role: int, cell: int) -> None:
 
 
 @inlined
-def _touch(touches: Words, one: int, other: int) -> None:
+def touch(touches: Words, one: int, other: int) -> None:
     if one != other:
         touches[one, other >> 6] |= 1 << (other & 63)
         touches[other, one >> 6] |= 1 << (one & 63)
@@ -89,7 +88,7 @@ def _touch(touches: Words, one: int, other: int) -> None:
 
 @inner
 def _lay_out(sketch: Sketch, board: Board, bits: Ints, mover: int) -> None:
-    graph, network, node_of, size = board.graph, sketch.network, sketch.node_of, EDGE_NODES
+    graph, node_of, size = board.graph, sketch.node_of, EDGE_NODES
     for node in range(EDGE_NODES):
         node_of[mover ^ node >> 1, graph.cells + (node & 1)] = node
         _start_node(sketch, node, node >> 1, 0)
@@ -106,10 +105,17 @@ def _lay_out(sketch: Sketch, board: Board, bits: Ints, mover: int) -> None:
         for other in graph.neighbours[cell, : graph.degree[cell]]:
             if other < graph.cells:
                 node = node_of[board.owner[other] >> 1, point_of(board, other)]
-                _touch(sketch.touches, node_of[0, cell], node)
+                touch(sketch.touches, node_of[0, cell], node)
         for node in range(EDGE_NODES):
             if graph.marks[mover ^ node >> 1, cell] >> (node & 1) & 1:
-                _touch(sketch.touches, node_of[0, cell], node)
+                touch(sketch.touches, node_of[0, cell], node)
+    list_neighbours(sketch, size, board.left[0])
+
+
+@inner
+def list_neighbours(sketch: Sketch, size: int, empty_cells: int) -> None:
+    """Show the network which of the `size` nodes touch."""
+    network = sketch.network
     network.size[0], count = size, 0
     for node in range(size):
         for word in range(sketch.touches.shape[1]):
@@ -119,7 +125,7 @@ def _lay_out(sketch: Sketch, board: Board, bits: Ints, mover: int) -> None:
                 rest, count = rest & (rest - 1), count + 1
         network.first_neighbour[node + 1] = count
         network.features[node, DEGREE] = np.sqrt(count - network.first_neighbour[node]) - 2
-        network.features[node, ROOM] = np.sqrt(board.left[0]) / 8
+        network.features[node, ROOM] = np.sqrt(empty_cells) / 8
 
 
 @inner
@@ -196,21 +202,20 @@ def _describe_connections(sketch: Sketch, found: Connections, side: int, role: i
 
 
 @inner
-def judge(
-    sketch: Sketch,
-    found: tuple[Connections, Connections],
-    board: Board,
-    bits: Ints,
-    side: int,
-    moves: Ints,
-    weights: Floats,
-) -> float:
-    """After `examine`: the mover's chance, and better weights for the moves that it kept."""
-    network, likeliest, best = sketch.network, 0.0, -1e9
+def describe(
+    sketch: Sketch, found: tuple[Connections, Connections], board: Board, bits: Ints, side: int
+) -> None:
+    """Call it after `examine`."""
     _lay_out(sketch, board, bits, side)
     _describe_fillings(sketch)
     for role in range(2):
         _describe_connections(sketch, found[role], side ^ role, role)
+
+
+@inner
+def judge(sketch: Sketch, moves: Ints, weights: Floats) -> float:
+    """For the position that was described: the mover's chance, and better weights for the moves."""
+    network, likeliest, best = sketch.network, 0.0, -1e9
     for index in range(len(moves)):
         likeliest = max(likeliest, weights[index])
     for index in range(len(moves)):
