@@ -16,9 +16,9 @@ def our_rate(name: str, size: int, seconds: float) -> float:
     search = Player(Random(1), time.monotonic).search(new_game(name, size=size))
     search.simulate(1)
     started, done = time.process_time(), 0
-    while time.process_time() - started < seconds:
-        search.simulate(500)
-        done += 500
+    while time.process_time() - started < seconds and not search.is_settled:
+        search.simulate(100)
+        done += 100
     return done / (time.process_time() - started)
 
 
