@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from ssl import SSLContext
 from typing import Any, Self, TypeVar
@@ -55,6 +55,10 @@ def pbem(*arguments: object, **options: Any) -> subprocess.CompletedProcess[str]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
+# The library parses a header anew each time that it is asked for, which is slow.
+_READING = policy.default.clone(header_factory=lru_cache(4096)(policy.default.header_factory))
+
+
 @dataclass
 class Received:
     sender: str
@@ -67,12 +71,12 @@ class Received:
 
     @cached_property
     def message(self) -> EmailMessage:
-        return message_from_bytes(self.raw, policy=policy.default)
+        return message_from_bytes(self.raw, policy=_READING)
 
     def __getitem__(self, header: str) -> str:
         return str(self.message.get(header, ""))
 
-    @property
+    @cached_property
     def text(self) -> str:
         body = self.message.get_body(("plain",))
         return body.get_content().replace("\r\n", "\n") if body else ""

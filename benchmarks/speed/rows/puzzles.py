@@ -50,7 +50,7 @@ async def measure_review(bench: Bench) -> list[Figure]:
         await engine.solve(Turn(review.rules, review.setup, (), 1), 0.01)  # compiles
         (child,) = (each for each in psutil.Process().children() if "engine" in each.cmdline())
         before = cpu_seconds(child.pid) + time.process_time()
-        async for _ in judge_game(engine, review, SECONDS_FOR_A_GAME):
+        async for _ in judge_game(engine, review, bench.scaled(round(SECONDS_FOR_A_GAME))):
             pass
         spent = cpu_seconds(child.pid) + time.process_time() - before
     finally:
