@@ -1,10 +1,11 @@
 """Lines that are no command, but were plainly meant as one."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import lru_cache
 
 from pbem.club.player import UnknownPlayer
 from pbem.club.refusal import Refusal
@@ -53,7 +54,8 @@ def nearest(word: str, words: Collection[str], cutoff: float = CLOSE) -> str | N
     return next(jumbled, None) or next(iter(get_close_matches(word, alike, 1, cutoff)), None)
 
 
-def plain_words(line: str) -> list[str]:
+@lru_cache(maxsize=1)  # Each command's detector asks about the same line.
+def plain_words(line: str) -> Sequence[str]:
     return [plain(word).rstrip(":,") for word in line.split()]
 
 
@@ -83,7 +85,7 @@ class TypoFinder:
             return Misuse(words[0])
         return self._with_a_login(line, lookups)
 
-    def _for_a_game(self, words: list[str], lookups: Lookups) -> Refusal | None:
+    def _for_a_game(self, words: Sequence[str], lookups: Lookups) -> Refusal | None:
         if fit := next(slots.game(words, {}, lookups), None):
             return self._after_a_game(words[fit[0] :], fit[1]["game"], lookups)
         names_address = any("@" in word for word in words)
@@ -94,7 +96,7 @@ class TypoFinder:
             return UnknownGame(game_spellings()[near])
         return None
 
-    def _after_a_game(self, words: list[str], game: str, lookups: Lookups) -> Refusal | None:
+    def _after_a_game(self, words: Sequence[str], game: str, lookups: Lookups) -> Refusal | None:
         if words and (BOARD_NUMBER.match(words[0]) or "@" in words[0]):
             return MissingVerb(game, has_board="@" not in words[0])
         meant = nearest(words[0], self._keywords) if words else None

@@ -25,11 +25,12 @@ def chat(ctx: CommandContext) -> None:
 def _unknown_reader(line: str, lookups: Lookups) -> Refusal | None:
     """Two words are talk in a reply about a board, and "message received" is so anywhere."""
     first, *handles = plain_words(line)
+    if first != "message" or len(handles) > 2:
+        return None
     unknown = [handle for handle in handles if not lookups.is_member(handle)]
     is_command = len(unknown) == 1 and (len(handles) > 1 or not lookups.board)
     is_id = is_command and HANDLE.fullmatch(unknown[0]) and not unknown[0].endswith("ed")
-    fits = first == "message" and is_id
-    return UnknownPlayer(unknown[0]) if fits and len(handles) < 3 else None
+    return UnknownPlayer(unknown[0]) if is_id else None
 
 
 @CommandSpec(

@@ -33,7 +33,8 @@ def pass_on(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> bool:
 
     Returns whether the opponent gets it.
     """
-    is_held_back = _is_held_back(resolved, outcome)
+    has_reader = outcome.message_takers or resolved.reply.board
+    is_held_back = not has_reader or _is_held_back(resolved, outcome)
     text = "" if is_held_back else _text(resolved, with_kept=bool(resolved.answered.agreed))
     taken = [take(text) is not False for take in outcome.message_takers]
     # A command that still waits for its yes has not taken the text, but the text is its own.

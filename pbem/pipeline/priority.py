@@ -2,7 +2,7 @@
 
 import asyncio
 
-_ROUNDS_BETWEEN = 10
+_ROUNDS_BETWEEN = 40
 """Rounds of the event loop. A move takes some forty, from its connection to its last mail."""
 
 

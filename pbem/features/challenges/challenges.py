@@ -81,9 +81,9 @@ def _parties(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
 
 def _without_a_game(line: str, lookups: Lookups) -> Refusal | None:
     words = plain_words(line)
-    names_player = "@" in line or lookups.is_member(words[-1])
-    has_game = words[0] in game_spellings()
-    return UnknownGame(None) if "challenge" in words[:2] and names_player and not has_game else None
+    if "challenge" not in words[:2] or words[0] in game_spellings():
+        return None
+    return UnknownGame(None) if "@" in line or lookups.is_member(words[-1]) else None
 
 
 def _is_actor(store: Store, party: str, address: str, player: int | None) -> bool:

@@ -82,6 +82,8 @@ def _doubted_if_taken_back(prose: Mapping[int, str], command: Command) -> Comman
 def _prose_by_board(prose: Mapping[int, str], reply: Reply) -> dict[int | None, dict[int, str]]:
     """In answer to a list, a line such as "102 d4 good luck" names its board."""
     listed = reply.question.revisions if reply.question else {}
+    if not (reply.board or listed):
+        return {}
     found: dict[int | None, dict[int, str]] = {reply.board: {}}
     for place, line in prose.items():
         text = (
