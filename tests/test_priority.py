@@ -6,8 +6,8 @@ from pbem.pipeline.priority import LowPriorityGate
 def test_other_work_overtakes_a_queue_which_keeps_its_order():
     done = []
 
-    async def queued(turnstile, number):
-        await turnstile.wait_for_turn()
+    async def queued(gate, number):
+        await gate.wait_for_turn()
         done.append(number)
 
     async def move():
@@ -16,10 +16,10 @@ def test_other_work_overtakes_a_queue_which_keeps_its_order():
         done.append("move")
 
     async def main():
-        turnstile = LowPriorityGate()
-        await asyncio.gather(*(queued(turnstile, number) for number in range(100)), move())
+        gate = LowPriorityGate()
+        await asyncio.gather(*(queued(gate, number) for number in range(100)), move())
 
     asyncio.run(main())
-    assert done.index("move") <= 4
+    assert done.index("move") <= 1
     done.remove("move")
     assert done == list(range(100))

@@ -5,6 +5,7 @@ import re
 SIGNATURE_MARK = re.compile(r"(?:- )?--|[*_]+-- ?[*_]+|-----BEGIN PGP SIGNATURE-----")
 ARMOUR = re.compile(r"-----BEGIN PGP SIGNED MESSAGE-----|Hash: (?:SHA|MD|RIPEMD)[\w, ]+")
 REACTION = re.compile(
+    r"(?=.*(?::|Gmail)$)"  # A look at the end rules out most lines, many times faster.
     r"(?:(?P<emoji>\[\w{2,12}\]) +)?[^,.!?]{0,40}(?:, )?[^,!?]{1,60}"
     r"(?: reacted (?:to your message:|via Gmail)|(?(emoji):|(?!)))"
 )

@@ -140,9 +140,9 @@ def test_refusals_for_several_in_a_row_are_ours_and_a_retry_ends_the_wait(open_p
             post.now += DAY
             await until(lambda: "Go away" in (post.problem or ""))
             post.sink.refuse = lambda *_: None
-            post.runner.perform(lambda tx: retry_now(tx.store, tx.now + 3600))
-            post.now += 3600
-            await until(lambda: not post.waiting)
+            while post.waiting:  # A refusal that is under way is recorded after the first retry.
+                post.runner.perform(lambda tx: retry_now(tx.store, tx.now))
+                await asyncio.sleep(0.1)
 
     post = open_post()
     post.sink.refuse = refusing("RCPT", "550 5.1.1 User unknown")
