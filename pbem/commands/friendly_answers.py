@@ -8,7 +8,8 @@ _YES = (
     r"yes|yeah|yep|yup|ok|okay|sure|of course|certainly|absolutely|definitely|gladly|go ahead"
     r"|(?:i )?(?:accept|agree|confirm(?:ed)?)|sounds (?:fun|good|great)|(?:i'd|i would) love to"
     r"|why not|go on(?: then)?|happy to(?: accept)?"
-    r"|count me in|i'm in|let's (?:play|go|do it)|(?:that's |that is )?(?:right|correct)"
+    r"|count me in|i'm in|let's (?:play|go|do it)"
+    r"|(?:that's |that is )?(?:(?<!one )right(?! one)|correct)"
     r"|ja|jawohl|gerne?|klar|natürlich|oui|d'accord|volontiers|bien sûr|avec plaisir|s[iíì]|claro"
     r"|vale|certo|volentieri|va bene|sim|graag|gärna|kyllä|joo|tak|ano|áno|igen|da|да|так|ναι"
     r"|конечно|evet|[👍👌✅✔]"
@@ -23,7 +24,7 @@ _COURTESY = (
 )
 _FRIENDLY = (
     r"oh|ah|well|and|very|much|so|a lot|many|great|lovely|good|fine|cool|indeed|do|thing|that|this"
-    r"|(?:that|it)'?s|the|one|it|is|was|play|me|dear"
+    r"|(?:that'?s|it'?s|is) the one|one|it|is|was|play|me|dear"
     r"|sehr|vielen|dank|beaucoup|muchas|mille|s'il (?:te|vous) plaît"
 )
 _ANSWER_WORD = re.compile(

@@ -41,6 +41,14 @@ def test_a_yes_in_other_words_plays_the_move(club, answer):
     assert club.moves() == "c3" and heard(guest.expect("board")) == []
 
 
+@pytest.mark.parametrize("answer", ["the right one", "right one", "one right"])
+def test_a_direction_is_no_yes(club, answer):
+    host, _ = club.game()
+    host.reply("I'll play c 3").expect("confirm", "Play c3?")
+    host.reply(answer)
+    assert club.moves() == ""
+
+
 def test_the_message_beside_a_doubt_goes_on_with_the_yes(club):
     host, guest = club.game()
     host.reply("I'll go with c3. How is the baby?").expect("confirm", "Play c3?", "the baby")
