@@ -249,3 +249,7 @@ def play(players, moves):
         mover.reply(move)
         for each in players:
             assert [mail.event for mail in each.unread()] in (["board"], ["result"]), each.last.text
+
+
+def heard(mail):
+    return [line[2:] for line in mail.text.split("\n") if line.startswith("| ")]
