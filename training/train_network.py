@@ -1,4 +1,4 @@
-"""Train a network on games from benchmarks.self_play. It needs the extra pbem[train]."""
+"""Train a network on games from training.self_play. It needs the extra pbem[train]."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from benchmarks.self_play import Record
 from pbem.engine import network as net
 from pbem.engine.cells.search import CellSearch
 from pbem.engine.cells.styles import STYLES
@@ -24,6 +23,7 @@ from pbem.rules.catalog import game_named
 from pbem.rules.game import Position
 from pbem.rules.stones import StonesPosition
 from pbem.rules.twixt.position import TwixtPosition
+from training.self_play import Record
 
 BATCH = 32
 SHARPNESS = 1.3

@@ -1,4 +1,4 @@
-"""Add games of the engine against itself to a file, for benchmarks.train_network."""
+"""Add games of the engine against itself to a file, for training.train_network."""
 
 import time
 from dataclasses import dataclass

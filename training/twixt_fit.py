@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.fitting import descend
 from pbem.engine.compiled import Floats
 from pbem.engine.twixt import judge as judging
 from pbem.engine.twixt.board import Board, new_board, play
 from pbem.engine.twixt.judge import RADIUS, Judge, Weights, evaluate, new_judge
+from training.fitting import descend
 
 HINDSIGHT = 0.93
 """A position's target is its search value, blended with this much of the next one's target."""

@@ -6,11 +6,11 @@ import click
 import msgspec
 import numpy as np
 
-from benchmarks.fitting import save_weights
-from benchmarks.twixt_fit import Ply, Record, fit_moves, fit_value, fit_wires
 from pbem.engine.twixt.board import hole_at, new_board, play
 from pbem.engine.twixt.judge import Weights, load_weights
 from pbem.engine.twixt.search import TwixtSearch
+from training.fitting import save_weights
+from training.twixt_fit import Ply, Record, fit_moves, fit_value, fit_wires
 
 SIZES = (12, 16, 20, 24, 24, 24, 24)
 VARIED_PLIES = 12

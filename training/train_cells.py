@@ -9,7 +9,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.fitting import descend, save_weights
 from pbem.engine.cells.board import MOST_FEATURES
 from pbem.engine.cells.features import (
     DISTANCE,
@@ -24,6 +23,7 @@ from pbem.engine.cells.search import CellSearch, compiled_board, last_cell
 from pbem.engine.compiled import Floats, Ints
 from pbem.rules.catalog import game_named
 from pbem.rules.stones import StonesGame
+from training.fitting import descend, save_weights
 
 DECIDED = 0.42
 """A game ends when its value is this far from even: from there on, any move looks like another."""
