@@ -3,12 +3,12 @@
 from contextlib import closing
 from statistics import median
 
-from benchmarks.simulated_club import SimulatedClub
 from benchmarks.speed.bench import Bench, Figure
 from pbem.club.pairing.catalog import systems
 from pbem.features.play.moves import resign_board
 from pbem.store.upkeep import board_numbers
 from pbem.transaction import Transaction
+from tests.simulations.simulated_club import SimulatedClub
 
 _PLAYERS = 200
 _ROUNDS = 3

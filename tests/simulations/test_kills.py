@@ -1,4 +1,4 @@
-from benchmarks import faults, kills
+from tests.simulations import faults, kills
 
 
 def test_killed_under_load_it_loses_and_doubles_nothing(tmp_path):

@@ -1,6 +1,6 @@
 """How often a review finds a losing move that was planted in a game on a small board.
 
-python -m benchmarks.planted hex 6 --games 20
+python -m tests.simulations.planted hex 6 --games 20
 """
 
 import asyncio

@@ -1,7 +1,7 @@
 """Strike the daemon with random faults under load, and check that no move or mail is lost.
 
 The faults are kills, refusals by the relay, bounces, pauses, and jumps of the system clock.
-Run from the checkout: python -m benchmarks.kills [--faults 1000]
+Run from the checkout: python -m tests.simulations.kills [--faults 1000]
 """
 
 import itertools
@@ -19,10 +19,10 @@ from tempfile import TemporaryDirectory
 import click
 from tqdm import tqdm
 
-from benchmarks.faults import FAULTS, Fault, FaultyDaemon, FaultySink, kill
 from pbem.rules import new_game
 from pbem.store.store import Store
 from tests.live import Player, Received, wait_for
+from tests.simulations.faults import FAULTS, Fault, FaultyDaemon, FaultySink, kill
 
 _SIZE = 5
 _PATIENCE = 600

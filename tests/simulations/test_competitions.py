@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.competitions import simulate
+from tests.simulations.competitions import simulate
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Checks each verdict of the shipped Hex puzzles with another solver, MoHex's.
 
-python -m benchmarks.hex_puzzles /path/to/mohex
+python -m tests.simulations.hex_puzzles /path/to/mohex
 """
 
 import re

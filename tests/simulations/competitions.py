@@ -1,6 +1,6 @@
 """Play seeded competitions with draws, time-outs, vacations, withdrawals and restarts.
 
-Run from the checkout: python -m benchmarks.competitions
+Run from the checkout: python -m tests.simulations.competitions
 """
 
 from collections import Counter
@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.simulated_club import SimulatedClub
 from pbem.club.ladder import MOST_CHALLENGES
 from pbem.club.pairing.catalog import system_of, systems
 from pbem.club.refusal import Refusal
 from pbem.club.tournament import Tournament
 from pbem.store.upkeep import board_numbers
+from tests.simulations.simulated_club import SimulatedClub
 
 _ROUND_DAYS = 8
 _SEASONS = 5
