@@ -69,7 +69,7 @@ class Keyring:
 
     def write(self, key: Key) -> str:
         numbers = (key.purpose, key.player, key.board, key.revision, key.question)
-        return _sealed(self.secret, b"".join(map(_varint, numbers)))
+        return _signed(self.secret, b"".join(map(_varint, numbers)))
 
     def read(self, text: str) -> Key | None:
         text = text.lower()
@@ -77,10 +77,10 @@ class Keyring:
             payload = base64.b32decode(text[1:].upper() + "=" * (-len(text[1:]) % 8))[:-_MAC_BYTES]
         except ValueError:
             return None
-        if _same(text, _sealed(self.secret, payload)):
+        if _same(text, _signed(self.secret, payload)):
             return _unpacked(payload)
         for old in self.retired:
-            if _same(text, _sealed(old.secret, payload)):
+            if _same(text, _signed(old.secret, payload)):
                 return _as_far_as_known(_unpacked(payload), old)
         return None
 
@@ -132,7 +132,7 @@ def _tag(secret: str, text: str) -> str:
     return _base32(hmac.digest(secret.encode(), b"tag " + text.encode(), "sha256")[:20])
 
 
-def _sealed(secret: str, payload: bytes) -> str:
+def _signed(secret: str, payload: bytes) -> str:
     mac = hmac.digest(secret.encode(), b"key 1 " + payload, "sha256")
     return "1" + _base32(payload + mac[:_MAC_BYTES])
 

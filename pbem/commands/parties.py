@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from pbem.addresses import clean_address
-from pbem.club.addresses import folded
+from pbem.addresses import clean_address, folded
 from pbem.club.player import HANDLE
 from pbem.club.refusal import Refusal
 

@@ -1,4 +1,4 @@
-"""What follows from the fate of our mail.
+"""What follows when our mail is sent, refused or bounced.
 
 A clock runs only while its player has been sent the board and can be answered. A board that
 did not arrive is sent again. Only a failure that names the recipient counts against them.

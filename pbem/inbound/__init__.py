@@ -1,1 +1,1 @@
-"""Turns a mail's bytes into its sender, keys and text. Start at `read.read_letter`."""
+"""Turns a mail's bytes into its sender, keys and text. Start at `read.parse_mail`."""

@@ -8,7 +8,7 @@ from pbem.inbound.html_body import MOST_TAGS, html_body
 from pbem.inbound.lines import MOST_LINES, Body, plain_body
 from pbem.inbound.mime import Part
 from pbem.inbound.new_text import NewText, find_new_text
-from pbem.inbound.sealed import TNEF, tnef_text
+from pbem.inbound.wrapped_bodies import TNEF, tnef_text
 
 MOST_TEXT_PARTS = 8
 

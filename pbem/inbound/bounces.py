@@ -2,8 +2,8 @@
 
 import re
 
-from pbem.club.blame import as_reason
-from pbem.inbound.addresses import addresses_in, message_ids_in
+from pbem.club.failure_reasons import as_reason
+from pbem.inbound.header_values import addresses_in, message_ids_in
 from pbem.inbound.mime import Part
 
 MOST_IDS = 50

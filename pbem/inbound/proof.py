@@ -8,14 +8,13 @@ from typing import Any
 
 from publicsuffixlist import PublicSuffixList
 
-from pbem.addresses import ascii_domain
-from pbem.club.addresses import counted
+from pbem.addresses import ascii_domain, counted
 from pbem.club.parsed_mail import Envelope, ParsedMail
 from pbem.config import Config
-from pbem.inbound.addresses import addresses_in
 from pbem.inbound.comments import without_comments
 from pbem.inbound.dkim import Fields, body_hash, canonical_field
 from pbem.inbound.dkim_signature import Signature
+from pbem.inbound.header_values import addresses_in
 from pbem.inbound.mime import Part, parse_headers, split_message
 from pbem.inbound.read import parse_mail
 from pbem.inbound.resolver import DnsFailure, Resolver, is_reserved

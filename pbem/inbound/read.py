@@ -6,16 +6,16 @@ from email.utils import parsedate_tz
 
 from pbem.club.parsed_mail import MOST_FILE_BYTES, Envelope, Limit, ParsedMail
 from pbem.config import Limits
-from pbem.inbound.addresses import addresses_in, message_ids_in, read_mailbox
 from pbem.inbound.body import is_file, read_new_text
 from pbem.inbound.bounces import read_bounce
 from pbem.inbound.decoding import clean, decode_words
+from pbem.inbound.header_values import addresses_in, message_ids_in, read_mailbox
 from pbem.inbound.lines import MOST_LINES
 from pbem.inbound.mime import OverLimit, Part, parse_headers, parse_message
 from pbem.inbound.new_text import NewText
 from pbem.inbound.robots import asks_for_no_robots, robot_sign
-from pbem.inbound.sealed import SMIME, TNEF, signed_content
 from pbem.inbound.subjects import split_subject
+from pbem.inbound.wrapped_bodies import SMIME, TNEF, signed_content
 
 MOST_PLACES_OF_A_KIND = 30
 

@@ -3,9 +3,9 @@
 import re
 
 from pbem.club.parsed_mail import Envelope
-from pbem.inbound.addresses import addresses_in
 from pbem.inbound.bounces import DAEMON, DELAY_SUBJECT, FAILURE_SUBJECT, FAILURE_TEXT
 from pbem.inbound.comments import without_comments
+from pbem.inbound.header_values import addresses_in
 from pbem.inbound.mime import Part
 from pbem.inbound.subjects import GATEWAY_TAG
 

@@ -6,8 +6,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from pbem.addresses import encoded_domain
-from pbem.club.addresses import address_digest
+from pbem.addresses import address_digest, encoded_domain
 from pbem.club.keys import Key, Keyring, Purpose
 from pbem.club.outgoing import Outgoing
 from pbem.club.player import Player
@@ -15,7 +14,7 @@ from pbem.config import Config
 from pbem.outbound import headers, markup, mime
 from pbem.outbound.board_news import notices_about
 from pbem.outbound.events import BoardEvent, ChatMessage, Footnote, News, Notice
-from pbem.outbound.latest import LastResultCache
+from pbem.outbound.last_result import LastResultCache
 from pbem.outbound.view import BoardView
 from pbem.outbound.wording import Wording
 from pbem.pictures.png import render_png, width_of

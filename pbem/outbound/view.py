@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pbem.club.board import Board
 from pbem.club.player import Player
-from pbem.outbound.latest import LastResultCache
+from pbem.outbound.last_result import LastResultCache
 from pbem.rules.game import Position
 from pbem.store.store import Store
 

@@ -8,7 +8,7 @@ from pbem.club.question import Question
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command
-from pbem.features.accounts.addresses import allow_alias
+from pbem.features.accounts.mailboxes import allow_alias
 from pbem.features.catalog import grammar
 from pbem.outbound.events import Addressee, Notice
 from pbem.pipeline.execution import Outcome

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
-from pbem.club.addresses import folded
+from pbem.addresses import folded
 from pbem.club.keys import Purpose
 from pbem.club.player import Player, UnknownPlayer
 from pbem.club.refusal import Refusal

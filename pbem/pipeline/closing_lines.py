@@ -7,7 +7,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 
-from pbem.club.addresses import counted
+from pbem.addresses import counted
 from pbem.club.clock import DAY
 from pbem.commands.request import Line, LineKind, Request
 from pbem.transaction import Transaction

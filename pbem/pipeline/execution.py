@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from pbem.club.addresses import is_listed
+from pbem.addresses import is_listed
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command, CommandContext, Needs, Order
-from pbem.features.accounts.addresses import add_alias
+from pbem.features.accounts.mailboxes import add_alias
 from pbem.features.catalog import grammar
 from pbem.features.consequences import apply_consequences
 from pbem.outbound.events import Notice
@@ -21,7 +21,7 @@ from pbem.pipeline.yes_or_no import NameTheMove
 from pbem.transaction import Transaction
 
 
-class Fate(Enum):
+class LineStatus(Enum):
     """What became of a line."""
 
     CARRIED_OUT = auto()
@@ -55,7 +55,7 @@ class Outcome:
     """The id of the opponent who got it, if no command took it."""
     kept: str = ""
     """The text that waits with a question."""
-    fates: dict[int, Fate] = field(default_factory=dict)
+    statuses: dict[int, LineStatus] = field(default_factory=dict)
     """For each place in `Request.lines` that is not blank."""
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ from itertools import filterfalse
 
 from pbem.commands.command import Command
 from pbem.features.messages import chat, send_to_opponent
-from pbem.pipeline.execution import Fate, Outcome
+from pbem.pipeline.execution import LineStatus, Outcome
 from pbem.pipeline.rate_limits import is_shut_out
 from pbem.pipeline.resolution import ResolvedMail
 from pbem.transaction import Transaction
@@ -24,7 +24,7 @@ def keep_with_question(resolved: ResolvedMail, outcome: Outcome, board: int | No
     earlier = resolved.reply.question
     goes_on = earlier is not None and earlier.board == board
     outcome.kept = _text(resolved, with_kept=goes_on and resolved.answered.agreed is not False)
-    _record(resolved, outcome, Fate.ASKED_ABOUT)
+    _record(resolved, outcome, LineStatus.ASKED_ABOUT)
     return outcome.kept
 
 
@@ -43,7 +43,7 @@ def pass_on(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> bool:
         outcome.message_reader = _to_opponent(tx, resolved, outcome, text)
     if text and (any(taken) or outcome.message_reader):
         outcome.message = text
-        _record(resolved, outcome, Fate.PASSED_ON)
+        _record(resolved, outcome, LineStatus.PASSED_ON)
     return bool(outcome.message_reader)
 
 
@@ -95,10 +95,10 @@ def _text(resolved: ResolvedMail, *, with_kept: bool) -> str:
     return "\n\n".join(dict.fromkeys(filter(None, (kept, own))))
 
 
-def _record(resolved: ResolvedMail, outcome: Outcome, fate: Fate) -> None:
+def _record(resolved: ResolvedMail, outcome: Outcome, status: LineStatus) -> None:
     if not is_from_elsewhere(resolved) and (outcome.message or outcome.kept):
         numbers = (number for number, text in resolved.message_lines.items() if text.strip())
-        outcome.fates.update(dict.fromkeys(numbers, fate))
+        outcome.statuses.update(dict.fromkeys(numbers, status))
 
 
 def _to_opponent(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from pbem.club.addresses import counted, is_listed
+from pbem.addresses import counted, is_listed
 from pbem.club.keys import Key, Purpose
 from pbem.club.parsed_mail import ParsedMail
 from pbem.club.player import Player

@@ -2,7 +2,7 @@
 
 from pbem.features.catalog import grammar
 from pbem.features.delivery import heard_from
-from pbem.pipeline import accounting, answering, closing_lines, message, rate_limits, repeats
+from pbem.pipeline import answering, closing_lines, line_report, message, rate_limits, repeats
 from pbem.pipeline.checked_mail import CheckedMail
 from pbem.pipeline.execution import Outcome, execute
 from pbem.pipeline.resolution import ResolvedMail, resolve
@@ -46,8 +46,8 @@ def _carry_out_and_answer(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     answering.send_questions(tx, resolved, outcome)
     message.pass_on(tx, resolved, outcome)
     answering.send_nothing_done(tx, resolved, outcome)
-    accounting.record_fates(resolved, outcome)
-    accounting.tell_fates(tx, resolved, outcome)
+    line_report.record_lines(resolved, outcome)
+    line_report.report_lines(tx, resolved, outcome)
     # After a refusal the same words come again, and are no signature for that.
     if resolved.speaker.trusted and (outcome.message or outcome.done):
         closing_lines.remember_closing(tx, mail.parsed.sender, mail.request)

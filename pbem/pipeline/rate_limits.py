@@ -1,6 +1,6 @@
 """The limits on how much mail we take and answer."""
 
-from pbem.club.addresses import counted
+from pbem.addresses import counted
 from pbem.club.clock import DAY, HOUR
 from pbem.commands.actor import Actor
 from pbem.transaction import Transaction

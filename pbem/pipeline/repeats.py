@@ -1,6 +1,6 @@
 """Ending the loop with an auto-responder whose text happens to hold a command, such as `Help`."""
 
-from pbem.club.addresses import counted
+from pbem.addresses import counted
 from pbem.club.clock import DAY, HOUR
 from pbem.features.delivery import warn_operator
 from pbem.pipeline.resolution import ResolvedMail

@@ -8,9 +8,9 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor, Reply
 from pbem.commands.command import Command
 from pbem.commands.request import LineKind
-from pbem.features.hints import AWAY_NOTICE, Hint, hint_for
 from pbem.features.play.ambiguity import rival_moves, without_repeated_moves
 from pbem.features.play.suspicions import suspect_moves
+from pbem.features.wishes import AWAY_NOTICE, Hint, hint_for
 from pbem.pipeline.authentication import Credentials
 from pbem.pipeline.checked_mail import CheckedMail
 from pbem.pipeline.yes_or_no import Answered, read_answer

@@ -2,9 +2,9 @@
 
 import hashlib
 
-from pbem.club.addresses import folded
-from pbem.club.blame import names_recipient
+from pbem.addresses import folded
 from pbem.club.clock import DAY
+from pbem.club.failure_reasons import names_recipient
 from pbem.club.keys import Key, Purpose
 from pbem.club.parsed_mail import Envelope, ParsedMail
 from pbem.config import Config

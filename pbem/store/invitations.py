@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from pbem.club.addresses import counted
+from pbem.addresses import counted
 
 
 class Invitations:

@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from pbem.club.addresses import address_digest, counted, folded
+from pbem.addresses import address_digest, counted, folded
 from pbem.club.player import Player
 from pbem.store.rows import Rows
 

@@ -3,7 +3,7 @@
 import msgspec
 from sqlite_utils import Database
 
-from pbem.club.puzzling import Assignment, DailyPuzzle
+from pbem.club.assignment import Assignment, DailyPuzzle
 from pbem.club.rating import Strength
 from pbem.puzzles.puzzle import Puzzle
 from pbem.puzzles.shipped import shipped_puzzles

@@ -9,7 +9,7 @@ _PAGES_AT_A_TIME = 256
 
 
 def allow_shrinking(store: Store) -> None:
-    """Rewrites the database once, if an earlier release made it."""
+    """Turns incremental vacuuming on, which rewrites the database once."""
     with translated_errors():
         if store.db.execute("PRAGMA auto_vacuum").fetchone()[0] != _INCREMENTAL:
             store.db.execute(f"PRAGMA auto_vacuum = {_INCREMENTAL}")

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from pbem.club.addresses import counted, folded
+from pbem.addresses import counted, folded
 from pbem.club.board import DRAWN_ENDS
 from pbem.club.player import Player
 from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore

@@ -21,7 +21,7 @@ from pbem.pipeline.rate_limits import TooMuchMail
 from pbem.store.erasure import wipe_deleted
 from pbem.store.store import Store
 from pbem.store.upkeep import all_players, board_numbers
-from pbem.tools.data import open_office
+from pbem.tools.data import open_runner
 from pbem.tools.options import with_config
 from pbem.tools.player_mail import revive, show_player
 
@@ -46,7 +46,7 @@ command.add_command(revive)
 @click.option("--player", metavar="PLAYER", help="Only this player's boards.")
 def boards(config: Config, over: bool, player: str | None) -> None:
     """List the running boards."""
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         store = runner.store
         only = operator.player_called(store, player) if player else None
         found = map(store.boards.get, board_numbers(store, over=over, player=only))
@@ -58,7 +58,7 @@ def boards(config: Config, over: bool, player: str | None) -> None:
 @with_config()
 def players(config: Config) -> None:
     """List the players, with their addresses."""
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         rows = (_player_row(runner.store, player) for player in all_players(runner.store))
         _print_table(("id", "address", "boards", "state"), rows)
 
@@ -69,7 +69,7 @@ def players(config: Config) -> None:
 @click.option("--moves", type=click.IntRange(1), default=1, show_default=True, help="How many.")
 def undo(config: Config, board: int, moves: int) -> None:
     """Take back the last move of a running game."""
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         gone = runner.perform(lambda tx: operator.take_back_moves(tx, board, moves))
     click.echo(f"Took back {' '.join(gone)} on board {board}.")
 
@@ -80,7 +80,7 @@ def undo(config: Config, board: int, moves: int) -> None:
 @click.option("--winner", metavar="PLAYER", help="Without one, the game is not rated.")
 def end(config: Config, board: int, winner: str | None) -> None:
     """End a game."""
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: operator.end_game(tx, board, winner))
     click.echo(f"Board {board} is over.")
 
@@ -95,7 +95,7 @@ def result(config: Config, board: int, winner: str | None, draw: bool, void: boo
     """Correct the result of a finished game, and the ratings."""
     if (winner is not None) + draw + void != 1:
         raise click.UsageError("give one of --winner, --draw and --void")
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         with runner.store.reading():
             correction = correcting.plan_correction(runner.store, board, winner, drawn=draw)
         runner.perform(lambda tx: correcting.correct_result(tx, correction))
@@ -109,7 +109,7 @@ def result(config: Config, board: int, winner: str | None, draw: bool, void: boo
 @click.argument("days", type=click.IntRange(1, 365))
 def add_time(config: Config, board: int, player: str, days: int) -> None:
     """Add days to a player's clock."""
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: operator.add_time(tx, board, player, days))
     click.echo(f"Added the time on board {board}.")
 
@@ -120,7 +120,7 @@ def add_time(config: Config, board: int, player: str, days: int) -> None:
 @click.argument("limit", type=click.IntRange(0, 10_000))
 def invitations(config: Config, player: str, limit: int) -> None:
     """Set how many unanswered invitations a player may have. 0 restores the club's limit."""
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: operator.allow_invitations(tx, player, limit))
     most = limit or config.limits.invitations_per_player
     click.echo(f"{player} may have {most} unanswered invitations.")
@@ -136,7 +136,7 @@ def change_address(config: Config, player: str, new_address: str) -> None:
     Their other addresses and their password are dropped, and their boards are mailed afresh.
     """
     require_address(new_address, "NEW_ADDRESS")
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: operator.change_address(tx, player, new_address))
     click.echo(f"Mail for {player} now goes to {new_address}.")
 
@@ -148,7 +148,7 @@ def ban(config: Config, player: str) -> None:
     """Resign a player's games and ignore their mail."""
     if "@" in player:
         require_address(player, "PLAYER")
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: operator.ban(tx, player))
     click.echo(f"{player} is banned.")
 
@@ -158,7 +158,7 @@ def ban(config: Config, player: str) -> None:
 @click.argument("player")
 def unban(config: Config, player: str) -> None:
     """Let a banned player play again."""
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: operator.unban(tx, player))
     click.echo(f"{player} may play again.")
 
@@ -172,7 +172,7 @@ def erase(config: Config, player: str) -> None:
 
     Their running games are resigned. The moves stay, under an id such as erased-12.
     """
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: operator.erase(tx, player))
         click.echo(f"{player} is erased.")
         wipe_deleted(runner.store)
@@ -184,7 +184,7 @@ def erase(config: Config, player: str) -> None:
 def retry(config: Config, file: Path) -> None:
     """Try again a message that was kept aside. `pbem queue` lists them."""
     # Treat it as SMTP mail, so that its Authentication-Results are not trusted.
-    with open_office(config) as runner, closing(Intake(runner)) as intake:
+    with open_runner(config) as runner, closing(Intake(runner)) as intake:
         try:
             _, account = asyncio.run(intake.take_or_raise(file.read_bytes(), Envelope("smtp")))
         except TooMuchMail:
@@ -202,7 +202,7 @@ def announce(config: Config, file: BinaryIO) -> None:
         text, _ = webencodings.decode(file.read(), webencodings.UTF8, "strict")
     except UnicodeDecodeError:
         raise click.ClickException("save the file as UTF-8") from None
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: announcing.announce(tx, text))
     click.echo("The server will mail it to all members, when no other mail is waiting.")
 

@@ -6,8 +6,8 @@ import click
 
 from pbem.config import Config
 from pbem.tools.checks.dns import check_dns
-from pbem.tools.checks.finding import Finding, note
 from pbem.tools.checks.local import check_local
+from pbem.tools.checks.result import CheckResult, note
 from pbem.tools.checks.round_trip import TOPIC, check_round_trip
 from pbem.tools.checks.servers import check_mailbox, check_relay
 from pbem.tools.options import with_config
@@ -35,23 +35,23 @@ def command(config: Config, wait: float) -> None:
 
 def run_checks(config: Config, wait: float = _WAIT_SECONDS) -> None:
     failures = 0
-    for finding in _findings(config, wait):
-        click.echo(f"{finding.status:<7}{finding.topic}: {finding.text}")
-        if finding.remedy:
-            click.echo(f"{'':<7}{finding.remedy}")
-        failures += finding.status == "FAILED"
+    for result in _results(config, wait):
+        click.echo(f"{result.status:<7}{result.topic}: {result.text}")
+        if result.remedy:
+            click.echo(f"{'':<7}{result.remedy}")
+        failures += result.status == "FAILED"
     if failures:
         raise click.ClickException(f"{failures} of the checks failed")
 
 
-def _findings(config: Config, wait: float) -> Iterator[Finding]:
+def _results(config: Config, wait: float) -> Iterator[CheckResult]:
     yield from check_local(config)
     yield from check_dns(config)
     servers = [check_relay(config)]
     if config.mailbox:
         servers.append(check_mailbox(config, config.mailbox))
     yield from servers
-    if all(finding.status == "ok" for finding in servers):
+    if all(result.status == "ok" for result in servers):
         yield check_round_trip(config, wait)
     else:
         yield note(TOPIC, "not tried, as it needs the above")

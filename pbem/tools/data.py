@@ -50,7 +50,7 @@ def database_of(config: Config) -> Path:
 
 
 @contextmanager
-def open_office(config: Config) -> Iterator[TransactionRunner]:
+def open_runner(config: Config) -> Iterator[TransactionRunner]:
     """Opens the database for changes. A running daemon will send any mail that they cause."""
     with plain_errors(), closing(Store.open(database_of(config).parent)) as store:
         yield TransactionRunner(config, store, time.time, SystemRandom())

@@ -4,14 +4,14 @@ import time
 
 import click
 
-from pbem.club.addresses import folded
+from pbem.addresses import folded
 from pbem.club.player import Player
 from pbem.config import Config
 from pbem.features import delivery
 from pbem.features.operator.admin import CannotDo, player_called
 from pbem.store.mail_log import LogEntry
 from pbem.store.store import Store
-from pbem.tools.data import open_office
+from pbem.tools.data import open_runner
 from pbem.tools.options import with_config
 from pbem.tools.queue import describe_line
 from pbem.transaction import Transaction
@@ -23,7 +23,7 @@ from pbem.transport.sending.sender import RELAY_PROBLEM
 @click.argument("player")
 def show_player(config: Config, player: str) -> None:
     """Show a player's state, and their latest mail in and out."""
-    with open_office(config) as runner, runner.store.reading():
+    with open_runner(config) as runner, runner.store.reading():
         store, now = runner.store, runner.clock()
         found = player_called(store, player)
         others = set(store.players.addresses_of(found.number)) - {folded(found.address or "")}
@@ -56,7 +56,7 @@ def revive(config: Config, player: str) -> None:
 
     Its bounces are forgotten, and the boards that wait for the player are sent again.
     """
-    with open_office(config) as runner:
+    with open_runner(config) as runner:
         runner.perform(lambda tx: _revive(tx, player))
     click.echo(f"Mail to {player} flows again, and the boards that wait for them are on their way.")
 

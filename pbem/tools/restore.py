@@ -85,9 +85,9 @@ def _prepare(config: Config, store: Store, label: Label, replaced: Replaced | No
     if config.address == Config().address:
         config = msgspec.structs.replace(config, address=label.address)
     departures = replaced if replaced and replaced.follows(store) else None
-    open_office = partial(TransactionRunner, config, store, time.time, SystemRandom())
-    open_office().perform(lambda tx: renew(tx, label.made_at, replaced))
-    runner = open_office()  # with the new keyring
+    open_runner = partial(TransactionRunner, config, store, time.time, SystemRandom())
+    open_runner().perform(lambda tx: renew(tx, label.made_at, replaced))
+    runner = open_runner()  # with the new keyring
     runner.perform(lambda tx: tx.store.meta.set(LABEL, None))
     if departures:
         runner.perform(partial(keep_departures, replaced=departures))

@@ -61,5 +61,5 @@ def _as_text(game: Replay, verdict: "Verdict") -> str:
         moves = f" by {', '.join(verdict.winning)}" if verdict.winning else ""
         rest = f" Other moves not settled: {len(verdict.unknown)}." if verdict.unknown else ""
         return f"{turn}, and wins{moves}.{rest}"
-    fate = {True: "loses", False: "can only draw", None: "cannot win"}[verdict.loses]
-    return f"{turn}, and {fate}. The most stubborn move is {verdict.defence}."
+    outcome = {True: "loses", False: "can only draw", None: "cannot win"}[verdict.loses]
+    return f"{turn}, and {outcome}. The most stubborn move is {verdict.defence}."

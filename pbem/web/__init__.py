@@ -1,1 +1,1 @@
-"""The web site: pages that show the club and change no game."""
+"""The web site. It runs in a process of its own, and asks the daemon to make every change."""

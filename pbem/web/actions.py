@@ -1,6 +1,6 @@
 """How a page changes the club: the daemon runs a function for the signed-in player or a visitor.
 
-    done = await actions.for_player(request, partial(answer_puzzle, move=form.get("move", "")))
+    await actions.for_player(request, partial(page.give_command, text="list", nonce=""))
 
 The function crosses to the daemon by pickle, so it is one at the top level of a module, usually
 of pbem.features, or a `partial` of one with plain values. So is its result. It runs in one

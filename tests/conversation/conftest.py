@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from tests.conversation.club import Club
-from tests.conversation.manners import check_manners
+from tests.conversation.mail_checks import check_every_mail
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def open_club(tmp_path, caplog):
     yield opened
     for club in clubs:
         try:
-            check_manners(club)
+            check_every_mail(club)
         finally:
             club.shut_down()
     assert [r.getMessage() for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []

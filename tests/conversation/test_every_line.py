@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from pbem.config import Limits
-from pbem.pipeline import accounting
-from pbem.pipeline.execution import Fate
+from pbem.pipeline import line_report
+from pbem.pipeline.execution import LineStatus
 
 COMMANDS = ["draw", "undo", "show", "list", "chat", "yes", "no", "clear", "help", "z99", "shwo"]
 COMMANDS += ["hex mvoe 101", "reminders off", "notes", "if b2 then d4", "queue e5", "show 999"]
@@ -48,14 +48,14 @@ def compose(rng, serial):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_each_line_has_a_fate_and_the_mails_bear_it_out(open_club, monkeypatch, seed):
-    records, tell = [], accounting.tell_fates
+def test_each_line_has_a_status_and_the_mails_bear_it_out(open_club, monkeypatch, seed):
+    records, tell = [], line_report.report_lines
 
     def recording(tx, resolved, outcome):
-        records.append((resolved.mail.request.lines, outcome.fates))
+        records.append((resolved.mail.request.lines, outcome.statuses))
         tell(tx, resolved, outcome)
 
-    monkeypatch.setattr(accounting, "tell_fates", recording)
+    monkeypatch.setattr(line_report, "report_lines", recording)
     rng, club = Random(seed), open_club(limits=Limits(rate_limits=False))
     people = club.game("twixt", "-size=10")
     for person, setting in zip(people, ("echo off\nformat text", "format text"), strict=True):
@@ -66,14 +66,15 @@ def test_each_line_has_a_fate_and_the_mails_bear_it_out(open_club, monkeypatch, 
         text, marks = compose(rng, serial)
         sender.reply(text, answered)
         told, passed = (" ".join(mail.words for mail in each.unread()) for each in (sender, other))
-        lines, fates = records.pop()
-        assert fates.keys() == {place for place, line in enumerate(lines) if line.text}, text
-        if {Fate.HELD_BACK, Fate.REFUSED, Fate.ASKED_ABOUT} & set(fates.values()):
+        lines, statuses = records.pop()
+        assert statuses.keys() == {place for place, line in enumerate(lines) if line.text}, text
+        not_done = {LineStatus.HELD_BACK, LineStatus.REFUSED, LineStatus.ASKED_ABOUT}
+        if not_done & set(statuses.values()):
             assert told, text
         for mark in marks:
-            (fate,) = (fates[place] for place, line in enumerate(lines) if mark in line.text)
-            assert (mark in passed) == (fate is Fate.PASSED_ON), text
-            if fate is Fate.PASSED_ON:
+            (fate,) = (statuses[place] for place, line in enumerate(lines) if mark in line.text)
+            assert (mark in passed) == (fate is LineStatus.PASSED_ON), text
+            if fate is LineStatus.PASSED_ON:
                 assert mark in told or not told, text
-            elif fate is not Fate.REFUSED:
+            elif fate is not LineStatus.REFUSED:
                 assert mark in told or "not passed on" in told, text

@@ -14,7 +14,7 @@ from pbem.outbound.wording import Wording
 from pbem.pipeline import page
 from pbem.store.page_seats import OWN_PAGE
 from tests.conversation.club import DAY, Club, play
-from tests.conversation.manners import check_manners
+from tests.conversation.mail_checks import check_every_mail
 
 LIVE = "-size=5 -minutes=3 -increment=2"
 
@@ -25,7 +25,7 @@ def club(tmp_path):
         tmp_path, web=Web(url="https://example.org"), limits=Limits(proven_mails_per_hour=9)
     )
     yield club
-    check_manners(club)
+    check_every_mail(club)
     club.shut_down()
 
 

@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from pbem.club.blame import names_recipient
+from pbem.club.failure_reasons import names_recipient
 from pbem.club.parsed_mail import Envelope
 from tests.inbound.letters import HEADERS, mail, multipart, part, read
 

@@ -7,7 +7,6 @@ from pbem.commands.actor import Actor
 from pbem.commands.command import Command, CommandContext, CommandSpec, Typos
 from pbem.commands.slots import Fields, Fits, Lookups, plain, with_args
 from pbem.commands.typos import Misuse, nearest, plain_words
-from pbem.features.accounts.addresses import ask_new_address
 from pbem.features.accounts.identity import (
     enrol,
     new_player,
@@ -15,6 +14,7 @@ from pbem.features.accounts.identity import (
     require_free_handle,
     set_password,
 )
+from pbem.features.accounts.mailboxes import ask_new_address
 from pbem.features.accounts.settings import tell_settings
 from pbem.store.store import Store
 

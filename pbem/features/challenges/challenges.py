@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.club.addresses import folded
+from pbem.addresses import folded
 from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal

@@ -3,7 +3,7 @@
 import re
 from hmac import compare_digest
 
-from pbem.club.addresses import counted, folded, is_listed
+from pbem.addresses import counted, folded, is_listed
 from pbem.club.board import Board, GameOver
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal

@@ -6,7 +6,7 @@ from pbem.club.tournament import LARGEST_FIELD, Tournament
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Needs, Typos
 from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.invitations import note_answer
-from pbem.features.competitions.finding import latest_season, named_tournament, number_from_subject
+from pbem.features.competitions.lookup import latest_season, named_tournament, number_from_subject
 from pbem.features.competitions.reports import report, view_of
 from pbem.features.competitions.tournaments import (
     allow_time,

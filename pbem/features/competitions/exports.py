@@ -4,7 +4,7 @@ from pbem.club.clock import DAY
 from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol
-from pbem.features.competitions.finding import named_tournament, number_from_subject
+from pbem.features.competitions.lookup import named_tournament, number_from_subject
 from pbem.features.competitions.reports import view_of
 from pbem.features.tasks import task
 from pbem.outbound.events import Attachment, Notice

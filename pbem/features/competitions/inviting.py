@@ -15,7 +15,7 @@ from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import known_options
 from pbem.features.challenges.invitations import invitee_named, require_invitable, spend_invitation
 from pbem.features.competitions.entries import has_room_for_latecomer, join
-from pbem.features.competitions.finding import number_from_subject, own_tournament
+from pbem.features.competitions.lookup import number_from_subject, own_tournament
 from pbem.features.competitions.reports import in_batches, report, view_of
 from pbem.features.messages import within_limit
 from pbem.features.tasks import task

@@ -17,7 +17,7 @@ def view_of(tx: Transaction, tournament: Tournament) -> TournamentView:
 
 
 def organiser_of(tx: Transaction, tournament: Tournament) -> Player | None:
-    """The operator steers a standing championship, if they are a player too."""
+    """The operator organises a standing championship, if they are a player too."""
     if tournament.organiser != THE_CLUB:
         return tx.store.players.get(tournament.organiser)
     return operator_as_player(tx)

@@ -4,9 +4,9 @@ from pbem.club.board import Board
 from pbem.club.clock import DAY
 from pbem.club.player import Player, Preferences, Vacation
 from pbem.club.refusal import Refusal
-from pbem.features.accounts.addresses import move_to_address
 from pbem.features.accounts.identity import new_player
 from pbem.features.accounts.leaving import leave_everything
+from pbem.features.accounts.mailboxes import move_to_address
 from pbem.features.consequences import apply_consequences
 from pbem.features.play.offers import take_back
 from pbem.features.play.turns import begin_turn, change_position, end_board, stop_clock

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from heapq import nsmallest
 
+from pbem.club.assignment import Assignment
 from pbem.club.keys import Purpose
 from pbem.club.player import Player
-from pbem.club.puzzling import Assignment
 from pbem.club.rating import Rating, Strength, rate
 from pbem.outbound.events import Notice
 from pbem.puzzles.puzzle import Puzzle

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from pbem.club.assignment import DailyPuzzle
 from pbem.club.clock import DAY
 from pbem.club.keys import Purpose
 from pbem.club.player import Player
-from pbem.club.puzzling import DailyPuzzle
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol
 from pbem.features.puzzles.solving import NoPuzzlesLeft, new_puzzle

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from pbem.club.assignment import Assignment
 from pbem.club.keys import Purpose
 from pbem.club.player import Player
-from pbem.club.puzzling import Assignment
 from pbem.club.question import Question
 from pbem.club.refusal import Refusal
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pbem.club.assignment import Assignment
 from pbem.club.player import Player
-from pbem.club.puzzling import Assignment
 from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol

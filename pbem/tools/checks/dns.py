@@ -8,13 +8,13 @@ from pbem.addresses import ascii_domain
 from pbem.config import Config
 from pbem.inbound.dkim import read_tags
 from pbem.inbound.resolver import DnsFailure, Resolver, is_reserved
-from pbem.tools.checks.finding import Finding, failed, note, ok
+from pbem.tools.checks.result import CheckResult, failed, note, ok
 from pbem.transport.signing import Signer
 
 _TXT_STRING = 255
 
 
-def check_dns(config: Config) -> Iterator[Finding]:
+def check_dns(config: Config) -> Iterator[CheckResult]:
     if is_reserved(config.domain):
         remedy = "Set address to one that players can write to."
         yield note("DNS", f"{config.domain} is not a public domain, so nothing was asked", remedy)
@@ -33,7 +33,7 @@ def zone_line(name: str, value: str) -> str:
     return f"{name}. IN TXT " + " ".join(f'"{part}"' for part in parts)
 
 
-def _mx(config: Config, resolver: Resolver) -> Finding:
+def _mx(config: Config, resolver: Resolver) -> CheckResult:
     domain = _domain_of(config.address)
     remedy = f"Publish the name of the host that takes our mail: {domain}. IN MX 10 HOST."
     hosts = [record.split()[-1] for record in resolver.records(domain, "MX")]
@@ -46,7 +46,7 @@ def _mx(config: Config, resolver: Resolver) -> Finding:
     return failed("MX", f"{domain} has none, so no mail can reach us", remedy)
 
 
-def _spf(config: Config, resolver: Resolver) -> Finding:
+def _spf(config: Config, resolver: Resolver) -> CheckResult:
     domain = _domain_of(config.bounce_address)
     records = [text for text in resolver.txt(domain) if text.lower().split()[:1] == ["v=spf1"]]
     remedy = (
@@ -63,7 +63,7 @@ def _spf(config: Config, resolver: Resolver) -> Finding:
     return ok("SPF", f"{records[0]} (whether this covers the relay cannot be seen from here)")
 
 
-def _dkim(config: Config, resolver: Resolver) -> Finding:
+def _dkim(config: Config, resolver: Resolver) -> CheckResult:
     if config.signing is None:
         remedy = "Unless the relay signs for this domain, set signing.key_file (pbem init --dkim)."
         return note("DKIM", "we do not sign our mail", remedy)
@@ -83,7 +83,7 @@ def _dkim(config: Config, resolver: Resolver) -> Finding:
     return ok("DKIM", f"{name} holds our key")
 
 
-def _dmarc(config: Config, resolver: Resolver) -> Finding:
+def _dmarc(config: Config, resolver: Resolver) -> CheckResult:
     domain = _domain_of(config.address)
     remedy = f"Publish one record, such as: {zone_line(f'_dmarc.{domain}', 'v=DMARC1; p=none')}"
     for place in dict.fromkeys((domain, _organisation(domain))):  # RFC 7489, 6.6.3

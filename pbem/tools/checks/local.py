@@ -11,10 +11,10 @@ from pbem.config import Config, Listen
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import verify
-from pbem.tools.checks.finding import Finding, failed, note, ok
+from pbem.tools.checks.result import CheckResult, failed, note, ok
 
 
-def check_local(config: Config) -> Iterator[Finding]:
+def check_local(config: Config) -> Iterator[CheckResult]:
     yield ok("settings", f"the club's address is {config.address}")
     if config.operator is None:
         yield note("settings", "trouble is only logged", "Set operator to your own address.")
@@ -30,7 +30,7 @@ def check_local(config: Config) -> Iterator[Finding]:
             yield failed("engine", f"{engine.command[0]} cannot be run", remedy)
 
 
-def _data(folder: Path) -> Finding:
+def _data(folder: Path) -> CheckResult:
     nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         remedy = "Set data to a folder that the server's user owns, and run this as that user."
@@ -46,7 +46,7 @@ def _data(folder: Path) -> Finding:
     return ok("data", f"{folder / FILE_NAME} is sound")
 
 
-def _certificate(file: str, listen: Listen) -> Finding:
+def _certificate(file: str, listen: Listen) -> CheckResult:
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(file, listen.key_file, password="")
     except OSError as error:

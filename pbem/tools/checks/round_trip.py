@@ -14,7 +14,7 @@ from pbem.daemon import is_served
 from pbem.features.operator.probe import SUBJECT, await_probes, awaited_probes
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import Store
-from pbem.tools.checks.finding import Finding, failed, note, ok
+from pbem.tools.checks.result import CheckResult, failed, note, ok
 from pbem.tools.checks.servers import MAILBOX_ERRORS, RELAY_ERRORS, open_mailbox, send_through_relay
 from pbem.transport.signing import Signer
 
@@ -25,7 +25,7 @@ Missing = Callable[[], list[str]]
 """Gives the subjects that have not come back yet."""
 
 
-def check_round_trip(config: Config, seconds: float) -> Finding:
+def check_round_trip(config: Config, seconds: float) -> CheckResult:
     try:
         signer = Signer(config) if config.signing else None
     except ValueError as error:
@@ -48,7 +48,7 @@ def check_round_trip(config: Config, seconds: float) -> Finding:
         return failed(TOPIC, f"cannot watch for the test mail: {error}", "Check again.")
 
 
-def _send(config: Config, mails: list[tuple[str, bytes]]) -> Finding | None:
+def _send(config: Config, mails: list[tuple[str, bytes]]) -> CheckResult | None:
     try:
         send_through_relay(config, mails)
     except RELAY_ERRORS as error:
@@ -60,7 +60,7 @@ def _send(config: Config, mails: list[tuple[str, bytes]]) -> Finding | None:
     return None
 
 
-def _await(config: Config, probes: dict[str, str], missing: Missing, seconds: float) -> Finding:
+def _await(config: Config, probes: dict[str, str], missing: Missing, seconds: float) -> CheckResult:
     deadline = time.monotonic() + seconds
     while (lost := [probes[subject] for subject in missing()]) and time.monotonic() < deadline:
         time.sleep(_PAUSE_SECONDS)

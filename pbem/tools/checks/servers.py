@@ -11,7 +11,7 @@ from aiosmtplib import SMTPAuthenticationError, SMTPException
 from imapclient.exceptions import IMAPClientError
 
 from pbem.config import Account, Config, Mailbox
-from pbem.tools.checks.finding import Finding, failed, note, ok
+from pbem.tools.checks.result import CheckResult, failed, note, ok
 from pbem.tools.setup.providers import MICROSOFT_SCOPE
 from pbem.transport.mailbox.session import LoginRefused, NoSuchFolder, Session
 from pbem.transport.oauth import OAuthError, TokenRefused, TokenSource, tokens_of
@@ -31,7 +31,7 @@ _MICROSOFT_REMEDIES = {
 }
 
 
-def check_relay(config: Config) -> Finding:
+def check_relay(config: Config) -> CheckResult:
     if config.relay.url is None:
         return note("relay", "there is none, so no mail leaves this machine", "Set relay.url.")
     try:
@@ -45,7 +45,7 @@ def check_relay(config: Config) -> Finding:
     return ok("relay", f"{config.relay.endpoint()} {login}")
 
 
-def check_mailbox(config: Config, mailbox: Mailbox) -> Finding:
+def check_mailbox(config: Config, mailbox: Mailbox) -> CheckResult:
     try:
         with open_mailbox(config, mailbox) as session:
             folders = [session.open(name).name for name in session.folder_names()]

@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
-from pbem.club.addresses import counted
+from pbem.addresses import counted
 from pbem.club.parsed_mail import Envelope
 from pbem.features.delivery import warn_operator
 from pbem.pipeline.intake import Intake, Verdict

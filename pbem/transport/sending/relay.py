@@ -9,7 +9,7 @@ from contextlib import suppress
 from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPServerDisconnected
 
 from pbem.addresses import encoded_domain
-from pbem.club.blame import as_reason
+from pbem.club.failure_reasons import as_reason
 from pbem.config import Config, ConfigError, Relay, is_loopback
 from pbem.transport.oauth import OAuthError, TokenSource
 from pbem.transport.sending.results import Result, SendStatus, Stage, classify_refusal

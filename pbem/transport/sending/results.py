@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, Protocol
 
-from pbem.club.blame import as_reason, names_recipient, without_addresses
+from pbem.club.failure_reasons import as_reason, names_recipient, without_addresses
 
 Stage = Literal["MAIL", "RCPT", "DATA"]
 

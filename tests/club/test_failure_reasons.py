@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.club.blame import names_recipient
+from pbem.club.failure_reasons import names_recipient
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Which tournament a command means, and whether its sender may steer it."""
+"""Which tournament a command means, and whether its sender organises it."""
 
 import re
 from dataclasses import replace

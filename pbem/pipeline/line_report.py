@@ -4,11 +4,12 @@ A line is held back unless something claims it, so a step that forgets one canno
 """
 
 from collections.abc import Iterable
+from itertools import chain
 
 from pbem.commands.command import Command
 from pbem.commands.request import LineKind
 from pbem.outbound.events import Footnote
-from pbem.pipeline.execution import Fate, Outcome
+from pbem.pipeline.execution import LineStatus, Outcome
 from pbem.pipeline.message import has_secrets, is_from_elsewhere, without_secrets
 from pbem.pipeline.questions import visible_board
 from pbem.pipeline.resolution import ResolvedMail
@@ -17,29 +18,29 @@ from pbem.transaction import Transaction
 _MOST_SHOWN = 2000
 
 
-def record_fates(resolved: ResolvedMail, outcome: Outcome) -> None:
-    """Give each line its fate. Call it once the message has gone on or been kept."""
-    request, fates = resolved.mail.request, outcome.fates
+def record_lines(resolved: ResolvedMail, outcome: Outcome) -> None:
+    """Give each line its status. Call it once the message has gone on or been kept."""
+    request, statuses = resolved.mail.request, outcome.statuses
 
-    def claim(commands: Iterable[Command], fate: Fate) -> None:
+    def claim(commands: Iterable[Command], status: LineStatus) -> None:
         for command in commands:
-            fates.update(dict.fromkeys(command.lines - resolved.message_lines.keys(), fate))
+            statuses.update(dict.fromkeys(command.lines - resolved.message_lines.keys(), status))
 
     for number, line in enumerate(request.lines):
         if line.text.strip():
-            by_kind = {LineKind.FAULT: Fate.REFUSED, LineKind.SIGNATURE: Fate.LEFT_OUT}
-            fates.setdefault(number, by_kind.get(line.kind, Fate.HELD_BACK))
-    fates.update(dict.fromkeys(resolved.answered.lines, Fate.CARRIED_OUT))
-    fates.update(dict.fromkeys(resolved.refused_lines, Fate.REFUSED))
-    claim((step.command for step in outcome.done), Fate.CARRIED_OUT)
-    claim((step.command for rivals in outcome.choices for step in rivals), Fate.ASKED_ABOUT)
-    claim((command for each in outcome.waiting.values() for command in each), Fate.ASKED_ABOUT)
+            by_kind = {LineKind.FAULT: LineStatus.REFUSED, LineKind.SIGNATURE: LineStatus.LEFT_OUT}
+            statuses.setdefault(number, by_kind.get(line.kind, LineStatus.HELD_BACK))
+    statuses.update(dict.fromkeys(resolved.answered.lines, LineStatus.CARRIED_OUT))
+    statuses.update(dict.fromkeys(resolved.refused_lines, LineStatus.REFUSED))
+    claim((step.command for step in outcome.done), LineStatus.CARRIED_OUT)
+    claim((step.command for rivals in outcome.choices for step in rivals), LineStatus.ASKED_ABOUT)
+    claim(chain.from_iterable(outcome.waiting.values()), LineStatus.ASKED_ABOUT)
     # A wrong password is reported to its owner, who may not be the sender.
     told = (step for step in outcome.refused if step.actor.to == resolved.speaker.to)
-    claim((step.command for step in told), Fate.REFUSED)
+    claim((step.command for step in told), LineStatus.REFUSED)
 
 
-def tell_fates(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
+def report_lines(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
     """Add to the sender's answer their message as it went on, and all that was held back."""
     speaker, request = resolved.speaker, resolved.mail.request
     if not (speaker.trusted or speaker.address in tx.news.answered):
@@ -48,7 +49,7 @@ def tell_fates(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> Non
         text = outcome.message[: tx.config.limits.message_characters]
         passed = {"text": text, "reader": outcome.message_reader}
         tx.news.events.append(Footnote(speaker.to, "message_passed", passed, is_optional=True))
-    held = {number for number, fate in outcome.fates.items() if fate is Fate.HELD_BACK}
+    held = {number for number, status in outcome.statuses.items() if status is LineStatus.HELD_BACK}
     # A yes that answers nothing reads like a command, but is part of the message.
     unrun = {n for n in held if request.lines[n].kind is LineKind.COMMAND}
     unrun -= resolved.message_lines.keys()

@@ -10,7 +10,7 @@ from pbem.commands.command import CommandContext, CommandSpec, Typos
 from pbem.commands.slots import Fields, Fits, Lookups, addresses, game_spellings, handle
 from pbem.commands.typos import plain_words
 from pbem.features.accounts.identity import enrol
-from pbem.features.competitions.finding import number_from_subject, own_tournament
+from pbem.features.competitions.lookup import number_from_subject, own_tournament
 from pbem.features.competitions.reports import in_batches, report, report_later, view_of
 from pbem.features.competitions.tournaments import (
     DAYS_FOR_RULINGS,

@@ -1,6 +1,6 @@
 """A player's addresses. One is added only on a yes to a question that names it."""
 
-from pbem.club.addresses import folded, is_listed
+from pbem.addresses import folded, is_listed
 from pbem.club.clock import DAY
 from pbem.club.keys import Purpose
 from pbem.club.player import Player

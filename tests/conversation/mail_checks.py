@@ -4,7 +4,7 @@ import re
 import textwrap
 from functools import cache
 
-from pbem.club.addresses import folded
+from pbem.addresses import folded
 from pbem.club.keys import KEY_SHAPE
 from pbem.club.refusal import Refusal
 from pbem.commands.grammar import normal
@@ -17,7 +17,7 @@ _CONTEXT = Lookups(is_member=lambda handle: False, game_of=lambda board: None)
 _checked = set()
 
 
-def check_manners(club):
+def check_every_mail(club):
     for mail in club.sent:
         assert mail.event in EVENTS
         assert folded(mail["To"]) == folded(mail.recipient) and not mail["Cc"]
