@@ -7,9 +7,9 @@ import secrets
 
 from sqlite_utils import Database, Migrations
 
-from pbem.store import competitions_migration, outbox
+from pbem.store import competitions_migration, format_3, outbox
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 migrations = Migrations("pbem")
 
 _FORMAT_1 = """
@@ -229,3 +229,8 @@ def format_2_booked_vacations(db: Database) -> None:
 @migrations()
 def format_2_ladder_places(db: Database) -> None:
     db.execute("ALTER TABLE boards ADD COLUMN ladder_places JSON TEXT NOT NULL DEFAULT '{}'")
+
+
+@migrations()
+def to_format_3(db: Database) -> None:
+    format_3.migrate(db)
