@@ -6,18 +6,15 @@ to one game is a block of its help page.
 
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, TemplateNotFound
+from jinja2 import Environment, PackageLoader, TemplateNotFound
+
+from pbem.languages.catalogues import ENGLISH
+from pbem.languages.environment import template_environment
 
 
 @cache
 def _environment() -> Environment:
-    return Environment(
-        loader=PackageLoader("pbem.mail_templates", ""),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    return template_environment(PackageLoader("pbem.mail_templates", ""), ENGLISH)
 
 
 def phrase(macro: str, **values: object) -> str:

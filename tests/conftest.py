@@ -13,10 +13,10 @@ def sink():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _compile_templates_once(tmp_path_factory):
+def _compile_templates_once(pytestconfig):
     """Each test opens a club, and compiling its templates would take most of the time."""
-    cache = jinja2.FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    cache = jinja2.FileSystemBytecodeCache(str(pytestconfig.cache.mkdir("templates")))
     with pytest.MonkeyPatch.context() as patch:
         cached = partial(jinja2.Environment, bytecode_cache=cache)
-        patch.setattr("pbem.outbound.wording.Environment", cached)
+        patch.setattr("pbem.languages.environment.Environment", cached)
         yield

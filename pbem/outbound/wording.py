@@ -7,10 +7,12 @@ from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, TemplateNotFound
+from jinja2 import PackageLoader, TemplateNotFound
 from markupsafe import Markup, escape
 
 from pbem.config import Config
+from pbem.languages.catalogues import ENGLISH
+from pbem.languages.environment import template_environment
 from pbem.outbound import markup
 from pbem.puzzles.shipped import lessons_of
 from pbem.rules import new_game
@@ -29,14 +31,7 @@ class Wording:
         """`links` are for the templates of whole mails, and give a URL for a board's view."""
         self.examples: dict[str, Position] = {}
         """The position on each game's page, by the name of its picture."""
-        self._environment = Environment(
-            loader=PackageLoader("pbem.mail_templates", ""),
-            autoescape=lambda name: name is not None and name.endswith(".html.j2"),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        self._environment = template_environment(PackageLoader("pbem.mail_templates", ""), ENGLISH)
         marks = markup.subject, markup.verbatim, markup.picture, markup.link, markup.quotation
         self._environment.globals.update(
             {mark.__name__: mark for mark in (*marks, markup.footer)},

@@ -10,11 +10,13 @@ from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from aiohttp import web
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import PackageLoader
 
 from pbem.club.clock import DAY, HOUR
 from pbem.club.player import Player
 from pbem.config import Config
+from pbem.languages.catalogues import ENGLISH
+from pbem.languages.environment import template_environment
 from pbem.rules.catalog import all_games, game_named
 from pbem.store.store import Store
 
@@ -30,14 +32,7 @@ class Layout:
         self, config: Config, store: Store, signed_in: Callable[[web.Request], Player | None]
     ) -> None:
         self._signed_in = signed_in
-        self._environment = Environment(
-            loader=PackageLoader("pbem.web", "pages"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        self._environment = template_environment(PackageLoader("pbem.web", "pages"), ENGLISH)
         self._environment.globals.update(
             club=config.name,
             address=config.address,

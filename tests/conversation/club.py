@@ -23,6 +23,7 @@ from pbem.transport.listeners.servers import Listeners
 from pbem.transport.sending.results import Result, SendStatus
 from pbem.transport.sending.sender import Sender
 from tests.live import ADDRESS, Received
+from tests.messages import Words
 
 HOUR, DAY = 3600, 86_400
 START = 1_800_000_000.0  # Friday 15 January 2027, 08:00 UTC
@@ -37,7 +38,7 @@ class Mail(Received):
     @property
     def words(self):
         """The text on one line, however it was wrapped."""
-        return " ".join(self.text.split())
+        return Words(self.text, self["Content-Language"] or "en")
 
     @property
     def key(self):
@@ -229,7 +230,7 @@ class Person:
         self._read += 1
         assert self.last.event == event, self.last.text
         for phrase in phrases:
-            assert phrase in self.last.words, self.last.text
+            assert phrase in self.last.words, f"{phrase!r} is not in:\n{self.last.text}"
         return self.last
 
     def expect(self, event, *phrases):

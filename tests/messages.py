@@ -1,0 +1,111 @@
+"""Names a message by its macro, so that a test holds whatever the wording or the language.
+
+host.expect("error", said("refusals.too_many_commands", limit=50))
+assert said("footnotes.held_back") not in mail.words
+"""
+
+import re
+from functools import cache
+
+from jinja2 import PackageLoader, nodes
+from jinja2.ext import extract_from_ast
+
+from pbem.languages.catalogues import translations
+from pbem.languages.environment import template_environment
+
+_PLACEHOLDER = re.compile(r"%\((\w+)\)s")
+
+
+class Words(str):
+    """A text on one line, in which `in` also finds a message."""
+
+    def __new__(cls, text, language="en"):
+        words = super().__new__(cls, " ".join(text.split()))
+        words.language = language
+        return words
+
+    def __contains__(self, part):
+        return part.is_in(self) if isinstance(part, Message) else super().__contains__(part)
+
+
+class Message:
+    def __init__(self, name, facts):
+        self._name, self._facts = name, facts
+        always, sometimes = _sentences(name)
+        shown = {fact for each in always + sometimes for fact in _placeholders(each)}
+        assert shown >= facts.keys(), f"{name} shows only {shown}"
+        self._needed = [[sentence] for sentence in always] or [sometimes]
+        self._needed += [[s for s in always + sometimes if f in _placeholders(s)] for f in facts]
+
+    def __repr__(self):
+        return f"said({self._name!r}, **{self._facts})"
+
+    def is_in(self, words):
+        text = _squeezed(words)
+        return all(
+            any(self._is_found(sentence, text, words.language) for sentence in choices)
+            for choices in self._needed
+        )
+
+    def _is_found(self, sentence, text, language):
+        return any(re.search(self._pattern(form), text) for form in _forms(sentence, language))
+
+    def _pattern(self, form):
+        parts = _PLACEHOLDER.split(_squeezed(form).replace("%%", "%"))
+        parts[::2] = map(re.escape, parts[::2])
+        parts[1::2] = (
+            re.escape(_squeezed(str(self._facts[name]))) if name in self._facts else ".*?"
+            for name in parts[1::2]
+        )
+        return "".join(parts).removeprefix(".*?")
+
+
+def said(name, /, **facts):
+    """The macro `FILE.MACRO` of mail_templates, with these values in its placeholders.
+
+    All the sentences that it always has must be there, or if it has none, one of the others.
+    """
+    return Message(name, facts)
+
+
+def _squeezed(text):
+    return "".join(text.split())
+
+
+def _placeholders(sentence):
+    return _PLACEHOLDER.findall("".join(sentence[1]))
+
+
+def _forms(sentence, language):
+    function, texts = sentence
+    translate = getattr(translations(language), function)
+    if function.startswith("n"):
+        return {translate(*texts, count) for count in (1, 2, 5)}
+    return {translate(*texts)}
+
+
+@cache
+def _template(file):
+    loader = PackageLoader("pbem.mail_templates", "")
+    environment = template_environment(loader, "en")
+    return environment.parse(loader.get_source(environment, f"{file}.j2")[0])
+
+
+@cache
+def _sentences(name):
+    """Those that the macro always has, and the others."""
+    file, _, macro_name = name.partition(".")
+    macros = [each for each in _template(file).find_all(nodes.Macro) if each.name == macro_name]
+    assert macros, f"there is no macro {name}"
+    every = _extracted(macros)
+    assert every, f"{name} has no sentence of its own"
+    sometimes = _extracted(macros[0].find_all((nodes.If, nodes.For, nodes.CondExpr, nodes.Dict)))
+    return [each for each in every if each not in sometimes], sometimes
+
+
+def _extracted(trees):
+    return [
+        (function.replace("_", "gettext"), texts)
+        for tree in trees
+        for _, function, texts in extract_from_ast(tree, babel_style=False)
+    ]
