@@ -85,17 +85,20 @@ def _forms(sentence, language):
 
 
 @cache
-def _template(file):
+def _templates(name):
+    """That file, or all in that folder."""
     loader = PackageLoader("pbem.mail_templates", "")
     environment = template_environment(loader, "en")
-    return environment.parse(loader.get_source(environment, f"{file}.j2")[0])
+    files = (file for file in loader.list_templates() if re.match(rf"{name}(/|\.j2)", file))
+    return [environment.parse(loader.get_source(environment, file)[0]) for file in files]
 
 
 @cache
 def _sentences(name):
     """Those that the macro always has, and the others."""
     file, _, macro_name = name.partition(".")
-    macros = [each for each in _template(file).find_all(nodes.Macro) if each.name == macro_name]
+    in_file = (each for template in _templates(file) for each in template.find_all(nodes.Macro))
+    macros = [each for each in in_file if each.name == macro_name]
     assert macros, f"there is no macro {name}"
     every = _extracted(macros)
     assert every, f"{name} has no sentence of its own"

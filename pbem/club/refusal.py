@@ -9,7 +9,7 @@ from typing import ClassVar, dataclass_transform
 class Refusal(Exception):
     """Each cause is a subclass, whose fields are the facts that its wording needs.
 
-    `NotYourTurn` is worded by the macro `not_your_turn` in mail_templates/refusals.j2.
+    `NoDraws` in pbem/features/play is worded by `no_draws` in mail_templates/refusals/play.j2.
     """
 
     message_goes_on: ClassVar[bool] = False
@@ -21,6 +21,11 @@ class Refusal(Exception):
     @property
     def cause(self) -> str:
         return re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
+
+    @property
+    def wording(self) -> str:
+        package = type(self).__module__.replace(".features.", ".").split(".")[1]
+        return f"refusals/{package}.{self.cause}"
 
     @property
     def facts(self) -> dict[str, object]:

@@ -44,7 +44,7 @@ def carry_out(tx: Transaction, task: EngineTask, decision: str) -> None:
     elif task.kind == "hint":
         to = addressee(tx.player_at(board, board.turn))
         send_preview(
-            tx, to, board, [] if decision == "resign" else [decision], wording="answers.hint"
+            tx, to, board, [] if decision == "resign" else [decision], wording="previews.hint"
         )
     elif decision == "resign":
         resign_board(tx, board, board.turn)

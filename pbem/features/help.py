@@ -48,11 +48,11 @@ def send_help(ctx: CommandContext) -> None:
     asked, board = ctx.command.game or next(iter(ctx.args), None), ctx.found_board
     topics = grammar().topics | _PAGES_FOR_PLEAS
     if asked is None and board and ctx.to.player in board.players:
-        ctx.tell_with_board("answers.board_help")
+        ctx.tell_with_board("help.board_help")
     elif asked in game_spellings():
-        ctx.tell("club.game_help", game=game_named(asked))
+        ctx.tell("help.game_help", game=game_named(asked))
     elif page := topics.get(asked or "tutorial"):
-        ctx.tell("club.help", page=page)
+        ctx.tell("help.help", page=page)
     else:
         near = get_close_matches(asked or "", [*topics, *game_spellings()], 1)
         raise UnknownTopic(near[0] if near else None)
@@ -71,8 +71,8 @@ def send_rules(ctx: CommandContext) -> None:
     """The board comes along, so that its reader can answer with a move or an `accept`."""
     board = ctx.found_board
     if board and board.is_visible_to(ctx.to.player) and ctx.command.game in (None, board.game):
-        ctx.tell_with_board("club.game_rules", game=board.rules)
+        ctx.tell_with_board("help.game_rules", game=board.rules)
     elif ctx.command.game:
-        ctx.tell("club.game_rules", game=ctx.game)
+        ctx.tell("help.game_rules", game=ctx.game)
     else:
         raise WhichGame

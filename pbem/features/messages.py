@@ -69,9 +69,9 @@ def _take_message(ctx: CommandContext) -> None:
         reached = [reader for reader in readers if text and reader.gets_mail]
         for reader in reached:
             if not tx.store.players.blocks(reader.number, writer.number):
-                tx.send(Notice(addressee(reader), "club.message", facts, "message"))
+                tx.send(Notice(addressee(reader), "messages.message", facts, "message"))
         missed = [reader.handle for reader in readers if not reader.gets_mail]
-        ctx.tell("club.message_sent", reached=[each.handle for each in reached], missed=missed)
+        ctx.tell("messages.message_sent", reached=[each.handle for each in reached], missed=missed)
         return bool(reached)
 
     ctx.take_message = send

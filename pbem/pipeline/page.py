@@ -222,7 +222,7 @@ def _is_plain(notice: Notice) -> bool:
 
 
 def _refused(wording: Wording, refusal: Refusal, view: BoardView | None) -> Refused:
-    text = wording.say(f"refusals.{refusal.cause}", refusal.facts, view)
+    text = wording.say(refusal.wording, refusal.facts, view)
     return Refused(type(refusal), " ".join(_paragraphs(text)))
 
 

@@ -20,13 +20,14 @@ CONTEXT = Lookups(is_member=lambda handle: handle == "id", game_of=lambda board:
 def test_each_refusal_has_its_wording_with_the_same_facts():
     grammar()
     raised = {
-        (kind.__new__(kind).cause, frozenset(each.name for each in fields(kind)))
+        (kind.__new__(kind).wording, frozenset(each.name for each in fields(kind)))
         for kind in Refusal.__subclasses__()
     }
-    template = Environment().parse((ROOT / "mail_templates/refusals.j2").read_text())
+    parse = Environment(extensions=["jinja2.ext.i18n"]).parse
     worded = {
-        (macro.name, frozenset(argument.name for argument in macro.args) - {"view"})
-        for macro in template.find_all(nodes.Macro)
+        (f"refusals/{file.stem}.{macro.name}", frozenset(a.name for a in macro.args) - {"view"})
+        for file in (ROOT / "mail_templates/refusals").iterdir()
+        for macro in parse(file.read_text()).find_all(nodes.Macro)
     }
     assert raised == worded
 

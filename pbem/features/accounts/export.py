@@ -42,7 +42,7 @@ def export(ctx: CommandContext) -> None:
         files = [Attachment(name, b"".join(parts)) for name, parts in records.items()]
         files += [] if skipped else [_own_data(tx.store, player)]
         facts = {"count": len(played), "with_data": not skipped}
-        tx.send(Notice(addressee(player), "club.export", facts, attachments=files))
+        tx.send(Notice(addressee(player), "account.export", facts, attachments=files))
 
 
 def _own_data(store: Store, player: Player) -> Attachment:

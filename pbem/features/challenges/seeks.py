@@ -64,7 +64,7 @@ def seek(ctx: CommandContext) -> None:
 
 def _unseek(ctx: CommandContext) -> None:
     withdraw_seeks(ctx.tx, enrol(ctx), ctx.command.game)
-    ctx.tell("club.unsought")
+    ctx.tell("seeks.unsought")
 
 
 unseek = CommandSpec("unseek", ["[GAME] unseek [LOGIN]"], help="seek", handler=_unseek)
@@ -74,7 +74,9 @@ unseek = CommandSpec("unseek", ["[GAME] unseek [LOGIN]"], help="seek", handler=_
 def list_seeks(ctx: CommandContext) -> None:
     store = ctx.tx.store
     waiting = store.seeks.oldest(ctx.command.game, _MOST_LISTED)
-    ctx.tell("club.seeks", rows=[(store.players.get(each.player).handle, each) for each in waiting])
+    ctx.tell(
+        "seeks.seeks", rows=[(store.players.get(each.player).handle, each) for each in waiting]
+    )
 
 
 def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted: int) -> None:
@@ -93,7 +95,7 @@ def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted:
             new.wanted -= 1
     if new.wanted:
         seeks.rows.add(new)
-        tx.tell(player, "club.seeking", game=game, seek=new)
+        tx.tell(player, "seeks.seeking", game=game, seek=new)
         if terms.is_live:
             lapse_live_seeks.schedule_in(tx, SEEK_LIFE, player.number)
 

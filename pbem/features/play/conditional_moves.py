@@ -125,14 +125,14 @@ def clear(ctx: CommandContext) -> None:
     needs=Needs.SEAT,
 )
 def conditionals(ctx: CommandContext) -> None:
-    ctx.tell_with_board("answers.plans")
+    ctx.tell_with_board("conditional_moves.plans")
 
 
 def _store(ctx: CommandContext, lines: list[list[str]]) -> None:
     ctx.board.conditional_moves[ctx.seat] = lines
     ctx.tx.store.boards.save(ctx.board)
     if not ctx.tx.has_event(ctx.board) or ctx.board.unechoed:  # A board mail lists them anyway.
-        ctx.tell_with_board("answers.plans")
+        ctx.tell_with_board("conditional_moves.plans")
 
 
 def _with_lines(board: Board, seat: int, lines: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -174,7 +174,9 @@ def play_conditional_moves(tx: Transaction, board: Board) -> None:
             board.conditional_moves[seat] = []
             tx.store.boards.save(board)
             to, facts = addressee(tx.player_at(board, seat)), {"move": move, **refusal.facts}
-            tx.send(Notice(to, "answers.queued_move_failed", facts, "error", board.number))
+            tx.send(
+                Notice(to, "conditional_moves.queued_move_failed", facts, "error", board.number)
+            )
 
 
 def _require_waiting(board: Board, seat: int) -> None:

@@ -34,7 +34,7 @@ def list_boards(ctx: CommandContext) -> None:
     if ctx.player:
         send_list(ctx.tx, ctx.player)
     else:
-        ctx.tell("club.listing", views=[], waiting=0, pictured=[], unlisted=0, digest=False)
+        ctx.tell("lists.listing", views=[], waiting=0, pictured=[], unlisted=0, digest=False)
 
 
 def send_list(tx: Transaction, player: Player, *, digest: bool = False) -> None:
@@ -62,7 +62,7 @@ def send_list(tx: Transaction, player: Player, *, digest: bool = False) -> None:
     tx.send(
         Notice(
             addressee(player),
-            "club.listing",
+            "lists.listing",
             facts,
             "digest" if digest else "info",
             purpose=Purpose.LISTING,

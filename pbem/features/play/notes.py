@@ -52,7 +52,7 @@ def note(ctx: CommandContext) -> None:
 )
 def send_notes(ctx: CommandContext) -> None:
     notes = ctx.tx.store.notes.of(ctx.board.players[ctx.seat], ctx.board.number)
-    ctx.tell_with_board("answers.notes", notes=notes)
+    ctx.tell_with_board("notes.notes", notes=notes)
 
 
 @CommandSpec(
@@ -63,4 +63,4 @@ def send_notes(ctx: CommandContext) -> None:
 )
 def clear_notes(ctx: CommandContext) -> None:
     ctx.tx.store.notes.clear(ctx.board.players[ctx.seat], ctx.board.number)
-    ctx.tell_with_board("answers.notes", notes=[])
+    ctx.tell_with_board("notes.notes", notes=[])

@@ -78,7 +78,7 @@ def preview_new(ctx: CommandContext) -> None:
     position = ctx.game.start(set_up(ctx.tx, ctx.game, {}))
     for text in ctx.args[bool(ctx.args) and ctx.args[0].isdigit() :]:
         position = position_after(position, text)
-    ctx.tell("club.new_board", game=ctx.game, position=position)
+    ctx.tell("previews.new_board", game=ctx.game, position=position)
 
 
 @CommandSpec(
@@ -91,7 +91,7 @@ def preview_new(ctx: CommandContext) -> None:
 )
 def record(ctx: CommandContext) -> None:
     files = [record_file(ctx.tx.store, ctx.board)]
-    ctx.tx.send(Notice(ctx.to, "answers.record", board=ctx.board.number, attachments=files))
+    ctx.tx.send(Notice(ctx.to, "previews.record", board=ctx.board.number, attachments=files))
 
 
 @CommandSpec("diagram_size", ["GAME small|medium|big|large [LOGIN]"], "pbmserv", Needs.NOTHING)
@@ -122,7 +122,7 @@ def send_preview(
     moves: Sequence[str],
     *,
     after_move: int | None = None,
-    wording: str = "answers.preview",
+    wording: str = "previews.preview",
 ) -> None:
     """A yes to the preview of one's own next move plays it."""
     position = board.position if after_move is None else _earlier_position(board, after_move)
@@ -161,5 +161,5 @@ def _show_other(
     facts = {"number": number, "moves": moves}
     plain = Purpose.PLAIN
     tx.send(
-        Notice(to, "answers.earlier", facts, board=board.number, position=position, purpose=plain)
+        Notice(to, "previews.earlier", facts, board=board.number, position=position, purpose=plain)
     )

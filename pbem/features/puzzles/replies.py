@@ -123,9 +123,9 @@ def show_again(ctx: CommandContext) -> None:
 )
 def puzzle_help(ctx: CommandContext) -> None:
     if ctx.args[0] == "rules":
-        ctx.tell("club.game_rules", game=game_named(_answered(ctx)[1].game))
+        ctx.tell("help.game_rules", game=game_named(_answered(ctx)[1].game))
     else:
-        ctx.tell("club.help", page="puzzles")
+        ctx.tell("help.help", page="puzzles")
 
 
 def _answered(ctx: CommandContext) -> tuple[Player, Assignment]:

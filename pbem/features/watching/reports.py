@@ -50,7 +50,7 @@ def standings(ctx: CommandContext) -> None:
         rows = [(tx.store.players.get(rating.player).handle, rating) for rating in best[:PAGE]]
         own = ratings.find(game.name, to.player) if to.player else None
         tables.append((game, rows, own, len(best) > PAGE))
-    tx.tell(to, "club.standings", tables=tables, skipped=skipped, next_page=page + 1)
+    tx.tell(to, "ratings.standings", tables=tables, skipped=skipped, next_page=page + 1)
 
 
 @CommandSpec(
@@ -68,7 +68,7 @@ def stats(ctx: CommandContext) -> None:
     meetings = tx.store.boards.head_to_head(player.number, other.number) if other else []
     tx.tell(
         to,
-        "club.stats",
+        "ratings.stats",
         handle=player.handle,
         ratings=ratings,
         other=other.handle if other else None,
@@ -114,4 +114,4 @@ def _send_games(tx: Transaction, to: Addressee, game: str | None, selection: Seq
     found = tx.store.boards.public(limit=4 * PAGE, game=game, player=player, over=over)
     boards = list(filter(is_selected, found))
     views = [BoardView(tx.store, board, None, tx.now) for board in boards[:PAGE]]
-    tx.tell(to, "club.boards", views=views, more=len(boards) > PAGE)
+    tx.tell(to, "lists.boards", views=views, more=len(boards) > PAGE)

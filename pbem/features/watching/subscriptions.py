@@ -34,7 +34,7 @@ def _watch(ctx: CommandContext, *, every_move: bool) -> None:
     if ctx.board.is_over:
         raise GameOver
     ctx.tx.store.watchers.add(ctx.board.number, enrol(ctx).number, every_move=every_move)
-    ctx.tell_with_board("answers.watching", every_move=every_move)
+    ctx.tell_with_board("watching.watching", every_move=every_move)
 
 
 def _stop_unless_watching(store: Store, command: Command, reply: Reply) -> Command:
@@ -56,7 +56,7 @@ def unsubscribe(ctx: CommandContext) -> None:
     board, watchers, player = ctx.board, ctx.tx.store.watchers, ctx.to.player or 0
     if not (watchers.drop(board.number, player) or watchers.drop(board.game, player)):
         raise NotWatching
-    ctx.tell("club.unsubscribed", game=board.rules)
+    ctx.tell("watching.unsubscribed", game=board.rules)
 
 
 @CommandSpec(
@@ -64,7 +64,7 @@ def unsubscribe(ctx: CommandContext) -> None:
 )
 def subscribe_all(ctx: CommandContext) -> None:
     ctx.tx.store.watchers.add(ctx.game.name, enrol(ctx).number, every_move=True)
-    ctx.tell("club.subscribed", game=ctx.game, every_move=True)
+    ctx.tell("watching.subscribed", game=ctx.game, every_move=True)
 
 
 @CommandSpec(
@@ -74,7 +74,7 @@ def subscribe_all(ctx: CommandContext) -> None:
 )
 def unsubscribe_all(ctx: CommandContext) -> None:
     ctx.tx.store.watchers.drop(ctx.game.name, enrol(ctx).number)
-    ctx.tell("club.unsubscribed", game=ctx.game)
+    ctx.tell("watching.unsubscribed", game=ctx.game)
 
 
 @CommandSpec("notify_all", ["GAME notify [LOGIN]"], help="subscribe")
@@ -82,7 +82,7 @@ def notify_all(ctx: CommandContext) -> None:
     """Switches on and off, as on pbmserv."""
     watchers, player = ctx.tx.store.watchers, enrol(ctx).number
     if watchers.drop(ctx.game.name, player):
-        ctx.tell("club.unsubscribed", game=ctx.game)
+        ctx.tell("watching.unsubscribed", game=ctx.game)
     else:
         watchers.add(ctx.game.name, player, every_move=False)
-        ctx.tell("club.subscribed", game=ctx.game, every_move=False)
+        ctx.tell("watching.subscribed", game=ctx.game, every_move=False)
