@@ -11,7 +11,9 @@ from pbem.club.parsed_mail import ParsedMail
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
+from pbem.commands.command import Command
 from pbem.features.accounts.sessions import LinkUsedUp, holder_of, open_session, send_link
+from pbem.features.challenges.challenges import rematch
 from pbem.features.challenges.invitations import invitation_for
 from pbem.features.consequences import apply_consequences
 from pbem.outbound import markup
@@ -32,6 +34,9 @@ log = logging.getLogger(__name__)
 
 
 class NotSignedIn(Refusal): ...
+
+
+class OnlyThisBoard(Refusal): ...
 
 
 class TooManyRequests(Refusal): ...
@@ -84,7 +89,7 @@ def run_for_player(
     board: int | None,
 ) -> Done[T] | Refused:
     """All of the action or none of it. It counts against the player's rate like a mail."""
-    player = holder_of(tx.store, "session", session, tx.now)
+    player = holder_of(tx.store, "session", session, tx.now, board)
     if player is None:
         return _refused(wording, NotSignedIn(), None)
     if not is_listed(player.address or "", tx.config.members):
@@ -112,6 +117,7 @@ def reply_on_board(
     revision: int,
     offer: int | None,
     nonce: str,
+    only_this_board: bool = False,
 ) -> list[int]:
     """Take the text as a reply to the mail of that revision. It proves no more than that would.
 
@@ -123,10 +129,9 @@ def reply_on_board(
     if offer is None:
         offer = board.offer.question if board.offer and board.asks(player.number) else 0
     is_old = revision != board.revision
+    key = Key(Purpose.BOARD, player.number, number, revision, offer)
     try:
-        _process(
-            tx, player, text, Key(Purpose.BOARD, player.number, number, revision, offer), nonce
-        )
+        _process(tx, player, text, key, nonce, only_this_board=only_this_board)
     except Refusal:
         if is_old:
             raise BoardChanged from None
@@ -147,11 +152,11 @@ def _changed_boards(tx: Transaction) -> list[int]:
 
 
 def accept_invitation(tx: Transaction, token: str) -> str | None:
-    """Returns a session, unless the invitee has joined since: an old mail is no key to that."""
+    """Invitations get forwarded, so the session is for this board alone. A member gets none."""
     if (board := invitation_for(tx.store, token)) is None:
         raise LinkUsedUp
     player = tx.player_at(board, 1 - board.challenger)
-    session = open_session(tx, player) if player.kind == "stranger" else None
+    session = open_session(tx, player, board.number) if player.kind == "stranger" else None
     _process(tx, player, "accept", Key(Purpose.INVITE, player.number, board.number), "")
     return session
 
@@ -165,7 +170,15 @@ def mail_sign_in_link(tx: Transaction, address: str) -> None:
             send_link(tx, player)
 
 
-def _process(tx: Transaction, player: Player, text: str, key: Key | None, nonce: str) -> None:
+def _process(
+    tx: Transaction,
+    player: Player,
+    text: str,
+    key: Key | None,
+    nonce: str,
+    *,
+    only_this_board: bool = False,
+) -> None:
     """A form that is sent again has the same `nonce`, and then does nothing."""
     fingerprint = digest(repr((player.number, key, text, nonce)).encode())
     if nonce and not tx.store.counters.is_new(fingerprint, tx.now + REMEMBERED_FOR):
@@ -176,6 +189,8 @@ def _process(tx: Transaction, player: Player, text: str, key: Key | None, nonce:
     if any(command.password or command.new_password for command in mail.request.commands):
         raise PasswordOnPage
     resolved = resolve(tx.store, mail)
+    if only_this_board and any(_reaches_further(step.command, key) for step in resolved.steps):
+        raise OnlyThisBoard
     outcome = execute(tx, resolved)
     _raise_what_failed(resolved, outcome)
     answering.send_questions(tx, resolved, outcome)
@@ -184,6 +199,10 @@ def _process(tx: Transaction, player: Player, text: str, key: Key | None, nonce:
     if not (passed or did_something or outcome.waiting or tx.news.events):
         raise NothingOnPage
     log.info("page from <%s>: %s", player.address, str(outcome) or "a message")
+
+
+def _reaches_further(command: Command, key: Key | None) -> bool:
+    return key is None or command.board != key.board or command.spec is rematch
 
 
 def _raise_what_failed(resolved: ResolvedMail, outcome: Outcome) -> None:

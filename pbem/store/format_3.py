@@ -2,7 +2,28 @@
 
 from sqlite_utils import Database
 
-_STATEMENTS: tuple[str, ...] = ()
+_STATEMENTS: tuple[str, ...] = (
+    "ALTER TABLE addresses ADD COLUMN signs INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE sessions ADD COLUMN board INTEGER",
+    # Format 2 let a former mailbox stay signed in. Keep the sessions and links that began
+    # when the mail log shows the player at their present address.
+    """DELETE FROM sessions WHERE NOT EXISTS (
+        SELECT 1 FROM mail_log JOIN players ON players.number = mail_log.player
+        WHERE mail_log.player = sessions.player AND mail_log.address = players.address
+        AND outcome = 'sent' AND detail != 'confirm'
+        AND at <= sessions.until - iif(sessions.kind = 'link', 3600, 365 * 86400) + 1)""",
+    # An invitation's button signed in for everything. Such a session is its player's oldest.
+    """UPDATE sessions SET board = (
+        SELECT min(boards.number) FROM boards JOIN players ON players.number = sessions.player
+        WHERE accepted AND iif(challenger, first, second) = players.number
+        AND (opened_at = joined_at OR 'board ' || boards.number IN (
+            SELECT occasion FROM invitations WHERE stranger))
+        AND NOT EXISTS (SELECT 1 FROM mail_log WHERE player = players.number
+            AND outcome = 'received' AND detail = 'accept ' || boards.number))
+    WHERE kind = 'session' AND until = (
+        SELECT min(until) FROM sessions AS own WHERE player = sessions.player AND kind = 'session')
+    """,
+)
 
 
 def migrate(db: Database) -> None:

@@ -72,7 +72,7 @@ class Players:
     def add_address(self, address: str, player: int, *, proven: bool) -> None:
         """An unproven address only lets the player's keys count: anyone can write it in From."""
         self._db.execute(
-            "INSERT INTO addresses VALUES (?, ?, ?)"
+            "INSERT INTO addresses (address, player, proven) VALUES (?, ?, ?)"
             " ON CONFLICT (address, player) DO UPDATE SET proven = max(proven, excluded.proven)",
             (folded(address), player, proven),
         )
@@ -80,6 +80,20 @@ class Players:
     def drop_address(self, address: str, player: int) -> None:
         self._db.execute(
             "DELETE FROM addresses WHERE address = ? AND player = ?", (folded(address), player)
+        )
+
+    def signs(self, address: str, player: int) -> bool:
+        """Whether the player's mail from this address is known to carry a DKIM signature."""
+        found = self._db.execute(
+            "SELECT 1 FROM addresses WHERE address = ? AND player = ? AND signs",
+            (folded(address), player),
+        )
+        return found.fetchone() is not None
+
+    def set_signs(self, address: str, signs: bool) -> None:
+        self._db.execute(
+            "UPDATE addresses SET signs = ?2 WHERE address = ?1 AND signs != ?2",
+            (folded(address), signs),
         )
 
     def members(self, limit: int, offset: int = 0, *, containing: str = "") -> list[Player]:

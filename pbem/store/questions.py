@@ -30,5 +30,10 @@ class Questions:
     def drop_for(self, player: int) -> None:
         self._db.execute("DELETE FROM questions WHERE player = ?", (player,))
 
+    def drop_sent_to(self, player: int, address: str) -> None:
+        self._db.execute(
+            "DELETE FROM questions WHERE player = ? AND address = ?", (player, address)
+        )
+
     def drop_before(self, time: float) -> None:
         self._db.execute("DELETE FROM questions WHERE asked_at < ?", (time,))

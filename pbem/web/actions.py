@@ -36,6 +36,7 @@ COOKIE = "pbem_session"
 _STATUSES: dict[type[Refusal], int] = {
     page.NotSignedIn: 401,
     NotYourBoard: 403,
+    page.OnlyThisBoard: 403,
     NotListed: 403,
     page.BoardChanged: 409,
     page.TooManyRequests: 429,
@@ -58,8 +59,16 @@ class Actions:
 
     def player(self, request: web.Request) -> Player | None:
         """The signed-in player, for showing a page. The daemon checks the session again."""
+        is_board = request.path.startswith("/board/") and "number" in request.match_info
+        return self._holder(request, int(request.match_info["number"]) if is_board else None)
+
+    def has_whole_account(self, request: web.Request) -> bool:
+        """False for a session that is good for one board, as that of an invitation's button is."""
+        return self._holder(request, None) is not None
+
+    def _holder(self, request: web.Request, board: int | None) -> Player | None:
         token = request.cookies.get(COOKIE) if self._config.plays_on_page else None
-        return holder_of(self._store, "session", token, time.time()) if token else None
+        return holder_of(self._store, "session", token, time.time(), board) if token else None
 
     def require_player(self, request: web.Request) -> Player:
         """For a POST. Only our own pages can act with the cookie, as only they have our Origin."""
@@ -82,7 +91,7 @@ class Actions:
         *,
         board: int | None = None,
     ) -> Done[T]:
-        """Checks the session, the Origin and the player's rate. `board` is for a refusal's words.
+        """Checks the session, the Origin and the player's rate. `board` is the one acted on.
 
         A plain `info` that the action sends this player is not mailed, but given back in `notes`.
         """

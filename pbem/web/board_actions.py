@@ -28,6 +28,7 @@ class BoardActions:
         number = visible_board(self._store, self._keyring, request, me).number
         if (revision := _number(form, "revision")) is None:
             raise PageError(400, "The form lacks the “revision” of the board that you saw.")
+        has_whole_account = self._actions.has_whole_account(request)
         reply = partial(
             reply_on_board,
             text="\n".join(form[name] for name in ("command", "text") if name in form),
@@ -35,6 +36,7 @@ class BoardActions:
             revision=revision,
             offer=_number(form, "offer"),
             nonce=form.get("nonce", ""),
+            only_this_board=not has_whole_account,
         )
         done = await self._actions.for_player(request, reply, board=number)
         opened = next((each for each in done.value if each > number), None)
@@ -46,6 +48,7 @@ class BoardActions:
         with self._store.reading():
             state = state_of(self._store, self._store.boards.get(number), me.number)
             following = self._store.boards.next_waiting(me.number, besides=number)
+        following = following if has_whole_account else None
         return web.json_response(state | {"notes": done.notes, "opened": opened, "next": following})
 
 

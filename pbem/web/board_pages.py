@@ -75,6 +75,8 @@ class BoardPages:
             with store.reading():
                 view = self._view(request)
                 board, own = view.board, self._for_players(view)
+                if not self._actions.has_whole_account(request):
+                    own["next_board"] = None
                 stamp = state_of(store, board, own["player"])["stamp"]
         except web.HTTPNotFound:
             return self._called_off(request)

@@ -56,11 +56,12 @@ class SignInPages:
         return self._signed_in(request, session, path) if session else redirect(request, "me")
 
     async def sign_out(self, request: web.Request) -> web.Response:
+        self._actions.refuse_other_sites(request)
         if "everywhere" in await form_of(request):
             await self._actions.command(request, "logout")
         else:
             token = request.cookies.get(COOKIE, "")
-            await self._actions.for_player(request, partial(end_session, token=token))
+            await self._actions.for_visitor(request, partial(end_session, token=token))
         response = redirect(request, "me")
         response.del_cookie(COOKIE, path=self._site.path)
         return response

@@ -146,7 +146,8 @@ class Streams:
 
     def _is_allowed(self, stream: _Stream) -> bool:
         """A stream ends with its session."""
-        if stream.player and not holder_of(self._store, "session", stream.session, time.time()):
+        store, now = self._store, time.time()
+        if stream.player and not holder_of(store, "session", stream.session, now, stream.board):
             stream.end()
         return not stream.is_ending
 

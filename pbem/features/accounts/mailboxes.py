@@ -110,6 +110,9 @@ def move_to_address(tx: Transaction, player: Player, address: str) -> None:
     _add(tx, player, address)
     if old.address and folded(old.address) != folded(address):
         tx.store.players.drop_address(old.address, player.number)
+        # Whoever has the old mailbox has its links and questions, and may have signed in.
+        tx.store.sessions.drop_for(player.number)
+        tx.store.questions.drop_sent_to(player.number, old.address)
         if player.gets_mail:
             tx.tell(Addressee(old.address), "account.address_left", handle=player.handle)
     player.address, player.suspended = address, False

@@ -71,21 +71,27 @@ def sign_in(tx: Transaction, link: str) -> str:
     return open_session(tx, player)
 
 
-def open_session(tx: Transaction, player: Player) -> str:
-    return _new_token(tx, "session", player, SESSION_LIFE)
+def open_session(tx: Transaction, player: Player, board: int | None = None) -> str:
+    """With a `board`, the session is good for that board alone."""
+    return _new_token(tx, "session", player, SESSION_LIFE, board)
 
 
-def end_session(tx: Transaction, player: Player, token: str) -> None:
+def end_session(tx: Transaction, token: str) -> None:
     tx.store.sessions.drop(token)
 
 
-def holder_of(store: Store, kind: TokenKind, token: str, now: float) -> Player | None:
-    number = store.sessions.player_of(kind, token, now)
+def holder_of(
+    store: Store, kind: TokenKind, token: str, now: float, board: int | None = None
+) -> Player | None:
+    """A session for one board has a holder only when that `board` is asked about."""
+    number = store.sessions.player_of(kind, token, now, board)
     return store.players.find(number) if number else None
 
 
-def _new_token(tx: Transaction, kind: TokenKind, player: Player, life: float) -> str:
+def _new_token(
+    tx: Transaction, kind: TokenKind, player: Player, life: float, board: int | None = None
+) -> str:
     # Spelled like a reply key, so that it is kept out of messages in the same way.
     token = b32encode(tx.rng.randbytes(20)).decode().lower()
-    tx.store.sessions.add(kind, token, player.number, tx.now + life)
+    tx.store.sessions.add(kind, token, player.number, tx.now + life, board)
     return token
