@@ -76,12 +76,13 @@ def test_a_running_tournament_of_format_1_goes_on_to_its_end(club):
     assert f"is over: {winner.handle} won it" in person.unread()[-1].words
 
 
-def test_a_migrated_database_is_like_a_new_one(tmp_path):
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
+def test_a_migrated_database_is_like_a_new_one(tmp_path, version):
     def schema(folder):
         with closing(Store.open(folder)) as store:
             return sorted(store.db.schema.removesuffix(";").split(";\n"))
 
-    load(1, tmp_path)
+    load(version, tmp_path)
     assert schema(tmp_path) == schema(tmp_path / "new")
 
 
