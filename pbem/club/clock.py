@@ -18,6 +18,8 @@ class Clock:
     """Seconds before the deadline at which to remind, the earliest first."""
     held: bool = False
     """A live clock in a tournament waits until its players are there at the same time."""
+    before_moves: list[int] = field(default_factory=list)
+    """For each of the latest moves, the seconds with which its player began that turn."""
 
     @classmethod
     def of(cls, terms: Terms) -> "Clock | None":
@@ -44,15 +46,23 @@ class Clock:
         self.since = None
         self.reminders = []
 
+    def stop_for_move(self, seat: int, now: float) -> None:
+        self.before_moves.append(round(self.banks[seat]))
+        self.stop(seat, now)
+
     def reward_move(self, seat: int, terms: Terms) -> None:
         if terms.is_live:
             self.banks[seat] += terms.increment
         else:
             self.banks[seat] = min(self.banks[seat] + terms.gain * DAY, terms.cap * DAY)
 
-    def refill_for_replay(self, terms: Terms) -> None:
-        """With a fixed time for each move, one that must be made again gets all of it."""
-        if terms.gain == terms.cap:
+    def take_back(self, seats: list[int], terms: Terms) -> None:
+        """Stop, and go back to before the last moves, which were made by these seats."""
+        self.since, self.reminders = None, []
+        for seat in reversed(seats):
+            if self.before_moves:
+                self.banks[seat] = self.before_moves.pop()
+        if terms.gain == terms.cap:  # With a fixed time for each move, it gets all of that again.
             self.banks = [max(bank, terms.cap * DAY) for bank in self.banks]
 
     def pause_until(self, seat: int, now: float, until: float) -> None:

@@ -7,7 +7,7 @@ from pbem.commands.grammar import board_word_forms
 from pbem.commands.slots import Lookups
 from pbem.commands.typos import BOARD_NUMBER, Misuse, plain_words
 from pbem.features.challenges.invitations import accept_challenge, call_off
-from pbem.features.play.turns import begin_turn, change_position, end_board, stop_clock
+from pbem.features.play.turns import begin_turn, change_position, end_board
 from pbem.rules.game import IllegalMove, Position
 from pbem.transaction import Transaction
 
@@ -78,7 +78,8 @@ def play_move(
     if seat != board.turn:
         raise NotYourTurn
     before, after = board.position, position_after(board.position, move)
-    stop_clock(tx, board)
+    if board.clock:
+        board.clock.stop_for_move(seat, tx.club_time)
     if board.clock and board.is_timed:
         board.clock.reward_move(seat, board.terms)
     tx.store.boards.add_move(board, Move(seat, after.last_move, after.last_move_in_full, tx.now))

@@ -8,7 +8,7 @@ from pbem.commands.answers import YES
 from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Order, Typos
 from pbem.commands.grammar import board_word_forms
 from pbem.features.challenges.invitations import accept_challenge, call_off, decline
-from pbem.features.play.turns import begin_turn, change_position, end_board, stop_clock
+from pbem.features.play.turns import begin_turn, change_position, end_board
 from pbem.store.engine_tasks import EngineTask
 from pbem.transaction import Transaction
 
@@ -141,9 +141,8 @@ def answer_offer(tx: Transaction, board: Board, seat: int, *, agreed: bool) -> N
 def take_back(tx: Transaction, board: Board, keep: int) -> list[str]:
     """Go back to just after `keep` moves, and return those that are gone."""
     gone = [move.text for move in board.moves[keep:]]
-    stop_clock(tx, board)
     if board.clock:
-        board.clock.refill_for_replay(board.terms)
+        board.clock.take_back([move.seat for move in board.moves[keep:]], board.terms)
     tx.store.boards.keep_moves(board, keep)
     board.position = board.position_after(keep)
     board.conditional_moves = [[], []]
