@@ -1,9 +1,9 @@
-"""The computer players' turns, one at a time and straight from the database, and then reviews."""
+"""The computer players' turns, straight from the database, and all else that an engine does."""
 
 import asyncio
 import logging
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import partial
 
 from pbem.club.refusal import Refusal
@@ -11,15 +11,13 @@ from pbem.club.terms import LEVELS
 from pbem.features.challenges.engines import computer_level
 from pbem.features.computer import carry_out, is_current
 from pbem.features.delivery import warn_operator
+from pbem.jobs.engine_queue import EngineQueue, Urgency, Work
 from pbem.jobs.gtp import EngineFailed, OutsideEngine, OwnEngine, Turn, start_compiling
 from pbem.jobs.reviews import Reviewer
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.engine_tasks import EngineTask
-from pbem.store.errors import StorageUnavailable
 from pbem.transaction import Transaction
 
-_POLL_SECONDS = 1
-"""Other processes add tasks too."""
 _LONGEST_DELAY = 3600
 _FAILURES_TO_WARN = 3
 
@@ -27,45 +25,39 @@ log = logging.getLogger(__name__)
 
 
 async def run_computer(runner: TransactionRunner) -> None:
-    if runner.config.computer.is_available:
+    """Each engine has a queue of its own, so that a slow one holds up no other."""
+    settings = runner.config.computer
+    if settings.is_available:
         await start_compiling()
-    computer = _Computer(runner)
-    reviewer = Reviewer(runner, computer.own)
-    changed = asyncio.Event()
-    runner.after_commit(changed.set)
+    own = OwnEngine(settings.seconds)
+    others = {name.lower(): OutsideEngine(each) for name, each in settings.engines.items()}
+    computer = _Computer(runner, own, others)
+    sources = [partial(computer.turns, own), Reviewer(runner, own).work]
+    queues = [EngineQueue(runner, sources, own.hurry)]
+    for engine in others.values():  # Standard GTP cannot cut a think short.
+        queues.append(EngineQueue(runner, [partial(computer.turns, engine)], lambda: None))
     try:
-        while True:
-            changed.clear()
-            with suppress(StorageUnavailable):
-                with runner.store.reading():
-                    task = runner.store.engine_tasks.next_due(runner.clock())
-                if task:
-                    await computer.attend(task)
-                    continue
-                if await reviewer.step():
-                    continue
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_POLL_SECONDS):
-                    await changed.wait()
-            await asyncio.sleep(0.1)  # A busy club commits far more often than this need look.
+        async with asyncio.TaskGroup() as group:
+            for queue in queues:
+                group.create_task(queue.run())
     finally:
-        await computer.close()
+        await asyncio.gather(own.close(), *(engine.close() for engine in others.values()))
 
 
 class _Computer:
-    def __init__(self, runner: TransactionRunner) -> None:
-        self._runner = runner
-        settings = runner.config.computer
-        self.own = OwnEngine(settings.seconds)
-        self._others = {
-            name.lower(): OutsideEngine(each) for name, each in settings.engines.items()
-        }
+    def __init__(
+        self, runner: TransactionRunner, own: OwnEngine, others: dict[str, OutsideEngine]
+    ) -> None:
+        self._runner, self._own, self._others = runner, own, others
         self._failures: Counter[int] = Counter()
 
-    async def close(self) -> None:
-        await self.own.close()
-        for engine in self._others.values():
-            await engine.close()
+    def turns(self, engine: OwnEngine | OutsideEngine) -> Iterator[Work]:
+        """The moves, hints and answers to offers that wait for this engine."""
+        for due in self._runner.store.engine_tasks.due(self._runner.clock()):
+            outside = None if due.task.kind == "hint" else self._others.get(due.computer)
+            if engine is (outside or self._own):
+                urgency = Urgency.LIVE if due.is_live else Urgency.MEMBER
+                yield Work(urgency, due.player, partial(self.attend, due.task), due.waited)
 
     async def attend(self, task: EngineTask) -> None:
         try:
@@ -87,7 +79,7 @@ class _Computer:
         seat = 0 if players[0].is_computer else 1
         level = computer_level(players[seat])
         own = level is not None or task.kind == "hint"
-        engine = self.own if own else self._others.get(players[seat].handle)
+        engine = self._own if own else self._others.get(players[seat].handle)
         if engine is None:
             raise EngineFailed(f"the settings no longer have an engine {players[seat].handle}")
         moves = tuple(move.text for move in board.moves)

@@ -120,6 +120,11 @@ class Program:
             raise EngineFailed(f"the answer to {verb} was {answer[:200]!r}")
         return answer[1:].strip()
 
+    def send_signal(self, number: int) -> None:
+        if self._process:
+            with suppress(ProcessLookupError):
+                self._process.send_signal(number)
+
     async def close(self) -> None:
         if self._idle:
             self._idle.cancel()
@@ -251,6 +256,11 @@ class OwnEngine:
         async with self._loaded(turn) as program:
             answer = await program.ask(command, seconds + GRACE_SECONDS)
             return msgspec.json.decode(answer, type=kind)
+
+    def hurry(self) -> None:
+        """Have it answer at once. A process that is still starting ignores this signal."""
+        if self._program:
+            self._program.send_signal(signal.SIGURG)
 
     async def close(self) -> None:
         if self._program:

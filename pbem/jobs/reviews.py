@@ -1,13 +1,15 @@
 """Making a review, one position at a time, so that the computer's moves can come between."""
 
+import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
 from functools import partial
 
 from pbem.club.review import Judgement, Review
 from pbem.club.terms import LEVELS
 from pbem.features.puzzles.reviews import finish_review
+from pbem.jobs.engine_queue import Urgency, Work
 from pbem.jobs.gtp import EngineFailed, OwnEngine, Solution, Turn
 from pbem.pipeline.runner import TransactionRunner
 from pbem.rules.game import Position
@@ -22,6 +24,7 @@ _MISSES_TO_STOP = 4
 _SURE = 0.99
 """An estimate stays short of what only a proof can say."""
 _TRIES = 3
+_RETRY_SECONDS = 0.2
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +36,10 @@ class Reviewer:
         self._runner, self._engine = runner, engine
         self._current: tuple[str, AsyncIterator[list[Judgement] | None]] | None = None
         self._failures = 0
+
+    def work(self) -> Iterator[Work]:
+        if self._runner.store.reviews.queue():
+            yield Work(Urgency.REVIEW, None, self.step)
 
     async def step(self) -> bool:
         """Judge one position. False if there is nothing to do."""
@@ -50,6 +57,7 @@ class Reviewer:
             log.warning("the computer failed on a review: %s", failure)
             self._failures += 1
             if self._failures < _TRIES:
+                await asyncio.sleep(_RETRY_SECONDS)
                 return False
             judgements = []
         if judgements is None:

@@ -11,6 +11,15 @@ class EngineTask(NamedTuple):
     revision: int
 
 
+class DueTask(NamedTuple):
+    task: EngineTask
+    player: int
+    computer: str
+    """Its id."""
+    is_live: bool
+    waited: float
+
+
 class EngineTasks:
     """At most one of each kind for a board, so the queue cannot outgrow the boards."""
 
@@ -20,13 +29,16 @@ class EngineTasks:
     def add(self, task: EngineTask, now: float) -> None:
         self._db.execute("INSERT OR REPLACE INTO engine_tasks VALUES (?, ?, ?, ?)", (*task, now))
 
-    def next_due(self, now: float) -> EngineTask | None:
-        row = self._db.execute(
-            "SELECT board, kind, revision FROM engine_tasks WHERE due_at <= ?"
-            " ORDER BY due_at LIMIT 1",
+    def due(self, now: float) -> list[DueTask]:
+        rows = self._db.execute(
+            "SELECT board, task.kind, task.revision, first + second - players.number, handle,"
+            " coalesce(json_extract(terms, '$.minutes'), 0) > 0, ?1 - task.due_at"
+            " FROM engine_tasks AS task CROSS JOIN boards ON boards.number = board"
+            " CROSS JOIN players ON players.number IN (first, second)"
+            " WHERE task.due_at <= ?1 AND players.kind = 'computer'",
             (now,),
-        ).fetchone()
-        return EngineTask._make(row) if row else None
+        )
+        return [DueTask(EngineTask(*row[:3]), *row[3:]) for row in rows]
 
     def postpone(self, task: EngineTask, until: float) -> None:
         self._db.execute(
