@@ -17,6 +17,8 @@ from msgspec import Meta, Struct, field
 from msgspec.inspect import DictType, StructType, Type, UnionType, type_info
 
 from pbem.addresses import is_address
+from pbem.languages.catalogues import ENGLISH, languages
+from pbem.languages.names import language_named
 
 Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
@@ -273,6 +275,8 @@ class Config(Section, frozen=True, kw_only=True):
     plus_addresses: bool = True
     members: tuple[str, ...] | None = None
     """If set, only these addresses (or `@domain`s) may play."""
+    language: str = ENGLISH
+    """For those of whose own language we know nothing."""
     vacation_days: Count = 30
     championships: tuple[str, ...] = ()
     """The games in which the club runs a league by itself."""
@@ -288,6 +292,7 @@ class Config(Section, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         require_address(self.address, "address")
         require_address(self.operator, "operator")
+        _require(language_named(self.language), f"language must be one of {', '.join(languages())}")
         for member in self.members or ():
             _require(
                 is_address(f"anyone{member}" if member.startswith("@") else member),

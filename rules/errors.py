@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from enum import StrEnum, auto
 from types import MappingProxyType
 
-from pbem.rules.wording import phrase
+from pbem.languages.phrases import Phrase, Translatable, shown
+from pbem.rules.wording import macro_text
 
 
 class Cause(StrEnum):
@@ -77,11 +78,11 @@ class Cause(StrEnum):
     CANNOT_MIRROR = auto()
 
 
-class RuleError(ValueError):
+class RuleError(Translatable, ValueError):
     """Something that the rules refuse. `str()` of it says why, in English.
 
-    It is made from a `Cause` and the values that its wording needs, which it keeps so that a
-    caller can word it otherwise. It can also be made from plain text, and then has no cause.
+    It is made from a `Cause` and the values that its wording needs, and is worded only when it
+    is shown. It can also be made from text, and then has no cause.
     """
 
     cause: Cause | None = None
@@ -90,8 +91,15 @@ class RuleError(ValueError):
     def __init__(self, *args: object, **values: object) -> None:
         if args and isinstance(args[0], Cause):
             self.cause, self.values = args[0], values
-            args = (phrase(self.cause, **values),)
         super().__init__(*args)
+
+    def __str__(self) -> str:
+        return Phrase(self.in_language)
+
+    def in_language(self, language: str) -> str:
+        if self.cause:
+            return macro_text(self.cause, self.values, language)
+        return " ".join(str(shown(each, language)) for each in self.args)
 
 
 class BadOption(RuleError):

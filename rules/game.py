@@ -9,12 +9,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING
 
+from pbem.languages.phrases import Phrase
 from pbem.rules.errors import RuleError
-from pbem.rules.wording import page_block, phrase
+from pbem.rules.wording import macro_text, page_block
 
 if TYPE_CHECKING:
     from pbem.rules.scene import Scene
@@ -184,13 +185,15 @@ class Game(ABC):
     @cached_property
     def goals(self) -> tuple[str, str]:
         """For each side, words that follow "you must": `join top and bottom`."""
-        first, second = (self.words("goal", side=side) or phrase("unnamed_goal") for side in (0, 1))
+        unnamed = Phrase(partial(macro_text, "unnamed_goal", {}))
+        first, second = (self.words("goal", side=side) or unnamed for side in (0, 1))
         return first, second
 
     def words(self, block: str, **values: object) -> str:
         """A block of this game's help page, or else of the page of a game that it subclasses."""
         names = (vars(each)["name"] for each in (self, *type(self).__mro__) if "name" in vars(each))
-        return next(filter(None, (page_block(name, block, **values) for name in names)), "")
+        blocks = (Phrase(partial(page_block, name, block, values)) for name in names)
+        return next(filter(None, blocks), "")
 
     @abstractmethod
     def resolve(self, options: Options, rng: Random, *, fair: bool = False) -> Setup:

@@ -6,6 +6,7 @@ from pbem.rules.game import Setup
 from pbem.rules.hexagons import Hexagons
 from pbem.rules.spaces import Spaces
 from pbem.rules.stones import StonesGame
+from pbem.rules.wording import BLACK, WHITE
 
 
 class Havannah(StonesGame):
@@ -13,7 +14,7 @@ class Havannah(StonesGame):
 
     name = "havannah"
     title = "Havannah"
-    sides = ("White", "Black")
+    sides = (WHITE, BLACK)
     can_draw = True
     sizes = range(2, 14)
     default_size = 10

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pbem.rules.diagrams.hexes import HexesDiagram
-from pbem.rules.diagrams.legend import legend
+from pbem.rules.diagrams.legend import with_legend
 from pbem.rules.grid import grid_of, select
 from pbem.rules.notation import Cell
 from pbem.rules.scene import Scene
@@ -59,8 +59,7 @@ class Hexagons(Spaces):
         first, second = position.game.sides
         marks = "OX" if first == "White" or second == "Black" else "XO"
         picture = self._diagram.draw(position.stones, marks, position.last_space)
-        key = legend(position, marks, "[ ]", lean=self.lean)
-        return f"{picture}\n\n{key}"
+        return with_legend(picture, position, marks, "[ ]", lean=self.lean)
 
     def scene(self, position: StonesPosition) -> Scene:
         cells = self.grid.cells

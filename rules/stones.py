@@ -15,6 +15,7 @@ from pbem.rules.options import SizedGame, allows_swap
 from pbem.rules.scene import Scene
 from pbem.rules.spaces import Spaces
 from pbem.rules.turns import Pair, TurnPosition, with_side
+from pbem.rules.wording import BLACK, WHITE
 
 
 class StonesGame(SizedGame):
@@ -23,7 +24,7 @@ class StonesGame(SizedGame):
     By default a chain must touch all the board's sides, and a swap trades sides.
     """
 
-    sides = ("Black", "White")
+    sides = (BLACK, WHITE)
     can_draw = False
     can_pass = False
     swap_recolours = False

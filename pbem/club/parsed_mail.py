@@ -33,6 +33,8 @@ class ParsedMail:
     name: str = ""
     subject: str = ""
     """Decoded, on one line, without `Re:`, `Fwd:` or a gateway's `[EXTERNAL]`."""
+    languages: str = ""
+    """The tags in its Content-Language, and then those in its Accept-Language."""
     is_reply: bool = False
     date: float | None = None
     message_id: str | None = None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, Self, get_args
 
 from pbem.club.refusal import Refusal
 
@@ -16,12 +16,33 @@ class UnknownPlayer(Refusal):
     handle: str
 
 
+LanguageSource = Literal["club", "inviter", "text", "header", "choice"]
+"""From the weakest sign to the strongest. A header is a mail's or a browser's."""
+
+
+@dataclass(frozen=True)
+class Language:
+    """The language that someone reads, and how we know."""
+
+    tag: str | None = None
+    """None for the club's own."""
+    source: LanguageSource = "club"
+
+    def outranks(self, other: Self) -> bool:
+        ranks = get_args(LanguageSource)
+        return ranks.index(self.source) > ranks.index(other.source)
+
+    def or_better(self, other: Self) -> Self:
+        return other if other.outranks(self) else self
+
+
 @dataclass
 class Preferences:
     echo: bool = True
     pictures: bool = True
     reminders: bool = True
     timezone: str = "UTC"
+    language: Language = field(default_factory=Language)
     closed_games: list[str] = field(default_factory=list)
     """Games in which the player takes no challenges."""
     board_limits: dict[str, int] = field(default_factory=dict)

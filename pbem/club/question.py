@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pbem.club.player import Language
+
 
 @dataclass(frozen=True)
 class StoredCommand:
@@ -44,3 +46,5 @@ class Question:
     """The display name in the From of the mail that led to the question."""
     revisions: dict[int, int] = field(default_factory=dict)
     """For a listing: the revision of each board that it showed."""
+    language: Language = field(default_factory=Language)
+    """That of the mail which led to it, as a bare yes shows none."""

@@ -86,6 +86,8 @@ class Guests:
     """They may enter although play has begun."""
     removed: list[int] = field(default_factory=list)
     """The organiser took them out, so they need a new invitation."""
+    language: str | None = None
+    """Of the invitations to strangers, if not the inviter's."""
 
     def add(self, player: int, *, late: bool) -> None:
         self.declined = [other for other in self.declined if other != player]

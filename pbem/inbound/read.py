@@ -21,6 +21,7 @@ MOST_PLACES_OF_A_KIND = 30
 
 _RECIPIENT_FIELDS = ("delivered-to", "x-original-to", "to", "cc")
 _AUTHORS_FIELDS = ("from", "to", "cc", "date", "subject", "message-id", "in-reply-to", "references")
+_LANGUAGE_FIELDS = ("content-language", "accept-language", "x-accept-language")
 _SEALED = {"S/MIME": SMIME, "winmail.dat": TNEF, "PGP": ("application/pgp-encrypted",)}
 _SAMPLE_BYTES = 4096
 _MOST_FILES = 3
@@ -45,6 +46,7 @@ def parse_mail(raw: bytes, envelope: Envelope, limits: Limits) -> ParsedMail:
         fingerprint=_fingerprint(message, (*text.lines, *text.unsure_lines, *bounced)),
         name=name,
         subject=subject,
+        languages=", ".join(filter(None, map(message.header, _LANGUAGE_FIELDS))),
         is_reply=has_reply_prefix
         or bool(message.header("in-reply-to") or message.header("references")),
         date=_timestamp(message.header("date")),

@@ -1,13 +1,38 @@
 """The one factory of Jinja environments."""
 
-from jinja2 import BaseLoader, Environment, StrictUndefined
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from jinja2 import BaseLoader, BytecodeCache, Environment, StrictUndefined, pass_context
+from jinja2.bccache import Bucket
+from jinja2.runtime import Context
+from markupsafe import escape
 
 from pbem.languages.catalogues import translations
 from pbem.languages.formats import Formats
+from pbem.languages.phrases import filled_in, shown
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Compiling is slow, and gives the same code in every language."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], Any] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+_compiled = _CompiledTemplates()
 
 
 def template_environment(loader: BaseLoader, language: str) -> Environment:
     """Jinja caches a template's macros, so each language needs an environment of its own."""
+    translated = partial(shown, language=language)
     environment = Environment(
         loader=loader,
         extensions=["jinja2.ext.i18n"],
@@ -16,11 +41,34 @@ def template_environment(loader: BaseLoader, language: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        finalize=translated,
+        bytecode_cache=_compiled,
     )
     environment.policies["ext.i18n.trimmed"] = True
-    environment.install_gettext_translations(translations(language), newstyle=True)  # type: ignore[attr-defined]
+    environment.newstyle_gettext = True  # type: ignore[attr-defined]
     environment.globals["language"] = language
+    for name in ("gettext", "ngettext", "pgettext", "npgettext"):
+        environment.globals[name] = _translator(getattr(translations(language), name), language)
     formats = Formats(language)
     filters = formats.number, formats.all_of, formats.one_of, formats.span, formats.date
-    environment.filters.update({each.__name__: each for each in (*filters, formats.moment)})
+    for each in (*filters, formats.moment):
+        environment.filters[each.__name__] = _when_rendered(each)
+    environment.filters["translated"] = _when_rendered(translated)
     return environment
+
+
+def _translator(look_up: Callable[..., str], language: str) -> Callable[..., str]:
+    """As Jinja's own, but a translation is text: only a placeholder can bring markup."""
+
+    @pass_context
+    def translate(template: Context, /, *message: object, **values: object) -> str:
+        text = look_up(*message)
+        text = escape(text) if template.eval_ctx.autoescape else text
+        return filled_in(text, {"num": message[-1]} | values, language)
+
+    return translate
+
+
+def _when_rendered(function: Callable[..., object]) -> Callable[..., object]:
+    """Jinja applies a plain filter to a constant while it compiles, and so in one language."""
+    return pass_context(lambda _, *args, **named: function(*args, **named))

@@ -5,25 +5,32 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from babel import Locale
-from babel.dates import format_skeleton
+from babel.dates import format_skeleton, get_datetime_format
 from babel.lists import format_list
 from babel.numbers import format_decimal
 from babel.units import format_unit
 
+from pbem.languages.catalogues import ENGLISH
+from pbem.languages.phrases import shown
+
 
 class Formats:
     def __init__(self, language: str) -> None:
+        self._language = language
         # Plain "en" would give American dates, with a 12-hour clock.
-        self._locale = Locale.parse("en-GB" if language == "en" else language, sep="-")
+        self._locale = Locale.parse("en-GB" if language == ENGLISH else language, sep="-")
 
     def number(self, number: float) -> str:
         return format_decimal(number, locale=self._locale)
 
     def all_of(self, words: Iterable[object]) -> str:
-        return format_list(list(map(str, words)), locale=self._locale)
+        return format_list(self._texts(words), locale=self._locale)
 
     def one_of(self, words: Iterable[object]) -> str:
-        return format_list(list(map(str, words)), "or", self._locale)
+        return format_list(self._texts(words), "or", self._locale)
+
+    def _texts(self, words: Iterable[object]) -> list[str]:
+        return [str(shown(word, self._language)) for word in words]
 
     def span(self, seconds: float) -> str:
         """Such as "3 days and 4 hours". Below two days it has one unit, rounded down."""
@@ -34,10 +41,10 @@ class Formats:
             parts = {"hour": hours}
         else:
             parts = {"second": int(seconds)} if seconds < 120 else {"minute": int(seconds // 60)}
-        return self.all_of(
-            format_unit(count, f"duration-{unit}", locale=self._locale)
-            for unit, count in parts.items()
-        )
+        units = [
+            format_unit(n, f"duration-{unit}", locale=self._locale) for unit, n in parts.items()
+        ]
+        return format_list(units, "standard" if self._language == ENGLISH else "unit", self._locale)
 
     def date(self, time: float, zone: str = "UTC") -> str:
         local = datetime.fromtimestamp(time, ZoneInfo(zone))
@@ -46,4 +53,5 @@ class Formats:
     def moment(self, time: float, zone: str) -> str:
         local = datetime.fromtimestamp(time, ZoneInfo(zone))
         day, hour = (format_skeleton(each, local, locale=self._locale) for each in ("yMMMEd", "Hm"))
-        return f"{day}, {hour} {local:%Z}"
+        both = get_datetime_format("short", self._locale).replace("'", "").format(hour, day)
+        return f"{both} {local:%Z}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from pbem.club.keys import Key, Purpose
+from pbem.club.player import Language
 from pbem.rules.game import Position
 from pbem.rules.scene import Scene
 
@@ -110,6 +111,10 @@ class News:
     """The Message-ID of the mail that set this off."""
     answered: set[str] = field(default_factory=set)
     """The addresses that this mail spoke for."""
+    language: Language = field(default_factory=Language)
+    """What this mail, or the browser, shows of the language of those who are answered."""
+    has_new_language: bool = False
+    """That sign has changed their language, so they are told how to change it again."""
     page_player: int | None = None
     """The player who set this off on the site, and sees the outcome there."""
     kept_key: Key | None = None

@@ -6,14 +6,20 @@ A paragraph with an indented line keeps its layout, and one whose lines begin wi
 
 import re
 import textwrap
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
+
+import wcwidth
 
 WIDTH = 72
 _MARKED = re.compile("\x02(\\w+)\x01([^\x01\x03]*)\x01([^\x03]*)\x03")
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _PARAGRAPH_BREAK = re.compile(r"\n[ \n]*\n")
 # A command in quotes sticks to the word before it, so that no line of ours reads as a command.
-_UNBREAKABLE = re.compile(r'(?:[^\s"]+ )?"[^"]*"[^\s"]*|\S+')
+_QUOTED = re.compile(r""" ?(?:"[^"]*"|[„“«「][^“”»」]*[“”»」])""")
+_SPACES = re.compile("[ \t\n]+")  # A no-break space stays one.
+_SPACE_AFTER_WIDE_STOP = re.compile("(?<=[。、，！？：；]) ")
 
 
 class Block(NamedTuple):
@@ -71,11 +77,16 @@ def blocks_of(rendered: str) -> list[Block]:
 def _paragraph(text: str) -> Block:
     text = text.strip("\n")
     if text.startswith("- "):
-        items = (" ".join(item.split()) for item in text[2:].split("\n- "))
+        items = map(_on_one_line, text[2:].split("\n- "))
         return Block("list", "\n".join(items))
     if text.startswith("  ") or "\n  " in text:
         return Block("verbatim", text.rstrip())
-    return Block("paragraph", " ".join(text.split()))
+    return Block("paragraph", _on_one_line(text))
+
+
+def _on_one_line(text: str) -> str:
+    """Japanese and Chinese put no space between sentences."""
+    return _SPACE_AFTER_WIDE_STOP.sub("", _SPACES.sub(" ", text).strip())
 
 
 def as_text(blocks: list[Block]) -> str:
@@ -102,27 +113,31 @@ def _block_as_text(block: Block) -> str:
 def _wrapped(line: str) -> list[str]:
     """A link stays whole."""
     may_break = "://" not in line
-    return textwrap.wrap(line, WIDTH - 2, break_long_words=may_break, break_on_hyphens=False) or [
-        ""
-    ]
+    wrap = wcwidth.wrap if may_break and wcwidth.width(line) > len(line) else textwrap.wrap
+    return wrap(line, WIDTH - 2, break_long_words=may_break, break_on_hyphens=False) or [""]
 
 
+@lru_cache(maxsize=256)  # Most paragraphs recur from mail to mail.
 def _filled(paragraph: str, width: int = WIDTH) -> str:
-    if len(paragraph) <= width:
-        return paragraph
-    pieces = _UNBREAKABLE.findall(paragraph)
-    first, *rest = (word for each in pieces for word in _within(each, width))
-    lines = [first]
-    for word in rest:
-        if len(lines[-1]) + len(word) < width:
-            lines[-1] += " " + word
-        else:
-            lines.append(word)
-    return "\n".join(lines)
+    """`width` is in columns, of which a wide character takes two."""
+    lines, used = [""], 0
+    for piece in _unbreakable_pieces(paragraph, width):
+        if used and used + wcwidth.width(piece.rstrip(" ")) > width:
+            lines, used = [*lines, ""], 0
+        lines[-1] += piece
+        used += wcwidth.width(piece)
+    return "\n".join(line.rstrip(" ") for line in lines)
 
 
-def _within(piece: str, width: int) -> list[str]:
-    """A quotation that no line can hold, such as a long guest list, is broken at its spaces."""
-    if len(piece) <= width:
-        return [piece]
-    return textwrap.wrap(piece, width, break_long_words=False, break_on_hyphens=False)
+def _unbreakable_pieces(text: str, width: int) -> list[str]:
+    """A line ends at a space, or where Unicode allows it beside a wide character."""
+    breaks = {space.end() for space in _SPACES.finditer(text)}
+    if wcwidth.width(text) > len(text):
+        allowed = (each.index for each in wcwidth.iter_line_breaks(text, hyphens=False))
+        breaks |= {at for at in allowed if wcwidth.width(text[at - 1 : at + 1]) > 2}
+    for quoted in _QUOTED.finditer(text):
+        start = max((at for at in breaks if at < quoted.start()), default=0)
+        # One that no line can hold, such as a long guest list, is broken after all.
+        if wcwidth.width(text[start : quoted.end()]) < width:
+            breaks -= {*range(quoted.start(), quoted.end())}
+    return [text[start:end] for start, end in pairwise(sorted({0, *breaks, len(text)}))]

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from pbem.addresses import address_digest, encoded_domain
 from pbem.club.keys import Key, Keyring, Purpose
 from pbem.club.outgoing import Outgoing
-from pbem.club.player import Player
+from pbem.club.player import Language, Player
 from pbem.config import Config
+from pbem.languages.catalogues import ENGLISH
 from pbem.outbound import headers, markup, mime
 from pbem.outbound.board_news import notices_about
 from pbem.outbound.events import BoardEvent, ChatMessage, Footnote, News, Notice
 from pbem.outbound.last_result import LastResultCache
 from pbem.outbound.view import BoardView
-from pbem.outbound.wording import Wording
+from pbem.outbound.wording import Wording, language_read, wordings
 from pbem.pictures.png import render_png, width_of
 from pbem.store.store import Store
 
@@ -41,7 +42,7 @@ class Renderer:
 
     def __init__(self, config: Config, store: Store, keyring: Keyring, rng: Random) -> None:
         self._config, self._store, self._keyring, self._rng = config, store, keyring, rng
-        self._wording = Wording(config, page_url=self._page_url, accept_url=self._accept_url)
+        self._wording_in = wordings(config, page_url=self._page_url, accept_url=self._accept_url)
         self.leaves_pictures_for_later = False
         self._pictures = 0
 
@@ -96,7 +97,8 @@ class Renderer:
         key = self._keyring.write(_key_for(notice, view, news.kept_key))
         newcomer = player if player and not player.welcomed else None
         root = self._store.boards.thread_of(notice.to.player or 0, notice.board or 0)
-        blocks = self._blocks(notice, footnotes, newcomer, view, is_first=root is None)
+        wording, body = self._worded_body(notice, player, view, news)
+        blocks = self._blocks(wording, body, notice, footnotes, newcomer, view, is_first=not root)
         subjects = [block.text for block in blocks if block.kind == "subject"]
         subject = view.board.title if view else subjects[0]
         head = headers.basic_headers(
@@ -105,7 +107,7 @@ class Renderer:
         head |= self._thread_headers(key, root, news.answered_id if is_answer else None)
         if view:
             head |= headers.board_headers(view)
-        head |= notice.headers
+        head |= {"Content-Language": wording.language, **notice.headers}
         if notice.unsubscribe:
             # The digest lets the key work after its player has been erased.
             digest = address_digest(address) if notice.unsubscribe == Purpose.QUIT_ALL else 0
@@ -113,8 +115,8 @@ class Renderer:
                 Key(notice.unsubscribe, notice.to.player or 0, question=digest)
             )
             head |= headers.unsubscribe_headers(self._config, leaving)
-        body = [block for block in blocks if block.kind != "subject"]
-        content, later = self._content(head, body, notice, player, view)
+        blocks = [block for block in blocks if block.kind != "subject"]
+        content, later = self._content(wording, head, blocks, notice, player, view)
         starts_thread = None if root else head["Message-ID"]
         yield RenderedMail(
             _outgoing(address, content, notice, view), starts_thread, newcomer, later
@@ -128,8 +130,27 @@ class Renderer:
             self._store, board, reader, now, position=notice.position, all_moves=notice.all_moves
         )
 
+    def _worded_body(
+        self, notice: Notice, player: Player | None, view: BoardView | None, news: News
+    ) -> tuple[Wording, str]:
+        """In its reader's language. Until they know how to change that, it says how."""
+        known = player.preferences.language if player else Language()
+        is_answer = notice.to.address in news.answered
+        if notice.wording.startswith("operator."):
+            known = Language(ENGLISH, "choice")
+        elif is_answer and (news.language.outranks(known) or news.language.source == "choice"):
+            known = news.language
+        wording = self._wording_in(language_read(self._config, known))
+        body = wording.say(notice.wording, notice.facts, view)
+        is_first = not (player and player.welcomed) or (is_answer and news.has_new_language)
+        if is_first and known.source != "choice" and notice.wording != "language.listed":
+            body += "\n\n" + wording.say("language.choices", {"but": wording.language})
+        return wording, body
+
     def _blocks(
         self,
+        wording: Wording,
+        body: str,
         notice: Notice,
         footnotes: list[Footnote],
         newcomer: Player | None,
@@ -138,7 +159,7 @@ class Renderer:
         is_first: bool,
     ) -> list[markup.Block]:
         facts = {
-            "body": self._wording.say(notice.wording, notice.facts, view),
+            "body": body,
             "event": notice.event,
             "asks": notice.question != 0,
             "is_brief": notice.is_brief,
@@ -147,7 +168,7 @@ class Renderer:
             "newcomer": newcomer,
             "url": view and self._page_url(view),
         }
-        return markup.blocks_of(self._wording.say("mail.whole", facts, view))
+        return markup.blocks_of(wording.say("mail.whole", facts, view))
 
     def _accept_url(self, view: BoardView) -> str | None:
         if not (self._config.plays_on_page and view.is_invited):
@@ -178,6 +199,7 @@ class Renderer:
 
     def _content(
         self,
+        wording: Wording,
         head: dict[str, str],
         blocks: list[markup.Block],
         notice: Notice,
@@ -189,12 +211,14 @@ class Renderer:
         if player and not player.preferences.pictures:
             return assemble(html=None, pictures={}), None
         names = [block.extra for block in blocks if block.kind == "picture"]
-        painters = {f"{name}.{unique}@pbem": self._painter(name, notice, view) for name in names}
+        painters = {
+            f"{name}.{unique}@pbem": self._painter(wording, name, notice, view) for name in names
+        }
 
         def with_pictures() -> bytes:
             pictures = {content_id: paint() for content_id, paint in painters.items()}
             sizes = [(content_id, width_of(png)) for content_id, png in pictures.items()]
-            html = self._wording.html(blocks, dict(zip(names, sizes, strict=True)))
+            html = wording.html(blocks, dict(zip(names, sizes, strict=True)))
             return assemble(html=html, pictures=pictures)
 
         self._pictures += len(names)
@@ -202,11 +226,13 @@ class Renderer:
             return assemble(html=None, pictures={}), with_pictures
         return with_pictures(), None
 
-    def _painter(self, name: str, notice: Notice, view: BoardView | None) -> Callable[[], bytes]:
+    def _painter(
+        self, wording: Wording, name: str, notice: Notice, view: BoardView | None
+    ) -> Callable[[], bytes]:
         if name in notice.scenes:
             return partial(render_png, notice.scenes[name])
-        if name in self._wording.examples:
-            return partial(render_png, self._wording.examples[name].scene())
+        if name in wording.examples:
+            return partial(render_png, wording.examples[name].scene())
         number = int(name.rpartition("-")[2])
         return partial(
             _picture_of, view.position if view else self._store.boards.get(number).position

@@ -3,40 +3,59 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from jinja2 import PackageLoader, TemplateNotFound
 from markupsafe import Markup, escape
+from wcwidth import ljust, rjust, width
 
+from pbem.club.player import Language
 from pbem.config import Config
-from pbem.languages.catalogues import ENGLISH
+from pbem.languages.catalogues import ENGLISH, languages
 from pbem.languages.environment import template_environment
+from pbem.languages.names import language_named, own_name
+from pbem.languages.phrases import shown
 from pbem.outbound import markup
 from pbem.puzzles.shipped import lessons_of
 from pbem.rules import new_game
 from pbem.rules.catalog import all_games
-from pbem.rules.game import Position
+from pbem.rules.game import Position, Setup
 
 _COLUMN_L = re.compile(r"\bl[0-9]{1,2}\b(?!@)")
 _SECOND_ROW_NUMBER = re.compile(r"(?m)^( *([0-9]+) .*[^ \n]) +\2$")
 _WIDEST_IN_A_TERMINAL = 74
 
 
-class Wording:
-    """Renders the macros of mail_templates."""
+def language_read(config: Config, known: Language) -> str:
+    """The club's language, if the reader's is unknown or no longer installed."""
+    return known.tag if known.tag in languages() else language_named(config.language) or ENGLISH
 
-    def __init__(self, config: Config, **links: Callable[[Any], str | None]) -> None:
+
+def wordings(config: Config, **links: Callable[[Any], str | None]) -> Callable[[str], "Wording"]:
+    """Gives the one `Wording` of each language."""
+    return cache(partial(Wording, config, **links))
+
+
+class Wording:
+    """Renders the macros of mail_templates in one language."""
+
+    def __init__(
+        self, config: Config, language: str = ENGLISH, **links: Callable[[Any], str | None]
+    ) -> None:
         """`links` are for the templates of whole mails, and give a URL for a board's view."""
+        self.language = language
         self.examples: dict[str, Position] = {}
         """The position on each game's page, by the name of its picture."""
-        self._environment = template_environment(PackageLoader("pbem.mail_templates", ""), ENGLISH)
-        marks = markup.subject, markup.verbatim, markup.picture, markup.link, markup.quotation
+        self._environment = template_environment(PackageLoader("pbem.mail_templates", ""), language)
+        marks = markup.subject, markup.verbatim, markup.link, markup.quotation
         self._environment.globals.update(
             {mark.__name__: mark for mark in (*marks, markup.footer)},
             **links,
+            picture=self._picture,
             server=config,
+            languages=languages,
             games=all_games,
             has_lessons=lessons_of,
             example=self._example,
@@ -46,6 +65,10 @@ class Wording:
         self._environment.filters["apply"] = lambda value, function: function(value)
         self._environment.filters.update(
             when=_when,
+            own_name=own_name,
+            width=width,
+            ljust=ljust,
+            rjust=rjust,
             plain=markup.plain,
             cells_in_code=_cells_in_code,
             narrowed=_narrowed,
@@ -58,20 +81,23 @@ class Wording:
         macro: Any = getattr(self._environment.get_template(f"{file}.j2").module, macro_name)
         return str(macro(**facts, view=view) if "view" in macro.arguments else macro(**facts))
 
-    def game_text(self, game: str, block: str) -> str:
-        """A block of the game's help page, or nothing if it has no such page."""
+    def game_text(self, game: str, block: str, setup: Setup | None = None) -> str:
+        """A block of the game's help page, if it has one, for a board with these options."""
         try:
             template = self._environment.get_template(f"games/{game}.j2")
         except TemplateNotFound:
             return ""
-        return "".join(template.blocks[block](template.new_context()))
+        return "".join(template.blocks[block](template.new_context({"setup": setup or {}})))
+
+    def _picture(self, name: str, diagram: str) -> str:
+        return markup.picture(name, shown(diagram, self.language))
 
     def _example(self, game: str, moves: str = "", **options: Any) -> str:
         position = new_game(game, **options)
         for move in moves.split():
             position = position.play(move)
         self.examples[f"example-{game}"] = position
-        return markup.picture(f"example-{game}", position.diagram())
+        return self._picture(f"example-{game}", position.diagram())
 
     def html(self, blocks: list[markup.Block], pictures: Mapping[str, tuple[str, int]]) -> str:
         """`pictures` gives the content id and the width for each picture's name."""
@@ -107,4 +133,4 @@ def _narrowed(diagram: str) -> str:
 
 
 def _widest_line(text: str) -> int:
-    return max(map(len, text.split("\n")))
+    return max(map(width, text.split("\n")))

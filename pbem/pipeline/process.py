@@ -5,6 +5,7 @@ from pbem.features.delivery import heard_from
 from pbem.pipeline import answering, closing_lines, line_report, message, rate_limits, repeats
 from pbem.pipeline.checked_mail import CheckedMail
 from pbem.pipeline.execution import Outcome, execute
+from pbem.pipeline.language import keep_language, note_language
 from pbem.pipeline.resolution import ResolvedMail, resolve
 from pbem.transaction import Transaction
 
@@ -30,7 +31,9 @@ def process_mail(tx: Transaction, mail: CheckedMail) -> str:
     if resolved.credentials.answers_confirm and resolved.answered.agreed:
         rate_limits.give_answer_back(tx, speaker)
 
+    note_language(tx, resolved)
     outcome = _carry_out_and_answer(tx, resolved)
+    keep_language(tx, resolved, outcome)
     if speaker.address in tx.news.answered:
         if idle_mails_left == 0 or repeats_left == 0:
             tx.footnote(speaker.to, "last_answer" if resolved.is_idle else "last_repeat")

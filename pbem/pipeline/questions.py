@@ -41,6 +41,7 @@ def ask(
     question = Question(
         number, kind, actor.player, actor.address, tx.now, board, stored, message, name
     )
+    question.language = tx.news.language
     send_question(tx, actor, tx.store.questions.add(question))
 
 

@@ -3,6 +3,7 @@
 from sqlite_utils import Database
 
 _STATEMENTS: tuple[str, ...] = (
+    "ALTER TABLE questions ADD COLUMN language JSON TEXT NOT NULL DEFAULT '{}'",
     "ALTER TABLE addresses ADD COLUMN signs INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE sessions ADD COLUMN board INTEGER",
     # Format 2 let a former mailbox stay signed in. Keep the sessions and links that began

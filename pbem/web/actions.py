@@ -28,6 +28,7 @@ from pbem.store.store import Store
 from pbem.transaction import Transaction
 from pbem.web.daemon_link import DaemonClient
 from pbem.web.fair_queue import visitor_of
+from pbem.web.language import browser_language
 from pbem.web.site_jobs import SiteJobs
 
 T = TypeVar("T")
@@ -96,7 +97,13 @@ class Actions:
         A plain `info` that the action sends this player is not mailed, but given back in `notes`.
         """
         caller, session = str(self.require_player(request).number), request.cookies[COOKIE]
-        job = partial(SiteJobs.for_player, action=action, session=session, board=board)
+        job = partial(
+            SiteJobs.for_player,
+            action=action,
+            session=session,
+            board=board,
+            browser=browser_language(request),
+        )
         return await _done(await self._daemon.run(job, caller, is_paced=False))
 
     async def command(self, request: web.Request, line: str, nonce: str = "") -> Done[list[int]]:
@@ -109,7 +116,7 @@ class Actions:
 
     async def for_visitor(self, request: web.Request, action: Callable[[Transaction], T]) -> T:
         """Needs no session. All visitors together get 20 of these a second."""
-        job = partial(SiteJobs.for_visitor, action=action)
+        job = partial(SiteJobs.for_visitor, action=action, browser=browser_language(request))
         answer = await self._daemon.run(job, visitor_of(request), is_paced=True)
         return (await _done(answer)).value
 

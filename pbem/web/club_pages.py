@@ -36,7 +36,6 @@ class ClubPages:
     def __init__(self, config: Config, store: Store, layout: Layout) -> None:
         self._store, self._layout = store, layout
         self._shared: dict[str, Any] = {
-            "rulebook": Rulebook(config),
             "player_of": store.players.get,
             "members_only": config.members is not None,
         }
@@ -108,7 +107,8 @@ class ClubPages:
         return self._page(request, "tournaments", listing=listing)
 
     def _page(self, request: web.Request, name: str, /, **facts: Any) -> web.Response:
-        return self._layout.page(request, name, **(self._shared | facts))
+        rulebook = Rulebook(self._layout.wording(request))
+        return self._layout.page(request, name, rulebook=rulebook, **(self._shared | facts))
 
     def _glimpse(
         self, *, over: bool, game: str | None = None, player: int | None = None

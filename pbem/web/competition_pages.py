@@ -2,14 +2,13 @@
 
 import asyncio
 import time
+from functools import partial
 
 from aiohttp import web
 
-from pbem.config import Config
 from pbem.outbound.ladder_view import LadderView
 from pbem.outbound.result_files import GAMES_AT_A_TIME, games_sgf, ladder_csv, tournament_csv
 from pbem.outbound.tournament_view import TournamentView
-from pbem.outbound.wording import Wording
 from pbem.rules.catalog import game_named
 from pbem.store.store import Store
 from pbem.web.fair_queue import FairQueue, visitor_of
@@ -17,15 +16,18 @@ from pbem.web.layout import Layout
 
 
 class CompetitionPages:
-    def __init__(self, config: Config, store: Store, layout: Layout, queue: FairQueue) -> None:
+    def __init__(self, store: Store, layout: Layout, queue: FairQueue) -> None:
         self._store, self._layout, self._queue = store, layout, queue
-        self._wording = Wording(config)
 
     def tournament(self, request: web.Request) -> web.Response:
         with self._store.reading():
             view = self._tournament(request)
             return self._layout.page(
-                request, "tournament", view=view, player_of=view.player, say=self._say
+                request,
+                "tournament",
+                view=view,
+                player_of=view.player,
+                say=partial(self._say, request),
             )
 
     def table(self, request: web.Request) -> web.Response:
@@ -54,7 +56,9 @@ class CompetitionPages:
             view = LadderView(self._store, game, self._store.meta.uptime().club_time(time.time()))
             if request.path.endswith(".csv"):
                 return _file(f"{game.name}-ladder.csv", ladder_csv(view), "text/csv")
-            return self._layout.page(request, "ladder", ladder=view, say=self._say)
+            return self._layout.page(
+                request, "ladder", ladder=view, say=partial(self._say, request)
+            )
 
     def _tournament(self, request: web.Request) -> TournamentView:
         found = self._store.tournaments.find(int(request.match_info["number"]))
@@ -62,9 +66,9 @@ class CompetitionPages:
             raise web.HTTPNotFound
         return TournamentView(self._store, found, time.time())
 
-    def _say(self, name: str, /, **facts: object) -> str:
+    def _say(self, request: web.Request, name: str, /, **facts: object) -> str:
         """The site explains a competition in the same words as its mails."""
-        return self._wording.say(name, facts)
+        return self._layout.wording(request).say(name, facts)
 
 
 def _file(name: str, content: bytes, media_type: str) -> web.Response:

@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from math import ceil
 from secrets import token_urlsafe
 from urllib.parse import quote
-from zoneinfo import ZoneInfo
 
 from aiohttp import web
-from jinja2 import PackageLoader
+from jinja2 import Environment, PackageLoader
 
 from pbem.club.clock import DAY, HOUR
 from pbem.club.player import Player
 from pbem.config import Config
-from pbem.languages.catalogues import ENGLISH
 from pbem.languages.environment import template_environment
+from pbem.languages.phrases import translatable
+from pbem.outbound.wording import Wording, wordings
 from pbem.rules.catalog import all_games, game_named
 from pbem.store.store import Store
+from pbem.web.language import page_language
 
 
 class BadQuery(Exception):
@@ -31,9 +31,20 @@ class Layout:
     def __init__(
         self, config: Config, store: Store, signed_in: Callable[[web.Request], Player | None]
     ) -> None:
-        self._signed_in = signed_in
-        self._environment = template_environment(PackageLoader("pbem.web", "pages"), ENGLISH)
-        self._environment.globals.update(
+        self._config, self._store, self._signed_in = config, store, signed_in
+        self._environment_in, self._wording_in = cache(self._environment), wordings(config)
+
+    def language(self, request: web.Request) -> str:
+        return page_language(self._config, request, self._signed_in(request))
+
+    def wording(self, request: web.Request) -> Wording:
+        """The mails' macros, in the page's language."""
+        return self._wording_in(self.language(request))
+
+    def _environment(self, language: str) -> Environment:
+        config = self._config
+        environment = template_environment(PackageLoader("pbem.web", "pages"), language)
+        environment.globals.update(
             club=config.name,
             address=config.address,
             games=all_games(),
@@ -42,24 +53,26 @@ class Layout:
             nonce=token_urlsafe,
             has_computer=config.computer.is_available,
         )
-        self._environment.filters.update(
+        environment.filters.update(
             span=span,
             minutes=_minutes,
-            moment=_moment,
-            date=_date,
             points=_points,
             mailbox=partial(quote, safe="@+"),
         )
-        self._environment.tests.update(shown=store.players.has_page)
+        environment.tests.update(shown=self._store.players.has_page)
+        return environment
 
     def page(
         self, request: web.Request, name: str, /, *, status: int = 200, **facts: object
     ) -> web.Response:
-        template = self._environment.get_template(f"{name}.html")
-        html = template.render(
-            facts, root=_root(request), status=status, me=self._signed_in(request)
-        )
-        return text_response(html, "text/html", status=status)
+        me = self._signed_in(request)
+        language = page_language(self._config, request, me)
+        template = self._environment_in(language).get_template(f"{name}.html")
+        html = template.render(facts, root=_root(request), status=status, me=me)
+        response = text_response(html, "text/html", status=status)
+        response.headers["Content-Language"] = language
+        response.headers["Vary"] += ", Accept-Language"
+        return response
 
 
 def _root(request: web.Request) -> str:
@@ -82,7 +95,7 @@ def text_response(text: str, media_type: str, *, status: int = 200) -> web.Respo
 def number_in(request: web.Request, name: str) -> int | None:
     text = request.query.get(name, "")
     if text and not re.fullmatch("[0-9]{1,9}", text):
-        raise BadQuery(f"“{name}” must be a number.")
+        raise BadQuery(translatable("“%(name)s” must be a number.", name=name))
     return int(text) if text else None
 
 
@@ -97,16 +110,6 @@ def span(seconds: float) -> str:
 
 def _minutes(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(ceil(seconds), 60))
-
-
-def _moment(time: float, zone: str) -> str:
-    local = datetime.fromtimestamp(time, ZoneInfo(zone))
-    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
-
-
-def _date(time: float) -> str:
-    day = datetime.fromtimestamp(time, UTC)
-    return f"{day.day} {day:%b %Y}"
 
 
 def _points(points: float) -> str:

@@ -14,6 +14,7 @@ from aiohttp.typedefs import Handler, Middleware
 from pbem.club.keys import UNSUBSCRIBING
 from pbem.config import Config
 from pbem.features.accounts import leaving
+from pbem.languages.phrases import shown
 from pbem.outbound.wording import Wording
 from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
@@ -68,7 +69,7 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
     )
     club, boards = ClubPages(config, store, layout), BoardPages(config, store, layout, actions)
     board_actions, streams = BoardActions(store, layout, actions), Streams(store, actions, daemon)
-    competitions = CompetitionPages(config, store, layout, queue)
+    competitions = CompetitionPages(store, layout, queue)
 
     def in_turn(page: Callable[[web.Request], web.Response]) -> Handler:
         async def handle(request: web.Request) -> web.Response:
@@ -200,7 +201,8 @@ def _plain_errors(layout: Layout) -> Middleware:
             log.exception("a fault of ours in the page %s", resource and resource.canonical)
             status, reason = 500, None
         if wants_json(request):
-            return web.json_response({"error": reason or HTTPStatus(status).phrase}, status=status)
+            error_text = shown(reason, layout.language(request)) or HTTPStatus(status).phrase
+            return web.json_response({"error": error_text}, status=status)
         return layout.page(request, "error", status=status, reason=reason)
 
     return answer

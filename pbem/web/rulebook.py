@@ -6,7 +6,6 @@ from random import Random
 
 from markupsafe import Markup
 
-from pbem.config import Config
 from pbem.outbound.markup import Block, blocks_of
 from pbem.outbound.wording import Wording
 from pbem.pictures.svg import render_svg
@@ -19,8 +18,8 @@ _FEWEST_SAMPLE_MOVES = 36
 class Rulebook:
     """Gives the pages each game's rules and a sample position."""
 
-    def __init__(self, config: Config) -> None:
-        self._wording = Wording(config)
+    def __init__(self, wording: Wording) -> None:
+        self._wording = wording
 
     def passages(self, game: Game) -> list[Block]:
         """Empty for a game without a help page."""

@@ -6,10 +6,12 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from pbem.club.player import Player
+from pbem.club.player import Language, Player
+from pbem.features.accounts.language import learn_language
+from pbem.features.accounts.sessions import holder_of
 from pbem.features.clocks.live import give_back_time
 from pbem.features.operator.status import is_mail_overdue
-from pbem.outbound.wording import Wording
+from pbem.outbound.wording import language_read, wordings
 from pbem.pipeline.page import Done, Refused, run_for_player, run_for_visitor
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
@@ -24,7 +26,7 @@ class SiteJobs:
     """Lives as long as one process of the site."""
 
     def __init__(self, runner: TransactionRunner) -> None:
-        self._runner, self._wording = runner, Wording(runner.config)
+        self._runner, self._wording_in = runner, wordings(runner.config)
         self._next_write_test = 0.0
         self._down_since = runner.store.page_seats.site_gone_at or self._club_time()
 
@@ -46,17 +48,31 @@ class SiteJobs:
         if not open_pages[page]:
             del open_pages[page]
 
-    async def for_visitor(self, action: Callable[[Transaction], T]) -> Done[T] | Refused:
-        return await self._runner.submit(
-            partial(run_for_visitor, wording=self._wording, action=action)
-        )
+    async def for_visitor(
+        self, action: Callable[[Transaction], T], browser: Language
+    ) -> Done[T] | Refused:
+        def run(tx: Transaction) -> Done[T] | Refused:
+            tx.news.language = browser
+            return run_for_visitor(tx, self._wording_in(language_read(tx.config, browser)), action)
+
+        return await self._runner.submit(run)
 
     async def for_player(
-        self, action: Callable[[Transaction, Player], T], session: str, board: int | None
+        self,
+        action: Callable[[Transaction, Player], T],
+        session: str,
+        board: int | None,
+        browser: Language,
     ) -> Done[T] | Refused:
-        return await self._runner.submit(
-            lambda tx: run_for_player(tx, self._wording, action, session, board)
-        )
+        def run(tx: Transaction) -> Done[T] | Refused:
+            language = browser
+            if player := holder_of(tx.store, "session", session, tx.now, board):
+                learn_language(tx, player, browser)
+                language = browser.or_better(player.preferences.language)
+            wording = self._wording_in(language_read(tx.config, language))
+            return run_for_player(tx, wording, action, session, board)
+
+        return await self._runner.submit(run)
 
     async def failing_parts(self) -> list[str]:
         runner, loop = self._runner, asyncio.get_running_loop()

@@ -7,6 +7,7 @@ from pbem.rules.hex import CrossingGame
 from pbem.rules.randomlinks.fairness import is_fair
 from pbem.rules.randomlinks.walls import Walls, drop_walls
 from pbem.rules.stones import StonesPosition
+from pbem.rules.wording import BLUE, RED
 
 _SEED_BITS = 64
 
@@ -17,7 +18,7 @@ class RandomLinks(CrossingGame):
     name = "randomlinks"
     title = "Random Links"
     aliases = ("random links", "random-links")
-    sides = ("Red", "Blue")
+    sides = (RED, BLUE)
     swap_recolours = True
     sizes = range(5, 26)
     default_size = 15

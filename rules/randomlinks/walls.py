@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import shake_128
 
-from pbem.rules.diagrams.legend import legend
+from pbem.rules.diagrams.legend import with_legend
 from pbem.rules.diagrams.walls import draw_walls
 from pbem.rules.grid import grid_of, indexes
 from pbem.rules.scene import Scene
@@ -98,8 +98,8 @@ class Walls(Spaces):
         picture = draw_walls(
             self.grid, self.open_right, self.open_down, position.stones, position.last_space
         )
-        key = legend(position, ("RR", "bb"), "*", goals="freestyle" not in position.flags)
-        return f"{picture}\n\n{key}"
+        has_goals = "freestyle" not in position.flags
+        return with_legend(picture, position, ("RR", "bb"), "*", goals=has_goals)
 
     def scene(self, position: StonesPosition) -> Scene:
         cell_at = self.grid.cells.__getitem__

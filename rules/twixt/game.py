@@ -8,6 +8,7 @@ from pbem.rules.options import SizedGame, allows_swap, dimensions
 from pbem.rules.twixt.board import pegboard
 from pbem.rules.twixt.moves import has_shape, read_move, stored_pieces
 from pbem.rules.twixt.position import TwixtPosition, mirrored
+from pbem.rules.wording import BLACK, RED
 
 
 class Twixt(SizedGame):
@@ -15,7 +16,7 @@ class Twixt(SizedGame):
 
     name = "twixt"
     title = "TwixT"
-    sides = ("Red", "Black")
+    sides = (RED, BLACK)
     can_draw = True
     sizes = range(5, 49)
     default_size = 24

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from pbem.rules.diagrams.legend import legend
+from pbem.rules.diagrams.legend import with_legend
 from pbem.rules.errors import Cause
 from pbem.rules.game import BlockedLink, IllegalMove, LinkRepair, Outcome
 from pbem.rules.grid import first_index, indexes, select
@@ -135,7 +135,7 @@ class TwixtPosition(TurnPosition):
     def diagram(self) -> str:
         links = self.board.by_direction(self.link_masks[0] | self.link_masks[1])
         picture = self.board.diagram.draw(self.pegs, links, self._last_peg)
-        return f"{picture}\n\n{legend(self, 'RB', '[ ]')}"
+        return with_legend(picture, self, "RB", "[ ]")
 
     def scene(self) -> Scene:
         board, cells = self.board, self.board.grid.cells

@@ -38,7 +38,7 @@ def test_an_illegal_move_keeps_its_cause_and_values():
         played("hex", "c3 c3")
     for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
         assert (error.cause, error.values) == (Cause.TAKEN, {"cell": "c3", "owner": "Black"})
-        assert error.args == (str(error),) == ("c3 is already taken by Black",)
+        assert str(error) == "c3 is already taken by Black"
 
 
 def test_a_bad_option_keeps_its_cause():

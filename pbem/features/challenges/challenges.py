@@ -24,6 +24,7 @@ from pbem.commands.parties import read_parties
 from pbem.commands.slots import Fields, Fits, Lookups, game_spellings
 from pbem.commands.typos import UnknownGame, plain_words
 from pbem.features.accounts.identity import CHALLENGE_OPTIONS, enrol
+from pbem.features.accounts.language import language_option, pass_language_on
 from pbem.features.challenges.engines import require_computer
 from pbem.features.challenges.invitations import invitee_named, spend_invitation
 from pbem.features.messages import send_to_opponent
@@ -70,7 +71,7 @@ def set_up(tx: Transaction, game: Game, options: Options) -> Setup:
 
 def known_options(fields: Fields, *more: str) -> tuple[str, ...]:
     own = game_named(fields["game"]).option_names if "game" in fields else ()
-    return (*own, *TERM_OPTIONS, *more)
+    return (*own, *TERM_OPTIONS, "language", *more)
 
 
 def _parties(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
@@ -128,7 +129,9 @@ def challenge(ctx: CommandContext) -> None:
     if first and second:
         raise FirstAndSecond
     terms, setup = terms_from(options), set_up(tx, ctx.game, options)
-    _open(ctx, ctx.game, setup, terms, _opponent(tx, player, who, options), seat=int(second))
+    other = _opponent(tx, player, who, options)
+    pass_language_on(tx, player, other, language_option(options))
+    _open(ctx, ctx.game, setup, terms, other, seat=int(second))
 
 
 @CommandSpec(

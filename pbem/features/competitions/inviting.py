@@ -12,6 +12,7 @@ from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
 from pbem.commands.parties import read_parties
 from pbem.commands.slots import Fields, Fits, Lookups, plain, with_args
 from pbem.features.accounts.identity import enrol
+from pbem.features.accounts.language import language_option, pass_language_on
 from pbem.features.challenges.challenges import known_options
 from pbem.features.challenges.invitations import invitee_named, require_invitable, spend_invitation
 from pbem.features.competitions.entries import has_room_for_latecomer, join
@@ -72,6 +73,8 @@ def invite_all(
 ) -> None:
     """Invite those who may be invited, with the mail's message, and report on the others."""
     tx, inviter = ctx.tx, enrol(ctx)
+    guests = tournament.guests
+    guests.language = language_option(ctx.command.options) or guests.language
     invited: list[int] = []
     refused: dict[str, tuple[Refusal, list[str]]] = {}
     for who in dict.fromkeys(whom):
@@ -100,6 +103,7 @@ def _add_guest(tx: Transaction, tournament: Tournament, inviter: Player, who: st
         spend_invitation(tx, f"tournament {tournament.number}", inviter, invitee, tournament.game)
     else:
         require_invitable(tx, inviter, invitee, tournament.game)
+    pass_language_on(tx, inviter, invitee, guests.language)
     guests.add(number, late=is_late)
     return number
 
