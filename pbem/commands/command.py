@@ -42,6 +42,8 @@ class KeyScope(Enum):
     """A key for the command's board, sent from one of its player's addresses."""
     PLAYER = auto()
     """Any key of the player, sent from one of their addresses."""
+    NO_FINISHED_BOARD = auto()
+    """Likewise, but not the key of a finished game."""
     ANY_SENDER = auto()
     """Any key of the player but a question's, from any address."""
 

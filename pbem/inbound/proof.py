@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from publicsuffixlist import PublicSuffixList
 
@@ -23,12 +23,22 @@ OLDEST_SECONDS = 7 * 86_400
 CLOCK_SKEW_SECONDS = 86_400
 MOST_SIGNATURES = 3
 
-_ALWAYS_SIGNED = ("from", "date", "subject", "in-reply-to", "references")
+_ALWAYS_SIGNED = ("from", "date", "subject")
+_THREADING = ("in-reply-to", "references")
 _CONTENT_FIELDS = ("content-type", "content-transfer-encoding", "content-disposition")
-_IDENTIFYING = (*_ALWAYS_SIGNED, "to", "cc", "message-id")
+_IDENTIFYING = (*_ALWAYS_SIGNED, *_THREADING, "to", "cc", "message-id")
 _FIRST_DELIMITER = re.compile(rb"(?im)^--([!-~][ -~]{0,200}?)[ \t]{0,20}\r?\n(?:content|mime)-")
 _DMARC_RESULT = re.compile(r"\s*dmarc ?= ?(\w+)")
 _DMARC_DOMAIN = re.compile(r"\sheader\.from ?= ?(?:\S*@)?(\S+)")
+
+
+class SignedMail(NamedTuple):
+    """A mail whose text its sender's domain has signed."""
+
+    digest: bytes
+    """The same for every replay of it."""
+    is_proof: bool
+    """The signature also shows that it was written to us, and in answer to what."""
 
 
 class _RawMail:
@@ -63,21 +73,28 @@ class Prover:
         has_signature = self._config.proof.dkim and "dkim-signature" in message
         return has_signature or bool(self._trusted_results(message, envelope))
 
-    def prove(self, raw: bytes, letter: ParsedMail, envelope: Envelope, now: float) -> bytes | None:
-        """A hash that is the same for every replay of this mail, or None if it is unproven.
-
-        Blocks on DNS; when that fails, the mail is unproven.
-        """
+    def prove(
+        self, raw: bytes, letter: ParsedMail, envelope: Envelope, now: float
+    ) -> SignedMail | None:
+        """Blocks on DNS; when that fails, the mail counts as unsigned."""
         mail = _RawMail(raw)
         domain = ascii_domain(letter.sender.rpartition("@")[2])
         if not domain or letter.over_limit or not _is_recent(letter, now) or mail.is_ambiguous():
             return None
         signatures = map(Signature.read, mail.fields.get("dkim-signature", []))
         aligned = [signature for signature in signatures if _aligned(signature.domain, domain)]
+        found = None
         for signed in self._verified_field_names(mail, aligned, envelope, domain, now):
-            if self._covers_command(signed, mail, letter, envelope):
-                return _token(mail, signed)
-        return None
+            names_us = self._names_us(signed, mail)
+            # Microsoft signs no To, and iCloud no In-Reply-To.
+            if (names_us or "to" not in signed) and self._covers_text(
+                signed, mail, letter, envelope
+            ):
+                is_proof = names_us and _covers(signed, mail, _THREADING)
+                found = SignedMail(_token(mail, signed), is_proof)
+                if is_proof:
+                    break
+        return found
 
     def _verified_field_names(
         self, mail: _RawMail, aligned: list[Signature], envelope: Envelope, domain: str, now: float
@@ -101,16 +118,17 @@ class Prover:
             return False
         return any(signature.matches_headers(mail.fields, record) for record in records[:3])
 
-    def _covers_command(
+    def _names_us(self, signed: Collection[str], mail: _RawMail) -> bool:
+        fields = (mail.message.header(name) for name in ("to", "cc") if name in signed)
+        ours = counted(self._config.address)
+        return any(counted(address) == ours for field in fields for address in addresses_in(field))
+
+    def _covers_text(
         self, signed: Collection[str], mail: _RawMail, letter: ParsedMail, envelope: Envelope
     ) -> bool:
-        """Whether the signed fields name us, and no unsigned field changes the text."""
+        """Whether no unsigned field changes the text."""
         headers = mail.message
-        if any(name in headers and name not in signed for name in _ALWAYS_SIGNED):
-            return False
-        recipients = [addresses_in(headers.header(name)) for name in ("to", "cc") if name in signed]
-        ours = counted(self._config.address)
-        if not any(counted(address) == ours for field in recipients for address in field):
+        if not _covers(signed, mail, _ALWAYS_SIGNED):
             return False
         if all(
             name in signed for name in _CONTENT_FIELDS if name in headers or name == "content-type"
@@ -143,6 +161,10 @@ class Prover:
                 about = _DMARC_DOMAIN.search(result)
                 return verdict[1] == "pass" and bool(about and ascii_domain(about[1]) == domain)
         return False
+
+
+def _covers(signed: Collection[str], mail: _RawMail, names: Collection[str]) -> bool:
+    return all(name in signed for name in names if name in mail.message)
 
 
 def _is_recent(letter: ParsedMail, now: float) -> bool:

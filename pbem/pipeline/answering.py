@@ -55,7 +55,8 @@ def send_nothing_done(tx: Transaction, resolved: ResolvedMail, outcome: Outcome)
             _send_no_move(tx, resolved, outcome, steps[0].actor)
         return
     # The opponent's key from another address is no sign that its holder wrote.
-    if (reply.actor.trusted or not credentials.holder) and _may_answer(tx, reply.actor):
+    may_be_theirs = reply.actor.trusted or credentials.from_holder or not credentials.holder
+    if may_be_theirs and _may_answer(tx, reply.actor):
         _answer_without_command(tx, resolved, outcome)
 
 

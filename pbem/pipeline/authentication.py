@@ -34,11 +34,16 @@ class Credentials:
         self.question = question_of(store, key)
         self.answers_confirm = bool(key and key.purpose == Purpose.CONFIRM and self.question)
         """The key is that of an open question, which it settles from any address."""
-        board = store.boards.find(key.board) if key and key.purpose == Purpose.INVITE else None
-        self._answers_invitation = board is not None and board.stage == "invited"
+        board = store.boards.find_without_moves(key.board) if key else None
+        self._stage = board.stage if board else None
+        self._is_invitation = key is not None and key.purpose == Purpose.INVITE
+        self._answers_invitation = self._is_invitation and self._stage == "invited"
         self.holder = self._key_holder()
         """The player to whom the key was sent."""
-        self.from_holder = self.holder is not None and self._is_sender(self.holder)
+        self.from_holder = self.holder is not None and self._may_use_key(self.holder)
+        self.lacks_signature = self.holder is not None and self._lacks_signature(self.holder)
+        """The holder's mail is known to be signed and this is not, so it may be a forgery."""
+        self._key_counts = self.from_holder and not self.lacks_signature
         self.shown = self._shown_revisions()
         self.actor = self._actor_of_mail()
         """Who is told of whatever concerns the mail as a whole."""
@@ -76,6 +81,16 @@ class Credentials:
         # The key that asks a new address for its yes is good for nothing else.
         return None if self.question and self.question.address != holder.address else holder
 
+    def _may_use_key(self, holder: Player) -> bool:
+        """Whoever accepts a forwarded invitation is an alias, so its key needs more than that."""
+        return self._owns_sender(holder) if self._is_invitation else self._is_sender(holder)
+
+    def _lacks_signature(self, holder: Player) -> bool:
+        if self.from_holder and self._mail.is_signed is not False:
+            return False
+        address = self._mail.parsed.sender if self.from_holder else holder.address
+        return self._store.players.signs(address or "", holder.number)
+
     def _shown_revisions(self) -> dict[int, int]:
         key = self._mail.key
         if key and key.purpose == Purpose.LISTING:
@@ -84,8 +99,8 @@ class Credentials:
 
     def _actor_of_mail(self) -> Actor:
         if self.holder:
-            proven = self.from_holder and self._mail.sender_proven
-            trusted = self.from_holder or self.answers_confirm or self._answers_invitation
+            proven = self._mail.sender_proven and self._owns_sender(self.holder)
+            trusted = self._key_counts or self.answers_confirm or self._answers_invitation
             return Actor(self.holder.address or "", self.holder.number, proven, trusted)
         if self.question and self.answers_confirm:
             player = asked_player(self._store, self.question)
@@ -97,12 +112,13 @@ class Credentials:
         if self.holder is None or self._mail.key is None:
             return None
         scope, on_shown_board = command.spec.key_scope, command.board in self.shown
-        if self.from_holder:
-            in_scope = on_shown_board or scope is not KeyScope.BOARD
+        if self._key_counts:
+            is_too_old = scope is KeyScope.NO_FINISHED_BOARD and self._stage == "over"
+            in_scope = on_shown_board or not (scope is KeyScope.BOARD or is_too_old)
             return replace(self.actor, proven=in_scope or self.actor.proven)
         if scope is KeyScope.ANY_SENDER:
-            proven = self._mail.key.purpose != Purpose.CONFIRM
-        elif on_shown_board:
+            proven = self._mail.key.purpose != Purpose.CONFIRM and not self.lacks_signature
+        elif on_shown_board or self.from_holder:
             proven = self._answers_invitation and command.spec.answers_invitation
         else:
             return None
@@ -148,8 +164,13 @@ class Credentials:
         return Actor(address, None, proven, proven)
 
     def _for_player(self, player: Player) -> Actor:
-        proven = self._mail.sender_proven and self._is_sender(player)
+        proven = self._mail.sender_proven and self._owns_sender(player)
         return Actor(player.address or "", player.number, proven, proven)
+
+    def _owns_sender(self, player: Player) -> bool:
+        """Not true of an unproven alias, which only lets the player's keys count."""
+        owner = self._store.players.by_address(self._mail.parsed.sender)
+        return owner is not None and owner.number == player.number
 
     def _is_sender(self, player: Player) -> bool:
         return self._store.players.speaks_for(self._mail.parsed.sender, player.number)

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from pbem.club.keys import Key, Purpose
+from pbem.club.keys import Key
 from pbem.club.parsed_mail import ParsedMail
 from pbem.club.player import Player
 from pbem.club.question import Question
 from pbem.club.refusal import Refusal
-from pbem.commands.command import Command, Needs
+from pbem.commands.command import Command
 from pbem.commands.request import EITHER_SEAT, Request, RequestReader
 from pbem.commands.slots import Lookups
 from pbem.config import Limits
@@ -43,6 +43,8 @@ class CheckedMail:
     key: Key | None
     request: Request
     sender_proven: bool = False
+    is_signed: bool | None = None
+    """Whether it has an aligned DKIM signature, even one that is no proof. None on the site."""
     verdicts: Mapping[PasswordAttempt, bool] = field(default_factory=dict)
     """An attempt that is missing was not checked, as there had been too many."""
     hashes: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -124,18 +126,6 @@ def password_attempts(store: Store, mail: CheckedMail) -> list[tuple[PasswordAtt
             hashes = [(each.number, each.password_hash) for each in owners if each.password_hash]
         found.append(tuple(PasswordAttempt(*each, command.password) for each in hashes))
     return list(dict.fromkeys(filter(None, found)))
-
-
-def is_proven_by_key(store: Store, mail: CheckedMail) -> bool:
-    """Whether checking DKIM could add nothing, as for an ordinary reply to a board."""
-    key = mail.key
-    if key is None or key.purpose != Purpose.BOARD:
-        return False
-    is_on_its_board = all(
-        command.spec.needs is Needs.POSITION and command.board is None
-        for command in mail.request.commands
-    )
-    return is_on_its_board and store.players.speaks_for(mail.parsed.sender, key.player)
 
 
 def _without_new_logins(commands: list[Command]) -> list[Command]:

@@ -13,6 +13,7 @@ from pbem.commands.command import Command, CommandContext, Needs, Order
 from pbem.features.accounts.mailboxes import add_alias
 from pbem.features.catalog import grammar
 from pbem.features.consequences import apply_consequences
+from pbem.features.play.late_echo import echo_later
 from pbem.outbound.events import Notice
 from pbem.pipeline import rate_limits
 from pbem.pipeline.decision import Decision, Situation, decide
@@ -86,6 +87,7 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
         _ask_which_move(tx, resolved, rivals, outcome)
     if stranger:
         _add_invitees_alias(tx, resolved, stranger, outcome)
+    _note_signature(tx, resolved, outcome)
     return outcome
 
 
@@ -189,7 +191,24 @@ def _add_invitees_alias(
         s.command.spec.answers_invitation for s in outcome.done if s.actor.player == stranger
     )
     if answered and player.kind == "member" and not resolved.credentials.from_holder:
-        add_alias(tx, player, mail.parsed.sender, proven=mail.sender_proven)
+        add_alias(tx, player, mail.parsed.sender, proven=False)
+
+
+def _note_signature(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
+    """Once an address signs its mail, its keys need a signature, until a yes comes without one."""
+    mail, credentials, players = resolved.mail, resolved.credentials, tx.store.players
+    sender, holder = mail.parsed.sender, credentials.holder
+    is_alias = holder and credentials.from_holder and players.speaks_for(sender, holder.number)
+    if holder and is_alias and mail.sender_proven and not players.by_address(sender):
+        players.add_address(sender, holder.number, proven=True)
+    if mail.is_signed:
+        players.set_signs(sender, True)
+    elif credentials.from_holder and credentials.answers_confirm and resolved.answered.agreed:
+        players.set_signs(sender, False)
+    elif mail.is_signed is False:
+        for command, _, _ in outcome.done:
+            if command.spec.order is Order.MOVE and command.board and command.login is None:
+                echo_later(tx, tx.store.boards.get(command.board))
 
 
 def _context(tx: Transaction, resolved: ResolvedMail, step: Step) -> CommandContext:

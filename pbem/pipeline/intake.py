@@ -12,12 +12,11 @@ from pbem.club.keys import KEY_SHAPE, UNSUBSCRIBING, Key, Purpose
 from pbem.club.parsed_mail import Envelope, ParsedMail
 from pbem.features.accounts.leaving import unsubscribe
 from pbem.features.operator.probe import is_probe, note_probe
-from pbem.inbound.proof import Prover
+from pbem.inbound.proof import Prover, SignedMail
 from pbem.inbound.read import parse_mail
 from pbem.pipeline.checked_mail import (
     CheckedMail,
     find_commands,
-    is_proven_by_key,
     password_attempts,
 )
 from pbem.pipeline.passwords import PasswordChecker
@@ -132,17 +131,15 @@ class Intake:
         """Check DKIM and passwords. Also returns the digest of the proof, to know a replay by."""
         store = self._runner.store
         with store.reading():
-            attempts, needs_proof = (
-                password_attempts(store, mail),
-                not is_proven_by_key(store, mail),
-            )
-        proof = await self._prove(raw, mail.parsed, envelope) if needs_proof else None
+            attempts = password_attempts(store, mail)
+        signed = await self._prove(raw, mail.parsed, envelope)
         new_passwords = filter(None, (command.new_password for command in mail.request.commands))
         verdicts = await self._passwords.verdicts(attempts, mail.parsed.sender)
         hashes = await self._passwords.hashed(new_passwords)
-        return replace(
-            mail, sender_proven=proof is not None, verdicts=verdicts, hashes=hashes
-        ), proof
+        mail = replace(mail, verdicts=verdicts, hashes=hashes, is_signed=signed is not None)
+        if signed is None:
+            return mail, None
+        return replace(mail, sender_proven=signed.is_proof), signed.digest
 
     async def _find_commands(self, parsed: ParsedMail, key: Key | None) -> CheckedMail:
         limits, store = self._runner.config.limits, self._runner.store
@@ -156,7 +153,7 @@ class Intake:
 
         return await asyncio.get_running_loop().run_in_executor(self._reader, in_the_reader)
 
-    async def _prove(self, raw: bytes, parsed: ParsedMail, envelope: Envelope) -> bytes | None:
+    async def _prove(self, raw: bytes, parsed: ParsedMail, envelope: Envelope) -> SignedMail | None:
         if not self._prover.may_prove(raw, envelope):
             return None
         prove = partial(self._prover.prove, raw, parsed, envelope, self._runner.clock())

@@ -8,6 +8,7 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor, Reply
 from pbem.commands.command import Command
 from pbem.commands.request import LineKind
+from pbem.features.messages import chat
 from pbem.features.play.ambiguity import rival_moves, without_repeated_moves
 from pbem.features.play.suspicions import suspect_moves
 from pbem.features.wishes import AWAY_NOTICE, Hint, hint_for
@@ -84,6 +85,11 @@ def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
         prose = {n: text for n, text in prose.items() if n not in suspicions.private_lines}
     steps, choices = _steps_and_choices(store, credentials, commands)
     hint = _hint(mail, prose, steps) if is_idle and not choices else None
+    is_only_talk = (
+        is_idle and not (steps or choices or hint) and any(map(str.strip, prose.values()))
+    )
+    if is_only_talk and reply.board and credentials.from_holder and credentials.lacks_signature:
+        steps = [_step(credentials, _on_its_board(store, reply, Command.of(chat)))]  # to be asked
     return ResolvedMail(
         mail, credentials, reply, answered, faults, steps, choices, is_idle, prose, refused, hint
     )

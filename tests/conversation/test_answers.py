@@ -23,7 +23,8 @@ def test_a_move_sent_twice(club):
 def test_a_signature_is_held_back_until_it_is_known_and_then_left_out(club):
     host, guest = club.game()
     board = host.last
-    host.reply("echo off").expect("info")
+    host.reply("echo off").expect("confirm")
+    host.reply("yes").expect("info")
     for moves, is_told in (("a1 a2", True), ("b1 b2", True), ("c1 c2", False)):
         own, other = moves.split()
         answers = host.reply(f"{own}\nThinking of {own[0]}.\n\n{CARD}", board).unread()
@@ -74,7 +75,6 @@ def test_messages_between_players(club):
     writer.write("message m1 m2 m3\nDinner on Friday").expect("info", "m1, m2, m3")
     for reader in readers:
         reader.expect("message", "Dinner on Friday")
-    readers[0].proven = False
     readers[0].reply("Gladly").expect("info", "to writer is on its way")
     writer.expect("message", "m1 writes: | Gladly")
     readers[1].reply("Yes!\nAt eight?").expect("info", "to writer is on its way")
@@ -126,7 +126,9 @@ def test_a_confirmed_command_gives_its_answer_back(open_club):
 
 def test_several_settings_get_one_answer(club):
     host, _ = club.game()
-    host.reply("echo off\nformat text\ntimezone Paris").expect("info", "text only", "Europe/Paris")
+    host.reply("reminders off\nformat text\ntimezone Paris").expect(
+        "info", "text only", "Europe/Paris"
+    )
 
 
 def test_moves_on_boards_that_a_list_did_not_picture_get_one_question(club):

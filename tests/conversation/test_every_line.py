@@ -58,8 +58,10 @@ def test_each_line_has_a_status_and_the_mails_bear_it_out(open_club, monkeypatch
     monkeypatch.setattr(line_report, "report_lines", recording)
     rng, club = Random(seed), open_club(limits=Limits(rate_limits=False))
     people = club.game("twixt", "-size=10")
-    for person, setting in zip(people, ("echo off\nformat text", "format text"), strict=True):
-        person.reply(setting).unread()
+    people[0].reply("echo off").unread()
+    people[0].reply("yes")
+    for person in people:
+        person.reply("format text").unread()
     for serial in range(50):
         sender, other = rng.sample(people, 2)
         answered = rng.choice([mail for mail in sender.inbox if mail["X-PBeM-Board"]][-2:])

@@ -273,7 +273,8 @@ def test_a_blocked_link_comes_with_the_long_move_that_mends_it(club):
 
 def test_echo_off_drops_the_mail_for_ones_own_move(club):
     host, guest = club.game("hex", "-size=2")
-    host.reply("echo off").expect("info", "but none for your own moves")
+    host.reply("echo off").expect("confirm")
+    host.reply("yes").expect("info", "but none for your own moves")
     host.reply("a1", host.inbox[2]).expect_nothing()
     guest.expect("board")
     guest.reply("b1")

@@ -63,7 +63,8 @@ def prove(dns):
     def prove(raw, route="smtp", **settings):
         proof = Proof(nameserver=dns.address, **settings)
         prover, envelope = Prover(Config(address="games@example.org", proof=proof)), Envelope(route)
-        token = prover.prove(raw, read_raw(raw, envelope), envelope, NOW)
+        found = prover.prove(raw, read_raw(raw, envelope), envelope, NOW)
+        token = found.digest if found and found.is_proof else None
         assert token is None or (len(token) == 16 and prover.may_prove(raw, envelope))
         return token
 

@@ -5,7 +5,7 @@ import pytest
 
 from pbem.config import Config, Signing
 from pbem.transport.signing import Signer, new_key_pem
-from tests.live import ADDRESS, Daemon, Player, Sink, compose
+from tests.live import ADDRESS, Daemon, Player, Sink, compose, start_game
 from tests.transport.dns_server import DnsServer
 
 
@@ -77,3 +77,32 @@ def test_without_a_sound_signature_the_sender_is_asked(daemon, dns, sender, doma
     finally:
         dns.fault = None
     assert player.read()["X-PBeM-Event"] == "confirm"
+
+
+@pytest.mark.parametrize("unsigned", [b"to", b"in-reply-to"])
+def test_a_signature_that_is_no_proof_still_protects_the_keys(daemon, unsigned):
+    """As Microsoft and iCloud sign."""
+    addresses = [f"{name}-{unsigned.decode()}@example.net" for name in ("one", "two")]
+    host, guest = start_game(daemon, "hex", "-size=5", addresses)
+    key = daemon.settings_file.with_name("theirs.pem").read_bytes()
+    fields = list(
+        {b"from", b"date", b"subject", b"content-type", b"to", b"in-reply-to"} - {unsigned}
+    )
+
+    def signed_reply(text):
+        raw = compose(host.address, text, host.last).as_bytes()
+        send(
+            daemon,
+            host.address,
+            dkim.sign(raw, b"pbem", b"example.net", key, include_headers=fields) + raw,
+        )
+        host.expect("board")
+
+    signed_reply("a1")
+    guest.expect("board")
+    guest.reply("b1")
+    board = host.expect("board")
+    host.reply("resign")
+    host.expect("confirm")
+    signed_reply("a2")
+    assert int(host.last["X-PBeM-Moves"]) == int(board["X-PBeM-Moves"]) + 1

@@ -54,9 +54,16 @@ def _switch(verb: str, page: str, values: str = "on|off") -> CommandSpec:
     return CommandSpec(verb, forms, page, key_scope=KeyScope.PLAYER, typos=typos)
 
 
-@_switch("echo", "settings")
+@_switch("echo", "settings", "on")
 def echo(ctx: CommandContext) -> None:
     enrol(ctx).preferences.echo = "on" in ctx.args
+    tell_settings(ctx, "echo")
+
+
+@CommandSpec("echo_off", ["echo off [LOGIN]"], "settings")
+def echo_off(ctx: CommandContext) -> None:
+    """No key proves it, or whoever is forwarded a mail could hide the moves that they forge."""
+    enrol(ctx).preferences.echo = False
     tell_settings(ctx, "echo")
 
 
