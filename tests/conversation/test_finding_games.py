@@ -14,6 +14,12 @@ def opened(host, guest, line="hex challenge guest -size=5"):
     return host, guest
 
 
+def never_signs(person):
+    person.proven = False
+    with person.club.store.transaction():
+        person.club.store.players.set_signs(person.address, False)
+
+
 def test_a_seek_is_paired_with_the_next_who_seeks_the_same(club):
     host, guest, third = members(club, "host", "guest", "third")
     host.write("hex seek -size=7 -days=2").expect("info")
@@ -67,7 +73,7 @@ def test_a_list_is_answered_against_the_positions_that_it_showed(club):
     opened(host, guest)
     older = host.last
     opened(host, guest, "twixt challenge guest")
-    host.proven = False
+    never_signs(host)
     listing = host.write("list").expect("info", "2 boards wait")
     assert listing.text.index("board 102") < listing.text.index("board 101")
     assert [part.get_content_type() for part in listing.message.walk()].count("image/png") == 2
@@ -105,7 +111,7 @@ def test_the_digest_comes_each_morning_while_a_board_waits(club):
     host.write("digest on").expect("info")
     club.wait(1)
     assert host.expect("digest", "1 board waits")["List-Unsubscribe"]
-    host.proven = False
+    never_signs(host)
     host.reply("101 c3").expect("board")
     club.wait(2)
     host.expect_nothing()
