@@ -11,3 +11,7 @@ class StorageLocked(StorageUnavailable):
 
 class UnusableStore(Exception):
     """The file is no database of ours, or a later release wrote it."""
+
+
+class OlderFormat(UnusableStore):
+    """An earlier release wrote it, and its server may still be running."""

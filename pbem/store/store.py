@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from sqlite_utils import Database
 
@@ -12,7 +13,7 @@ from pbem.store.changes import Changes
 from pbem.store.chat import Chat
 from pbem.store.counters import Counters
 from pbem.store.engine_tasks import EngineTasks
-from pbem.store.errors import StorageLocked, StorageUnavailable, UnusableStore
+from pbem.store.errors import OlderFormat, StorageLocked, StorageUnavailable, UnusableStore
 from pbem.store.invitations import Invitations
 from pbem.store.ladders import Ladders
 from pbem.store.mail_log import MailLog
@@ -34,6 +35,7 @@ from pbem.store.tournaments import Tournaments
 from pbem.store.watchers import Watchers
 
 FILE_NAME = "pbem.db"
+IfOlder = Literal["refuse", "keep", "migrate"]
 _OPENING_PATIENCE = 10
 _LOG_BYTES = 8 * 2**20
 """A write-ahead log that has grown past this is cut back when it is next reused."""
@@ -69,9 +71,17 @@ class Store:
         self.mail_log = MailLog(db)
 
     @classmethod
-    def open(cls, folder: Path, *, patience: float = 10, read_only: bool = False) -> "Store":
-        """Open the database in this folder, making or migrating it as needed.
+    def open(
+        cls,
+        folder: Path,
+        *,
+        patience: float = 10,
+        read_only: bool = False,
+        if_older: IfOlder = "refuse",
+    ) -> "Store":
+        """Open the database in this folder, or make it.
 
+        Migrate an older format only with a backup at hand, and with no server on it.
         `patience` is how many seconds a write blocks for another process's lock.
         """
         path = folder / FILE_NAME
@@ -84,8 +94,11 @@ class Store:
             connection = sqlite3.connect(uri, uri=True, timeout=_OPENING_PATIENCE)
             db = Database(connection, execute_plugins=False)
             try:
+                stored = _format_of(db, path, if_older)
                 if not read_only:
-                    _prepare(db, path)
+                    _prepare(db)
+                if not read_only and (not stored or if_older == "migrate"):
+                    _migrate(db)
                 db.execute(f"PRAGMA busy_timeout = {int(patience * 1000)}")
                 return cls(db, folder)
             except BaseException:
@@ -137,22 +150,34 @@ class Store:
             part.rows.forget()
 
 
-def _prepare(db: Database, path: Path) -> None:
-    stored = Meta(db).get("format") if db.table("meta").exists() else 0
+def _format_of(db: Database, path: Path, if_older: IfOlder) -> int:
+    stored: int = Meta(db).get("format") if db.table("meta").exists() else 0
     if stored > FORMAT_VERSION:
         raise UnusableStore(
             f"{path} has format {stored}, and this release reads up to {FORMAT_VERSION}:"
             " upgrade pbem"
         )
+    if 0 < stored < FORMAT_VERSION and if_older == "refuse":
+        raise OlderFormat(
+            f"{path} has format {stored}, of an older release. Stop the older server if it is"
+            " still running. Then start pbem serve, which makes a backup and upgrades the data."
+        )
+    return stored
+
+
+def _prepare(db: Database) -> None:
     db.enable_wal()
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA foreign_keys = ON")
     db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
     db.execute("PRAGMA secure_delete = ON")  # as Debian builds it; erasure relies on it
-    if stored < FORMAT_VERSION:
-        db.execute("BEGIN IMMEDIATE")  # Two processes may open a new database at once.
-        migrations.apply(db)
-        db.commit()
+
+
+def _migrate(db: Database) -> None:
+    db.execute("BEGIN IMMEDIATE")  # Two processes may open a new database at once.
+    migrations.apply(db)
+    Meta(db).set("format", FORMAT_VERSION)
+    db.commit()
 
 
 _UNAVAILABLE = {

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from pbem.config import Config
 from pbem.features.operator.status import LAST_BACKUP
+from pbem.store.migrations import FORMAT_VERSION
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import copy_database, drop_queued_mail, make_one_file, verify
 from pbem.tools.data import database_of, plain_errors, put_in_place, scratch_folder
@@ -50,10 +51,8 @@ def command(config: Config, target: Path, keep: int | None) -> None:
             raise click.ClickException(f"{target} exists already, and is left as it is")
         if not target.parent.is_dir():
             raise click.ClickException(f"there is no folder {target.parent}")
-        with scratch_folder(config, target.parent) as scratch:
-            copy_database(database, scratch / FILE_NAME)
-            _finish(scratch, Label(now, config.address))
-            put_in_place(scratch / FILE_NAME, target)
+        if back_up(config, target) < FORMAT_VERSION:
+            click.echo("The data and this copy are still those of an older release.", err=True)
         if keep:
             # The new one stays even if a wrong clock has given the others later names.
             others = sorted(set(target.parent.glob(_DATED_NAMES)) - {target}, reverse=True)
@@ -63,13 +62,20 @@ def command(config: Config, target: Path, keep: int | None) -> None:
     click.echo(target)
 
 
-def _finish(folder: Path, label: Label) -> None:
-    with closing(Store.open(folder)) as copy:
-        verify(copy)
-        with copy.transaction():
-            copy.meta.set(LABEL, label)
-            drop_queued_mail(copy)
-        make_one_file(copy)
+def back_up(config: Config, target: Path) -> int:
+    """Returns the format, which the copy keeps, so that the release that wrote it can go back."""
+    label = Label(time.time(), config.address)
+    with scratch_folder(config, target.parent) as scratch:
+        copy_database(database_of(config), scratch / FILE_NAME)
+        with closing(Store.open(scratch, if_older="keep")) as copy:
+            verify(copy)
+            with copy.transaction():
+                copy.meta.set(LABEL, label)
+                drop_queued_mail(copy)
+            make_one_file(copy)
+            version: int = copy.meta.get("format")
+        put_in_place(scratch / FILE_NAME, target)
+    return version
 
 
 def timestamp(now: float) -> str:

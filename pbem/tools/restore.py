@@ -39,7 +39,7 @@ def command(config: Config, backup: Path) -> None:
         draft = scratch / FILE_NAME
         _copy_backup(backup, draft)
         replaced = _read_replaced(folder)
-        with closing(Store.open(draft.parent)) as store:
+        with closing(Store.open(draft.parent, if_older="migrate")) as store:
             _prepare(config, store, _label(store, backup, config), replaced)
             next_board = store.meta.last_number("board") + 1
             make_one_file(store)
@@ -57,7 +57,7 @@ def command(config: Config, backup: Path) -> None:
 def _copy_backup(backup: Path, draft: Path) -> None:
     try:
         copy_database(backup, draft)
-        with closing(Store.open(draft.parent, read_only=True)) as store:
+        with closing(Store.open(draft.parent, read_only=True, if_older="keep")) as store:
             verify(store)
     except (StorageUnavailable, UnusableStore) as error:
         raise click.ClickException(
@@ -74,7 +74,7 @@ def _label(store: Store, backup: Path, config: Config) -> Label:
 
 def _read_replaced(folder: Path) -> Replaced | None:
     try:
-        with closing(Store.open(folder, read_only=True)) as store:
+        with closing(Store.open(folder, read_only=True, if_older="keep")) as store:
             verify(store)
             return Replaced.read(store)
     except (StorageUnavailable, UnusableStore):

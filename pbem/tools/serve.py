@@ -16,8 +16,13 @@ from msgspec.structs import replace
 
 from pbem import daemon
 from pbem.config import Config, Listen
+from pbem.store.errors import OlderFormat, StorageUnavailable, UnusableStore
 from pbem.store.folder import last_served
+from pbem.store.migrations import FORMAT_VERSION
+from pbem.store.store import Store
+from pbem.tools.backup import back_up
 from pbem.tools.client import DEFAULT_SMTP
+from pbem.tools.data import plain_errors
 from pbem.tools.options import with_config
 
 _FIRST_GAME = (
@@ -63,9 +68,24 @@ def command(
     )
     _start_log()
     try:
+        _upgrade(config)
         daemon.serve(config, partial(_announce, config))
     except daemon.CannotStart as error:
         raise click.ClickException(str(error)) from None
+
+
+def _upgrade(config: Config) -> None:
+    folder = Path(config.data)
+    try:
+        Store.open(folder, read_only=True).close()
+    except OlderFormat:
+        backup = folder / f"before-upgrade-to-format-{FORMAT_VERSION}.db"
+        with plain_errors(), daemon.claim(folder):
+            back_up(config, backup)
+            Store.open(folder, if_older="migrate").close()
+        click.echo(f"The data is upgraded. A backup from before is in {backup}")
+    except (StorageUnavailable, UnusableStore):
+        pass  # The daemon makes a new database, or says what is wrong with this one.
 
 
 def _start_log() -> None:

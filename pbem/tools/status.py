@@ -10,6 +10,7 @@ import msgspec
 from pbem.config import Config
 from pbem.daemon import is_served
 from pbem.features.operator.status import Figures, read_figures, recent_warnings, stored_problems
+from pbem.store.errors import OlderFormat
 from pbem.store.folder import noted_problems
 from pbem.store.store import Store
 from pbem.tools.data import database_of, plain_errors
@@ -24,7 +25,7 @@ _SILENT_SECONDS = 120
 def command(config: Config, as_json: bool) -> None:
     """Show how the club is doing. Exits with 1 when you must act."""
     folder, now = Path(config.data), time.time()
-    with plain_errors(), closing(Store.open(database_of(config).parent)) as store:
+    with plain_errors(), closing(_open(config, as_json)) as store:
         running = is_served(folder)
         problems = stored_problems(store, now) | _daemons_problems(store, running, now)
         figures, warnings = read_figures(store, now), recent_warnings(store, now)
@@ -37,6 +38,16 @@ def command(config: Config, as_json: bool) -> None:
         lines += [f"Warned in the last day: {text}" for text in warnings]
         click.echo("\n".join([*lines, "", *_described(figures, config.relay.daily_quota)]))
     raise SystemExit(1 if problems else 0)
+
+
+def _open(config: Config, as_json: bool) -> Store:
+    try:
+        return Store.open(database_of(config).parent)
+    except OlderFormat as error:
+        if as_json:
+            report = {"ok": False, "running": is_served(Path(config.data))}
+            click.echo(msgspec.json.encode(report | {"problems": {"format": str(error)}}))
+        raise
 
 
 def _daemons_problems(store: Store, running: bool, now: float) -> dict[str, str]:

@@ -67,7 +67,7 @@ class Club:
         self._attend(failed=False)
 
     def _open(self):
-        self.store = Store.open(self._folder)
+        self.store = Store.open(self._folder, if_older="migrate")
         self.store.db.execute("PRAGMA synchronous = OFF")  # these tests cut no power
         self.runner = TransactionRunner(self.config, self.store, lambda: self.now, self._rng)
         self._intake = Intake(self.runner)

@@ -79,7 +79,7 @@ def test_a_running_tournament_of_format_1_goes_on_to_its_end(club):
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
 def test_a_migrated_database_is_like_a_new_one(tmp_path, version):
     def schema(folder):
-        with closing(Store.open(folder)) as store:
+        with closing(Store.open(folder, if_older="migrate")) as store:
             return sorted(store.db.schema.removesuffix(";").split(";\n"))
 
     load(version, tmp_path)

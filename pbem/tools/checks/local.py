@@ -38,7 +38,7 @@ def _data(folder: Path) -> CheckResult:
     if not (folder / FILE_NAME).exists():
         return ok("data", f"a new club will begin in {folder}")
     try:
-        with closing(Store.open(folder, read_only=True)) as store:
+        with closing(Store.open(folder, read_only=True, if_older="keep")) as store:
             verify(store)
     except (StorageUnavailable, UnusableStore) as error:
         remedy = "Look at the file's owner and the disk. If it is damaged, run pbem restore."
