@@ -8,15 +8,18 @@ MOST_CHALLENGES = 3
 """Running games that a player may have as the challenger, and as many as the one challenged."""
 
 
-def after_game(
-    order: Sequence[int], winner: int, loser: int, *, climbs: bool, on_time: bool
-) -> list[int]:
-    """A winner who `climbs` moves to just above the loser. A loss on time takes a player off."""
+def place_at_stake(board: int) -> int:
+    """Stands unseen where that game's defender stood, if they leave before it ends."""
+    return -board
+
+
+def after_climb(order: Sequence[int], winner: int, loser: int) -> list[int]:
+    """A winning challenger moves up to just above the loser."""
     after = list(order)
-    if climbs and winner in order and loser in order[: order.index(winner)]:
+    if winner in order and loser in order[: order.index(winner)]:
         after.remove(winner)
         after.insert(after.index(loser), winner)
-    return [player for player in after if not (on_time and player == loser)]
+    return after
 
 
 def put_back(order: Sequence[int], places: Mapping[int, int]) -> list[int]:

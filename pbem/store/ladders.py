@@ -6,6 +6,8 @@ from typing import NamedTuple
 import msgspec
 from sqlite_utils import Database
 
+from pbem.club.ladder import place_at_stake
+
 
 class LadderGame(NamedTuple):
     board: int
@@ -19,11 +21,15 @@ class Ladders:
 
     def order(self, game: str) -> list[int]:
         """The players, the best first."""
+        return [each for each in self.places(game) if each > 0]
+
+    def places(self, game: str) -> list[int]:
+        """The order, with a `place_at_stake` for each game whose defender has left."""
         row = self._db.execute("SELECT players FROM ladders WHERE game = ?", (game,)).fetchone()
         return msgspec.json.decode(row[0], type=list[int]) if row else []
 
-    def set_order(self, game: str, players: Sequence[int]) -> None:
-        encoded = msgspec.json.encode(players).decode()
+    def set_places(self, game: str, places: Sequence[int]) -> None:
+        encoded = msgspec.json.encode(places).decode()
         self._db.execute("INSERT OR REPLACE INTO ladders VALUES (?, ?)", (game, encoded))
 
     def games(self) -> list[str]:
@@ -31,9 +37,18 @@ class Ladders:
 
     def remove(self, game: str, player: int) -> bool:
         """False if they were not on it."""
-        order = self.order(game)
-        self.set_order(game, [other for other in order if other != player])
-        return player in order
+        if player not in (places := self.places(game)):
+            return False
+        # A game that has just ended has no ladder_places until it has moved the ladder.
+        defended = self._db.execute(
+            "SELECT number FROM boards WHERE on_ladder AND game = ? AND second = ?"
+            " AND ladder_places = '{}' ORDER BY number",
+            (game, player),
+        )
+        at_stake, index = [place_at_stake(board) for (board,) in defended], places.index(player)
+        places[index : index + 1] = [each for each in at_stake if each not in places]
+        self.set_places(game, places)
+        return True
 
     def running(self, game: str) -> list[LadderGame]:
         rows = self._db.execute(

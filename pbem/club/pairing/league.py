@@ -84,7 +84,7 @@ def _divisions(tournament: Tournament) -> list[list[list[Line]]]:
         [cross_table(group, tournament.withdrawn) for group in same]
         for _, same in groupby(groups, lambda group: group.division)
     ]
-    if all(match.scores for match in tournament.matches()):
+    if tournament.stage != "cancelled" and all(match.scores for match in tournament.matches()):
         for upper, lower in pairwise(divisions):
             _exchange(upper, lower)
     return divisions

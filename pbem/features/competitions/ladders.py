@@ -1,7 +1,7 @@
 """Each game's standing ladder."""
 
 from pbem.club.board import Board
-from pbem.club.ladder import MOST_CHALLENGES, REACH, after_game, put_back
+from pbem.club.ladder import MOST_CHALLENGES, REACH, after_climb, place_at_stake, put_back
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.club.terms import Terms
@@ -78,15 +78,15 @@ def export(ctx: CommandContext) -> None:
 @CommandSpec("ladder_join", ["GAME ladder join|enter [LOGIN]"], help="ladder")
 def join(ctx: CommandContext) -> None:
     ladders, player = ctx.tx.store.ladders, enrol(ctx).number
-    if player in (order := ladders.order(ctx.game.name)):
+    if player in (places := ladders.places(ctx.game.name)):
         raise OnLadderAlready
-    ladders.set_order(ctx.game.name, [*order, player])
+    ladders.set_places(ctx.game.name, [*places, player])
     _report(ctx, "joined")
 
 
 @CommandSpec("ladder_leave", ["GAME ladder leave|withdraw [LOGIN]"], help="ladder")
 def leave(ctx: CommandContext) -> None:
-    """Running games go on, as ordinary ones."""
+    """Running games go on, and a challenger who wins one still gets the place."""
     if not ctx.tx.store.ladders.remove(ctx.game.name, enrol(ctx).number):
         raise NotOnLadder(ctx.game.name)
     _report(ctx, "left")
@@ -123,15 +123,17 @@ def _require_challenge(view: LadderView, player: Player, other: Player) -> None:
 def move_on_ladder(tx: Transaction, board: Board) -> None:
     if not board.on_ladder:
         return
-    order = before = tx.store.ladders.order(board.game)
-    board.ladder_places = {each: before.index(each) for each in board.players if each in before}
+    ladders, left = tx.store.ladders, place_at_stake(board.number)
+    places = ladders.places(board.game)
+    board.ladder_places = {n: places.index(n) for n in (*board.players, left) if n in places}
     tx.store.boards.save(board)
-    if board.winner is not None:
-        winner, loser = board.players[board.winner], board.players[1 - board.winner]
-        on_time = board.end == "time"
-        order = after_game(before, winner, loser, climbs=board.winner == 0, on_time=on_time)
-        tx.store.ladders.set_order(board.game, order)
-    for number in board.ladder_places:
+    if board.winner == 0:
+        places = after_climb(places, board.first, left if left in places else board.second)
+    ladders.set_places(board.game, [each for each in places if each != left])
+    if board.winner is not None and board.end == "time":
+        ladders.remove(board.game, board.players[1 - board.winner])
+    order = ladders.order(board.game)
+    for number in (each for each in board.players if each in places):
         place = order.index(number) + 1 if number in order else None
         player, title = tx.store.players.get(number), board.rules.title
         tx.footnote(player, "ladder_place", board, game=board.game, title=title, place=place)
@@ -141,8 +143,11 @@ def correct_ladder(tx: Transaction, old: Board, board: Board) -> None:
     """Take back a climb and a removal that the `old` result caused, then follow the new one."""
     if not board.on_ladder:
         return
-    order, back = tx.store.ladders.order(board.game), {}
+    order, back = tx.store.ladders.places(board.game), {}
     for number, place in board.ladder_places.items():
+        if number == place_at_stake(board.number):
+            back[number] = place
+            continue
         player, seat = tx.store.players.get(number), board.seat_of(number)
         now = order.index(number) if number in order else None
         has_left = player.stopped or player.banned or player.kind == "erased"
@@ -150,5 +155,5 @@ def correct_ladder(tx: Transaction, old: Board, board: Board) -> None:
             back[number] = place if now is None else min(place, now)
         elif seat == old.winner == 0 and now is not None:
             back[number] = max(place, now)
-    tx.store.ladders.set_order(board.game, put_back(order, back))
+    tx.store.ladders.set_places(board.game, put_back(order, back))
     move_on_ladder(tx, board)
