@@ -24,6 +24,16 @@ _STATEMENTS: tuple[str, ...] = (
     WHERE kind = 'session' AND until = (
         SELECT min(until) FROM sessions AS own WHERE player = sessions.player AND kind = 'session')
     """,
+    "ALTER TABLE seeks RENAME TO old_seeks",
+    """CREATE TABLE seeks (
+        number INTEGER PRIMARY KEY, player INTEGER NOT NULL REFERENCES players, game TEXT NOT NULL,
+        variant TEXT NOT NULL, terms JSON TEXT NOT NULL, wanted INTEGER NOT NULL,
+        posted_at REAL NOT NULL, ratings JSON TEXT NOT NULL)""",
+    "INSERT INTO seeks SELECT NULL, * FROM old_seeks",
+    "DROP TABLE old_seeks",
+    "CREATE INDEX seeks_by_age ON seeks (posted_at)",
+    "CREATE INDEX seeks_by_player ON seeks (player)",
+    "INSERT INTO meta SELECT 'last_seek', count(*) FROM seeks",
 )
 
 

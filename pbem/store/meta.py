@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from pbem.club.keys import Keyring
 from pbem.club.uptime import Uptime
 
-NumberSeries = Literal["player", "board", "question", "tournament", "assignment"]
+NumberSeries = Literal["player", "board", "question", "tournament", "assignment", "seek"]
 
 
 class Meta:

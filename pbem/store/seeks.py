@@ -10,6 +10,7 @@ from pbem.store.rows import Rows
 
 @dataclass
 class Seek:
+    number: int
     player: int
     game: str
     variant: str
@@ -49,7 +50,7 @@ class Seeks:
         return self.rows.select("WHERE player = ?", (player,))
 
     def drop(self, seek: Seek) -> None:
-        self.rows.delete(seek.player, seek.game, seek.variant)
+        self.rows.delete(seek.number)
 
     def drop_before(self, time: float) -> None:
         self._db.execute("DELETE FROM seeks WHERE posted_at < ?", (time,))

@@ -57,7 +57,7 @@ class OwnPages:
     async def post(self, request: web.Request) -> web.Response:
         """The buttons that take up or withdraw a seek."""
         form = await form_of(request)
-        if not re.fullmatch(r"\w+ (unseek|seek( [\w=+ -]*)?)", form.get("text", "")):
+        if not re.fullmatch(r"\w+ (un)?seek( [\w=+ -]*)?", form.get("text", "")):
             raise PageError(400, "This page takes only a seek.")
         return await self._command(request, form["text"], form)
 

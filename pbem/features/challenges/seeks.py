@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.club.terms import terms_from
@@ -28,6 +29,9 @@ class TooManySeeks(Refusal):
 
 
 class BadRatingRange(Refusal): ...
+
+
+class NoSuchSeek(Refusal): ...
 
 
 def _rating_range(options: Options) -> tuple[int, int] | None:
@@ -59,15 +63,20 @@ def seek(ctx: CommandContext) -> None:
     if wanted := int(ctx.args[0]) if ctx.args else 1:
         _seek(ctx.tx, enrol(ctx), ctx.game, ctx.command.options, wanted)
     else:
-        _unseek(ctx)
+        withdraw_seeks(ctx.tx, enrol(ctx), ctx.command.game)
+        ctx.tell("seeks.unsought")
 
 
-def _unseek(ctx: CommandContext) -> None:
-    withdraw_seeks(ctx.tx, enrol(ctx), ctx.command.game)
+@CommandSpec("unseek", ["[GAME] unseek [NUMBER] [LOGIN]"], help="seek")
+def unseek(ctx: CommandContext) -> None:
+    player, seeks = enrol(ctx), ctx.tx.store.seeks
+    if not ctx.args:
+        withdraw_seeks(ctx.tx, player, ctx.command.game)
+    elif (own := seeks.rows.find(int(ctx.args[0]))) and own.player == player.number:
+        seeks.drop(own)
+    else:
+        raise NoSuchSeek
     ctx.tell("seeks.unsought")
-
-
-unseek = CommandSpec("unseek", ["[GAME] unseek [LOGIN]"], help="seek", handler=_unseek)
 
 
 @CommandSpec("seeks", ["[GAME] seeks"], "seek", Needs.NOTHING, typos=Typos(alone="seeks"))
@@ -83,13 +92,14 @@ def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted:
     """Pair with those who have sought the same for longest, and wait for the rest."""
     setup = set_up(tx, game, options)
     variant, terms = game.describe(setup), terms_for_setup(terms_from(options), game, setup)
-    seeks = tx.store.seeks
+    seeks, wanted = tx.store.seeks, 1 if terms.is_live else wanted
     for own in seeks.of(player.number):
-        if (own.game, own.variant) == (game.name, variant):
+        if (own.game, own.variant, own.terms) == (game.name, variant, terms):
             seeks.drop(own)
     if wanted + sum(own.wanted for own in seeks.of(player.number)) > MOST_GAMES_SOUGHT:
         raise TooManySeeks(limit=MOST_GAMES_SOUGHT)
-    new = Seek(player.number, game.name, variant, terms, wanted, tx.now, _rating_range(options))
+    number, ratings = tx.store.meta.next_number("seek"), _rating_range(options)
+    new = Seek(number, player.number, game.name, variant, terms, wanted, tx.now, ratings)
     for other in seeks.alike(game.name, variant):
         if new.wanted and _suit(tx, new, other) and _pair(tx, other, player, game):
             new.wanted -= 1
@@ -111,6 +121,17 @@ def withdraw_seeks(tx: Transaction, player: Player, game: str | None = None) -> 
     for own in tx.store.seeks.of(player.number):
         if game in (None, own.game):
             tx.store.seeks.drop(own)
+
+
+def withdraw_live_seeks(tx: Transaction, board: Board) -> None:
+    """Whoever is in a live game would not see a second one open."""
+    has_begun = board.accepted and (board.moves or not board.tournament)
+    for number in board.players if board.terms.is_live and has_begun else ():
+        live = [own for own in tx.store.seeks.of(number) if own.terms.is_live]
+        for own in live:
+            tx.store.seeks.drop(own)
+        if live:
+            tx.footnote(tx.store.players.get(number), "live_seeks_withdrawn", board)
 
 
 def _pair(tx: Transaction, waiting: Seek, player: Player, game: Game) -> bool:
