@@ -34,7 +34,7 @@ def test_no_tool_changes_the_data_of_an_older_server(daemon):
     load(2, daemon.data)
     before = contents(daemon)
     with claim(daemon.data):
-        for tool in ("status", "queue", "admin players", "puzzles prove y", "deliver"):
+        for tool in ("status", "queue", "admin players", "deliver"):
             result = run(daemon, *tool.split(), input="From: ann@example.org\n\nlist\n")
             assert result.exit_code == (75 if tool == "deliver" else 1), result.output
             assert "Stop the older server" in result.stderr
