@@ -46,7 +46,7 @@ from pbem.transport.sending.maildirs import Maildirs
 from pbem.transport.sending.relay import RelayPool
 from pbem.transport.sending.sender import Sender
 from pbem.transport.signing import Signer
-from pbem.web.site import OPEN_FILES, listening_on, run_site
+from pbem.web.site import OPEN_FILES, listening_on, run_site, watch_site
 
 log = logging.getLogger(__name__)
 
@@ -171,6 +171,7 @@ def _jobs(
         jobs["fetching mail"] = partial(run_mailbox, runner, intake)
     if web_sockets:
         jobs["serving the web site"] = partial(run_site, runner, web_sockets)
+        jobs["watching the web site"] = partial(watch_site, runner)
     return jobs
 
 

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-Part = Literal["listener", "mailbox", "store", "relay"]
+Part = Literal["listener", "mailbox", "store", "relay", "site"]
+_NO_INTAKE = {"relay", "site"}
 
 
 class Health:
@@ -14,7 +15,7 @@ class Health:
 
     def fail(self, part: Part, problem: str) -> None:
         self._problems[part] = problem
-        if part != "relay":
+        if part not in _NO_INTAKE:
             self._intake_failed = True
 
     def recover(self, part: Part) -> None:
@@ -26,5 +27,5 @@ class Health:
     def intake_failed_since_last_asked(self) -> bool:
         """Whether a player's mail may have been kept out at any time since the last call."""
         failed = self._intake_failed
-        self._intake_failed = bool(self.problems().keys() - {"relay"})
+        self._intake_failed = bool(self.problems().keys() - _NO_INTAKE)
         return failed

@@ -59,10 +59,19 @@ class Vacation:
     starts_at: float | None = None
     """In real time, for a vacation that is booked and has not begun."""
     ends_at: float = 0
+    before_it_began: "Vacation | None" = None
+    """As it was while still booked, in case a wrong system clock began it."""
+    paid_until: float = 0
+    """The club time up to which lost mail has been charged."""
+    unpaid_seconds: float = 0
+    """What lost mail has cost beyond whole days."""
 
     def days_left(self, yearly: int, now: float) -> int:
         is_this_year = self.year == datetime.fromtimestamp(now, UTC).year
         return max(0, yearly - (self.days_used if is_this_year else 0))
+
+    def set_days_left(self, left: int, yearly: int, now: float) -> None:
+        self.year, self.days_used = datetime.fromtimestamp(now, UTC).year, yearly - left
 
 
 @dataclass

@@ -7,10 +7,11 @@ did not arrive is sent again. Only a failure that names the recipient counts aga
 import logging
 
 from pbem.club.board import Board
-from pbem.club.clock import DAY
+from pbem.club.clock import DAY, HOUR
 from pbem.club.keys import Purpose
 from pbem.club.outgoing import Outgoing
 from pbem.club.player import Player
+from pbem.features.clocks.lost_mail import UNANSWERED, may_have_time
 from pbem.features.play.turns import end_board, start_clock
 from pbem.features.tasks import task
 from pbem.outbound.events import Addressee, Notice
@@ -21,8 +22,7 @@ FAILURES_TO_SUSPEND = 3
 _FAILURES_COUNT_FOR = 60 * DAY
 _RESENDS_COUNT_FOR = 30 * DAY
 _NOTICEABLE_WAIT = 60
-_LONG_STANDSTILL = 7 * DAY
-"""No server can tell a forged bounce from a true one, so after this the operator must judge."""
+_OUT_OF_DAYS = "out_of_vacation_days"
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,8 @@ def delivered(tx: Transaction, mail: Outgoing) -> None:
 def give_back_wait(tx: Transaction, address: str) -> None:
     """While mail waits for a player they cannot be answered, so their clocks get that time back."""
     waited = tx.store.outbox.take_wait(address, tx.now, at_least=_NOTICEABLE_WAIT)
-    if waited and (player := tx.store.players.by_address(address)):
+    player = tx.store.players.by_address(address) if waited else None
+    if player and not tx.store.counters.count(_OUT_OF_DAYS, str(player.number), tx.now):
         for board in tx.store.boards.waiting_for(player.number):
             clock = board.clock
             if clock and clock.since is not None and board.terms.days:
@@ -45,26 +46,45 @@ def give_back_wait(tx: Transaction, address: str) -> None:
                 tx.store.boards.save(board)
 
 
+def refused_for_them_alone(tx: Transaction, player: Player, seconds: float) -> None:
+    """The relay takes others' mail, while theirs must wait so long for its next try."""
+    if not _gets_time(tx, player, tx.club_time, tx.club_time + seconds):
+        for board in tx.store.boards.waiting_for(player.number):
+            start_clock(tx, board)
+
+
+def _gets_time(tx: Transaction, player: Player, start: float, end: float) -> bool:
+    if may_have_time(tx, player, start, end):
+        return True
+    tx.store.counters.add(_OUT_OF_DAYS, str(player.number), tx.now + 2 * HOUR)
+    problem = "A player's mail keeps failing. Their vacation days are spent, so their clocks run."
+    warn_operator(tx, problem, f"See: pbem admin player {player.handle}")
+    return False
+
+
 def failed_by_our_fault(tx: Transaction, player: Player, board: Board | None) -> None:
     """`board` is the one whose present state the mail showed."""
-    tx.store.counters.add("unanswered", str(player.number), tx.now + DAY)
+    tx.store.counters.add(UNANSWERED, str(player.number), tx.now + DAY)
     if board is None or player.number not in board.players:
         return
-    if board.clock and board.terms.days and board.seat_of(player.number) == board.turn:
-        board.clock.since, board.clock.reminders = None, []  # This turn has cost nothing so far.
-        tx.store.boards.save(board)
-        if board.stage == "open" and tx.now - board.changed_at > _LONG_STANDSTILL:
-            problem = "A turn has lasted over a week, and its clock was set back for lost mail."
-            warn_operator(tx, problem, f"Board {board.number} waits for {player.address}.")
     counters, subject = tx.store.counters, f"{player.number} {board.number} {board.revision}"
     counters.add("resend", subject, tx.now + _RESENDS_COUNT_FOR)
     delay = min(DAY, 5 ** counters.count("resend", subject, tx.now))
     resend_board.schedule_in(tx, delay, board.number, board.revision, player.number)
+    clock = board.clock
+    if not (clock and board.terms.days and board.seat_of(player.number) == board.turn):
+        return
+    if _gets_time(tx, player, clock.since or tx.club_time, tx.club_time + delay):
+        clock.since, clock.reminders = None, []  # This turn has cost nothing so far.
+        tx.store.boards.save(board)
+    else:
+        start_clock(tx, board)
 
 
-def was_left_unanswered(tx: Transaction, player: Player) -> bool:
-    """Whether we lost a mail to them within the last day. It may have asked for their yes."""
-    return tx.store.counters.count("unanswered", str(player.number), tx.now) > 0
+def is_owed_an_answer(tx: Transaction, player: Player, seconds: float) -> bool:
+    """Whether to wait so long, as we have lately lost a mail that may have asked for their yes."""
+    was_lost = tx.store.counters.count(UNANSWERED, str(player.number), tx.now) > 0
+    return was_lost and _gets_time(tx, player, tx.club_time, tx.club_time + seconds)
 
 
 def failed_by_their_fault(tx: Transaction, player: Player, board: Board | None) -> None:

@@ -16,6 +16,11 @@ PUBLIC = (
     " AND coalesce(end, '') NOT IN ('declined', 'expired')"
 )
 _SEATED = "JOIN seats ON seats.board = number WHERE seats.player = ?"
+_THEIR_TURN = "running = 1 AND stage = 'open' AND iif(turn, second, first) = seats.player"
+_DEADLINE = (
+    "coalesce(json_extract(clock, '$.since'), changed_at)"
+    " + json_extract(clock, '$.banks[' || turn || ']')"
+)
 
 
 class Boards:
@@ -87,15 +92,29 @@ class Boards:
         )
 
     def running_of(self, player: int, limit: int = -1) -> list[Board]:
-        """Invitations too; those that wait for the player come first."""
+        """Invitations too; those that wait for the player come first, the most urgent ahead."""
         waits = "iif(stage = 'invited', 1 - challenger, turn)"
-        order = f"ORDER BY iif({waits}, second, first) != seats.player, number"
+        theirs = f"iif({waits}, second, first) = seats.player"
+        order = f"ORDER BY NOT {theirs}, iif({theirs}, {_DEADLINE}, 0) NULLS LAST, number"
         return self._select(f"{_SEATED} AND running = 1 {order} LIMIT ?", (player, limit))
 
     def waiting_for(self, player: int) -> list[Board]:
         """The open boards on which it is their turn, without their moves."""
-        theirs = "stage = 'open' AND iif(turn, second, first) = seats.player"
-        return self.rows.select(f"{_SEATED} AND running = 1 AND {theirs}", (player,))
+        return self.rows.select(f"{_SEATED} AND {_THEIR_TURN}", (player,))
+
+    def count_waiting(self, player: int) -> int:
+        counting = f"SELECT count(*) FROM boards {_SEATED} AND {_THEIR_TURN}"
+        return int(self._db.execute(counting, (player,)).fetchone()[0])
+
+    def between_people(self, at_most: int) -> list[int]:
+        """The running boards to which two people have agreed."""
+        found = self._db.execute(
+            "SELECT number FROM boards WHERE stage = 'open' AND accepted AND first != second"
+            " AND NOT EXISTS (SELECT 1 FROM players"
+            " WHERE players.number IN (first, second) AND kind = 'computer') LIMIT ?",
+            (at_most,),
+        )
+        return [number for (number,) in found]
 
     def running_without_moves(self, player: int) -> list[Board]:
         return self.rows.select(f"{_SEATED} AND running = 1 ORDER BY number", (player,))

@@ -36,6 +36,11 @@ class MailLog:
             (player, number - KEPT_FOR_EACH),
         )
 
+    def last_failed(self, player: int) -> bool:
+        """Whether the latest mail to them did not arrive."""
+        outcomes = [entry.outcome for entry in self.of(player) if entry.outcome != "received"]
+        return bool(outcomes) and outcomes[-1] != "sent"
+
     def of(self, player: int) -> list[LogEntry]:
         """The oldest first."""
         rows = self._db.execute(

@@ -21,8 +21,8 @@ class PageSeats:
         self._db = db
         self.open_pages: Counter[tuple[int, int]] = Counter()
         """By player and board. It is not stored: only the daemon knows of open pages."""
-        self.site_gone_at: float | None = None
-        """The club time at which the site's process last ended. Nor is this stored."""
+        self.site_seen_at: float | None = None
+        """The club time at which the site's process last gave a sign. Nor is this stored."""
 
     def is_watching(self, player: int, board: int) -> bool:
         return self.open_pages[player, board] > 0

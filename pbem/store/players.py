@@ -121,6 +121,10 @@ class Players:
             "WHERE json_extract(vacation, '$.starts_at') <= ? LIMIT ?", (now, limit)
         )
 
+    def early_on_vacation(self, now: float) -> list[Player]:
+        began = "json_extract(vacation, '$.before_it_began.starts_at')"
+        return self.rows.select(f"WHERE {began} > ?", (now,))
+
     def has_stopped(self, address: str) -> bool:
         found = self._db.execute(
             "SELECT 1 FROM stops WHERE address IN (?, ?)", _stop_forms(address)

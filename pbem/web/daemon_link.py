@@ -27,6 +27,7 @@ MOST_JOBS_OF_ONE = 8
 MOST_PACED_JOBS = 100
 _PAUSE_SECONDS = 0.05
 _TIMEOUT_SECONDS = 10
+_HUNG_SECONDS = 60
 _COMMITTED = 0
 """In place of a job's number: the daemon has committed something."""
 
@@ -42,7 +43,7 @@ class JobFailed(Exception):
 
 
 async def serve_site_requests(runner: TransactionRunner, link: socket.socket) -> None:
-    """The daemon's side. Returns when the site has disconnected."""
+    """The daemon's side. Returns when the site has disconnected, or has long been silent."""
     reader, writer = await asyncio.open_connection(sock=link)
     paced: asyncio.Queue[tuple[int, Job[object]]] = asyncio.Queue()
 
@@ -61,7 +62,7 @@ async def serve_site_requests(runner: TransactionRunner, link: socket.socket) ->
         runner.after_commit(tell_of_commit)
         pacing = asyncio.create_task(answer_paced_jobs())
         try:
-            while message := await _read(reader):
+            while message := await _read(reader, _HUNG_SECONDS):
                 number, is_paced, job = message
                 if is_paced:
                     paced.put_nowait((number, job))
@@ -150,8 +151,10 @@ def _write(writer: asyncio.StreamWriter, *message: object) -> None:
     writer.write(len(packed).to_bytes(4) + packed)
 
 
-async def _read(reader: asyncio.StreamReader) -> Any:
+async def _read(reader: asyncio.StreamReader, patience: float | None = None) -> Any:
     """None when the other end is gone."""
-    with suppress(ConnectionError, asyncio.IncompleteReadError):
-        return pickle.loads(await reader.readexactly(int.from_bytes(await reader.readexactly(4))))
+    with suppress(ConnectionError, asyncio.IncompleteReadError, TimeoutError):
+        async with asyncio.timeout(patience):
+            length = int.from_bytes(await reader.readexactly(4))
+            return pickle.loads(await reader.readexactly(length))
     return None

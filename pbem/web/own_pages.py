@@ -29,13 +29,15 @@ class OwnPages:
             boards = store.boards.running_of(me.number, MOST_LISTED)
             views = [BoardView(store, board, me, now) for board in boards]
             state, finished = own_state(store, me.number), store.boards.finished_of(me.number, 5)
+            count_waiting = store.boards.count_waiting(me.number)
         asking = [view for view in views if view.board.asks(me.number)]
         waiting = [view for view in views if view.your_turn]
         return self._layout.page(
             request,
             "me",
             state=state,
-            waiting=sorted(waiting, key=lambda view: (view.deadline is None, view.deadline)),
+            waiting=waiting,
+            count_waiting=count_waiting,
             asking=asking,
             others=[view.board for view in views if not (view.your_turn or view in asking)],
             finished=finished,

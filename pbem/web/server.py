@@ -15,7 +15,7 @@ from pbem.rules.game import Game
 from pbem.store.store import Store
 from pbem.web.daemon_link import DaemonClient
 from pbem.web.routes import make_application
-from pbem.web.site import BACKLOG
+from pbem.web.site import BACKLOG, BEAT_SECONDS
 from pbem.web.site_jobs import SiteJobs
 
 _IDLE_SECONDS = 30
@@ -47,5 +47,7 @@ async def _serve(config: Config, link: socket.socket, listeners: Sequence[socket
         await runner.setup()
         for listener in listeners:
             await web.SockSite(runner, listener, backlog=BACKLOG).start()
-        daemon.tell(SiteJobs.note_start)
-        await daemon.listen()
+        listening = asyncio.create_task(daemon.listen())
+        while not listening.done():
+            daemon.tell(SiteJobs.note_beat)
+            await asyncio.wait([listening], timeout=BEAT_SECONDS)

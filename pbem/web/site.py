@@ -11,18 +11,25 @@ import socket
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 from pbem.config import Endpoint
+from pbem.features.clocks.live import give_back_time
 from pbem.pipeline.runner import TransactionRunner
 from pbem.rules.catalog import all_games
+from pbem.store.errors import StorageUnavailable
 from pbem.web.daemon_link import serve_site_requests
 
 BACKLOG = 512
 OPEN_FILES = 8192
+BEAT_SECONDS = 0.5
+_PAUSE_SECONDS = 2
+"""A longer silence of the site is taken off the live clocks."""
+_PROBLEM_SECONDS = 5
 
 
 class SiteEnded(Exception):
-    """The site's process died."""
+    """The site's process died, or hung."""
 
 
 @contextmanager
@@ -44,6 +51,28 @@ def listening_on(where: Endpoint) -> Iterator[list[socket.socket]]:
             port = listener.getsockname()[1]
             sockets.append(listener)
         yield sockets
+
+
+async def watch_site(runner: TransactionRunner) -> None:
+    """Nobody can move on the page while its process is starting, dead or frozen."""
+    store, seats = runner.store, runner.store.page_seats
+
+    def club_time() -> float:
+        with store.reading():
+            return store.meta.uptime().club_time(runner.clock())
+
+    started_at = given_until = club_time()
+    while True:
+        await asyncio.sleep(BEAT_SECONDS)
+        with suppress(StorageUnavailable):
+            seen_at, now = seats.site_seen_at or started_at, club_time()
+            if now - seen_at > _PAUSE_SECONDS:
+                await runner.submit(partial(give_back_time, since=max(seen_at, given_until)))
+                given_until = now
+            if now - seen_at > _PROBLEM_SECONDS:
+                runner.health.fail("site", "The site does not answer. Live clocks stand.")
+            else:
+                runner.health.recover("site")
 
 
 async def run_site(runner: TransactionRunner, listeners: Sequence[socket.socket]) -> None:

@@ -3,13 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
 from pbem.club.player import Language, Player
 from pbem.features.accounts.language import learn_language
 from pbem.features.accounts.sessions import holder_of
-from pbem.features.clocks.live import give_back_time
 from pbem.features.operator.status import is_mail_overdue
 from pbem.outbound.wording import language_read, wordings
 from pbem.pipeline.page import Done, Refused, run_for_player, run_for_visitor
@@ -28,19 +26,13 @@ class SiteJobs:
     def __init__(self, runner: TransactionRunner) -> None:
         self._runner, self._wording_in = runner, wordings(runner.config)
         self._next_write_test = 0.0
-        self._down_since = runner.store.page_seats.site_gone_at or self._club_time()
 
     def close(self) -> None:
         self._runner.store.page_seats.open_pages.clear()
-        self._runner.store.page_seats.site_gone_at = self._club_time()
 
-    def _club_time(self) -> float:
-        return self._runner.store.meta.uptime().club_time(self._runner.clock())
-
-    async def note_start(self) -> None:
-        """Nobody could move on the page while its process was down or starting."""
-        if self._runner.store.boards.live():
-            await self._runner.submit(partial(give_back_time, since=self._down_since))
+    async def note_beat(self) -> None:
+        store = self._runner.store
+        store.page_seats.site_seen_at = store.meta.uptime().club_time(self._runner.clock())
 
     async def count_open_page(self, page: tuple[int, int], step: int) -> None:
         open_pages = self._runner.store.page_seats.open_pages

@@ -6,7 +6,6 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main
-from pbem.features.operator.status import recent_warnings
 from pbem.transport.sending.results import SendStatus, classify_refusal
 from pbem.transport.sending.sender import retry_now
 from tests.conversation.club import DAY, play
@@ -145,18 +144,6 @@ def test_a_player_gains_no_time_by_sending_a_bounce_themselves(club, players):
     club.wait(0.75)
     host.reply("550 5.7.1 Message rejected", Subject="Undeliverable: Hex Board 101")
     assert days_until_the_end(club) == 0.25
-
-
-def test_the_operator_hears_whose_turn_keeps_being_set_back(club, players):
-    host, _ = players
-    for _ in range(8):
-        assert "over a week" not in warnings(club)
-        club.wait(0.9, step=DAY)
-        bounce(club, host.unread()[-1].raw, status="5.7.1")
-        club.runner.perform(lambda tx: retry_now(tx.store, tx.now))
-        club.flush()
-    assert "Board 101 waits for host@" in warnings(club)
-    assert all(text.endswith(".") for text in recent_warnings(club.store, club.now))
 
 
 def test_a_request_for_a_vacation_waits_for_the_relay(club, players):

@@ -6,7 +6,7 @@ from pbem.club.keys import Purpose
 from pbem.features.clocks.vacation import begin_booked_vacation
 from pbem.features.competitions.seasons import keep_championships
 from pbem.features.competitions.tournaments import attend_to_tournament
-from pbem.features.delivery import give_back_wait, was_left_unanswered
+from pbem.features.delivery import give_back_wait, is_owed_an_answer
 from pbem.features.play.listings import schedule_digest, send_list
 from pbem.features.play.turns import end_board
 from pbem.outbound.events import Notice
@@ -44,11 +44,10 @@ def _handle_due_board(tx: Transaction, board: Board) -> None:
     clock = board.clock
     running = clock is not None and clock.since is not None
     left = clock.left(board.turn, tx.club_time) if clock and running else 0
-    grace = _grace(tx, board)
     if clock and left > 0 and clock.reminders:
         clock.reminders = [ahead for ahead in clock.reminders[1:] if ahead < left]
         _remind(tx, board)
-    elif grace > 0:
+    elif (grace := _grace(tx, board)) > 0:
         board.expires_at = tx.club_time + grace
         if clock and running:
             clock.since, clock.banks[board.turn], clock.reminders = tx.club_time, grace, []
@@ -64,8 +63,9 @@ def _grace(tx: Transaction, board: Board) -> float:
     uptime = tx.store.meta.uptime()
     if board.terms.is_live:
         return uptime.back_at + _SECONDS_TO_RECONNECT - tx.now
-    owed = HOUR if was_left_unanswered(tx, tx.player_at(board, board.turn)) else 0
-    return max(owed, uptime.no_forfeits_before - tx.now)
+    if uptime.no_forfeits_before > tx.now:
+        return uptime.no_forfeits_before - tx.now
+    return HOUR if is_owed_an_answer(tx, tx.player_at(board, board.turn), HOUR) else 0
 
 
 def _remind(tx: Transaction, board: Board) -> None:

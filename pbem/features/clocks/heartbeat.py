@@ -4,6 +4,7 @@ import math
 
 from pbem.club.clock import DAY, HOUR
 from pbem.club.uptime import QUICK_BEAT, SLOW_BEAT
+from pbem.features.clocks.vacation import undo_early_vacations
 from pbem.features.play.turns import INVITATION_LIFE
 from pbem.store.store import Store
 from pbem.store.timers import shift_timers
@@ -23,6 +24,8 @@ def account_for_gap(tx: Transaction) -> None:
         tx.store.meta.set("uptime", uptime)
         if not 0 < gap <= _LONGEST_BELIEVED_GAP:
             shift_timers(tx.store.db, math.floor(gap))
+        if gap < 0:
+            undo_early_vacations(tx)
 
 
 def heartbeat(tx: Transaction, *, failed: bool) -> None:

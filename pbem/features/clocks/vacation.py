@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from math import ceil
 from zoneinfo import ZoneInfo
 
@@ -38,7 +38,7 @@ def _dates(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     "vacation",
     ["vacation NUMBER [days|day] [LOGIN]", "vacation =off [LOGIN]", "vacation DATES"],
     help="clock",
-    key_scope=KeyScope.PLAYER,
+    key_scope=KeyScope.NO_FINISHED_BOARD,
     topics="clocks days",
     slots={"DATES": _dates},
     typos=Typos(before_argument="vacation", detect=_failed_vacation),
@@ -46,6 +46,7 @@ def _dates(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
 def vacation(ctx: CommandContext) -> None:
     """Stops the player's clocks from now, or books that. `off` also drops a booking."""
     tx, player, asked = ctx.tx, enrol(ctx), ctx.args[0]
+    player.vacation.before_it_began = None
     if asked == "off":
         player.vacation.starts_at = None
         _stop_clocks(tx, player, 0)
@@ -60,13 +61,22 @@ def vacation(ctx: CommandContext) -> None:
 
 def begin_booked_vacation(tx: Transaction, player: Player) -> None:
     """Its days are spent only now. If too few are left by now, it is that much shorter."""
-    booked = replace(player.vacation)
+    booked = replace(player.vacation, before_it_began=None)
     player.vacation.starts_at = None
     running = (booked.until - tx.club_time) / DAY
     days = min((booked.ends_at - tx.now) / DAY, _days_left(tx, player))
     if days > max(0, running):
         _stop_clocks(tx, player, days)
+    player.vacation.before_it_began = booked
     tx.store.players.save(player)
+
+
+def undo_early_vacations(tx: Transaction) -> None:
+    """After the system clock went back: those that its wrong date began are booked again."""
+    for player in tx.store.players.early_on_vacation(tx.now):
+        player.vacation = player.vacation.before_it_began or player.vacation
+        _pause_boards(tx, player, max(tx.club_time, player.vacation.until))
+        tx.store.players.save(player)
 
 
 def _midnight(day: date, zone: ZoneInfo) -> float:
@@ -94,10 +104,13 @@ def _stop_clocks(tx: Transaction, player: Player, days: float) -> None:
     left, spent = _days_left(tx, player), ceil(days - 1 / 23)
     if spent > left:
         raise TooFewVacationDays(left)
-    until, year = tx.club_time + days * DAY, datetime.fromtimestamp(tx.now, UTC).year
-    used = tx.config.vacation_days - left + spent
-    player.vacation = replace(player.vacation, until=until, year=year, days_used=used)
-    for board in tx.store.boards.running_of(player.number):
-        if board.clock and not board.terms.is_live and board.players[board.turn] == player.number:
+    player.vacation.until = tx.club_time + days * DAY
+    player.vacation.set_days_left(left - spent, tx.config.vacation_days, tx.now)
+    _pause_boards(tx, player, player.vacation.until)
+
+
+def _pause_boards(tx: Transaction, player: Player, until: float) -> None:
+    for board in tx.store.boards.waiting_for(player.number):
+        if board.clock and not board.terms.is_live:
             board.clock.pause_until(board.turn, tx.club_time, until)
             tx.store.boards.save(board)

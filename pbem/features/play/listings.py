@@ -54,7 +54,7 @@ def send_list(tx: Transaction, player: Player, *, digest: bool = False) -> None:
     )
     facts = {
         "views": waiting if digest else views,
-        "waiting": len(waiting),
+        "waiting": tx.store.boards.count_waiting(player.number),
         "pictured": pictured,
         "unlisted": tx.store.boards.count_running(player.number) - len(views),
         "digest": digest,

@@ -87,6 +87,9 @@ def _record_failure(tx: Transaction, attempt: Attempt) -> None:
         outbox.defer(queued, tx.now, until, attempt.result.problem, unexplained=unexplained)
         if not queued.attempts:
             _note(tx, attempt, "delayed")
+        player = tx.store.players.find(queued.mail.player or 0)
+        if player and relay_works and not queued.low_priority:
+            delivery.refused_for_them_alone(tx, player, until - tx.now)
     if others_failing + 1 >= SEVERAL:
         _warn(tx, "The relay refuses mail for several recipients. It is kept.", attempt)
     elif status not in THEIR_FAULT and _failing_for(queued, tx.now) >= HOUR:
