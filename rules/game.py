@@ -181,13 +181,20 @@ class Game(ABC):
     """The colours' names, in order of play."""
     can_draw: bool
     option_names: tuple[str, ...]
+    small_size: int
+    """Of a beginner's first game."""
+    puzzle_size: int | None = None
+    """Small enough for the solver. None for a game without puzzles."""
 
     @cached_property
     def goals(self) -> tuple[str, str]:
         """For each side, words that follow "you must": `join top and bottom`."""
-        unnamed = Phrase(partial(macro_text, "unnamed_goal", {}))
-        first, second = (self.words("goal", side=side) or unnamed for side in (0, 1))
-        return first, second
+        return self.goal(0, {}), self.goal(1, {})
+
+    def goal(self, side: int, setup: Setup) -> str:
+        """On a board with these options."""
+        words = self.words("goal", side=side, setup=setup)
+        return words or Phrase(partial(macro_text, "unnamed_goal", {}))
 
     def words(self, block: str, **values: object) -> str:
         """A block of this game's help page, or else of the page of a game that it subclasses."""

@@ -18,6 +18,8 @@ class Havannah(StonesGame):
     can_draw = True
     sizes = range(2, 14)
     default_size = 10
+    small_size = 4
+    puzzle_size = 4
     size_names = ("size", "radius")
 
     def board(self, setup: Setup) -> Hexagons:

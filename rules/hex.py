@@ -26,6 +26,8 @@ class Hex(CrossingGame):
     title = "Hex"
     sizes = range(2, 27)
     default_size = 11
+    small_size = 7
+    puzzle_size = 6
     numbers = ("handicap",)
 
     def board(self, setup: Setup) -> Hexagons:

@@ -17,6 +17,7 @@ class Star(StonesGame):
     can_pass = True
     sizes = range(3, 15)
     default_size = 6
+    small_size = 4
     flags = ("maxi",)
 
     def board(self, setup: Setup) -> Hexagons:

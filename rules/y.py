@@ -14,6 +14,8 @@ class Y(StonesGame):
     title = "Y"
     sizes = range(2, 27)
     default_size = 17
+    small_size = 8
+    puzzle_size = 8
 
     def board(self, setup: Setup) -> Hexagons:
         return _triangle(int(setup["size"]))

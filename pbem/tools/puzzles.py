@@ -31,8 +31,7 @@ if TYPE_CHECKING:
     from pbem.engine.player import Player
     from pbem.tools.mining.examiner import Examiner
 
-_SIZES = {"twixt": 7, "randomlinks": 9, "hex": 6, "y": 8, "havannah": 4}
-_GAME = click.Choice(list(_SIZES), case_sensitive=False)
+_GAME = click.Choice([game.name for game in all_games() if game.puzzle_size], case_sensitive=False)
 _MINING_NODES, _PROVING_NODES = 5_000, 200_000
 
 
@@ -69,7 +68,7 @@ def mine(
 
     if removals and game != "twixt":
         raise click.UsageError("Only TwixT has links to remove.")
-    rng, options = Random(seed), {"size": size or _SIZES[game]}
+    rng, options = Random(seed), {"size": size or game_named(game).puzzle_size or 0}
     found = engine_puzzles(
         game_named(game), options, _player(rng), rng, _MINING_NODES, removals=removals
     )

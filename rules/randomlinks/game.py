@@ -22,6 +22,8 @@ class RandomLinks(CrossingGame):
     swap_recolours = True
     sizes = range(5, 26)
     default_size = 15
+    small_size = 9
+    puzzle_size = 9
     flags = ("freestyle",)
     numbers = ("seed",)
 

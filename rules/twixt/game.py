@@ -20,6 +20,8 @@ class Twixt(SizedGame):
     can_draw = True
     sizes = range(5, 49)
     default_size = 24
+    small_size = 12
+    puzzle_size = 7
     flags = ("pp",)
     numbers = ("handicap",)
 

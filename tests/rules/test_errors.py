@@ -25,7 +25,9 @@ def test_each_cause_is_raised_with_the_values_that_its_wording_takes():
         and getattr(call.func, "id", "") in ("IllegalMove", "BadOption", "BadRecord")
         and isinstance(call.args[0], ast.Attribute)
     }
-    template = Environment().parse((ROOT / "mail_templates/rules.j2").read_text())
+    template = Environment(extensions=["jinja2.ext.i18n"]).parse(
+        (ROOT / "mail_templates/rules.j2").read_text()
+    )
     worded = {
         macro.name: frozenset(argument.name for argument in macro.args)
         for macro in template.find_all(nodes.Macro)
@@ -45,7 +47,7 @@ def test_a_bad_option_keeps_its_cause():
     with pytest.raises(BadOption) as caught:
         new_game("hex", size="1x5")
     assert caught.value.cause is Cause.BAD_NUMBER
-    assert str(caught.value) == "the columns of a size must be a number from 2 to 26, not 1"
+    assert str(caught.value) == "the columns of a size must be a number from 2 to 26"
 
 
 @pytest.mark.parametrize("text", ["some text", "game_over", "{{ 1 + 1 }}"])

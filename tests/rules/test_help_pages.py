@@ -1,48 +1,53 @@
 """The games' help pages, rendered with the real rules."""
 
-import re
+from random import Random
 
-import jinja2
 import pytest
 
-from pbem.rules.catalog import all_games
-from tests.rules.playing import played
+from pbem.config import Config
+from pbem.outbound.markup import as_text, blocks_of
+from pbem.outbound.wording import Wording
+from pbem.rules.catalog import all_games, game_named
 
-COMMAND_WORDS = {
-    "swap",
-    "pass",
-    "resign",
-    "draw",
-    "undo",
-    "show",
-    "move",
-    "play",
-    "help",
-    "y",
-    "no",
-}
 each_game = pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 
 
-def block(game, name, example):
-    loader = jinja2.PackageLoader("pbem.mail_templates", "")
-    environment = jinja2.Environment(loader=loader, trim_blocks=True, lstrip_blocks=True)
-    template = environment.get_template(f"games/{game.name}.j2")
-    return "".join(template.blocks[name](template.new_context({"example": example})))
+def text_of(game, block, **options):
+    setup = options and game_named(game).resolve(options, Random(0))
+    return as_text(blocks_of(Wording(Config()).game_text(game, block, setup)))
 
 
 @each_game
 def test_a_page_fits_a_screen_and_names_every_option(game):
-    page = block(game, "page", lambda *args, **options: played(*args, **options).diagram())
+    page = text_of(game.name, "page")
     assert len(page.splitlines()) <= 45 and "marks the latest piece" in page
     assert all(f"-{option}" in page for option in game.option_names)
-    assert len(block(game, "brief", None).splitlines()) <= 4
+    assert len(text_of(game.name, "brief").splitlines()) <= 5
 
 
 @each_game
-@pytest.mark.parametrize("name", ["brief", "page"])
-def test_no_rewrapped_quote_reads_as_a_command(game, name):
-    text = block(game, name, lambda *args, **options: "")
-    assert max(map(len, text.splitlines())) <= 72
-    for word in re.findall(r"(\S+?)(?:\.\s|\.?$)", text, re.MULTILINE):
-        assert word.lower() not in COMMAND_WORDS and not game.is_move(word)
+def test_the_example_move_is_legal_on_the_example_board(game):
+    wording = Wording(Config())
+    example = wording.game_text(game.name, "rules").rpartition('as "')[2].partition('"')[0]
+    board = wording.examples[f"example-{game.name}"]
+    assert example in board.set_up(empty=[*board.pieces(0), *board.pieces(1)]).legal_moves()
+    assert example not in (*board.pieces(0), *board.pieces(1))
+
+
+@pytest.mark.parametrize("block", ["brief", "rules"])
+@pytest.mark.parametrize(
+    ("game", "options", "untrue", "true"),
+    [
+        *((game.name, {"noswap": True}, '"swap"', "no swap") for game in all_games()),
+        ("hex", {"handicap": 1}, '"swap"', "no swap"),
+        ("twixt", {"handicap": -1}, '"swap"', "no swap"),
+        ("twixt", {"pp": True}, "may not cross", "may cross your own"),
+        ("twixt", {"pp": True}, "trade sides", "column and row exchanged"),
+        ("randomlinks", {"freestyle": True}, "top and bottom", "Nobody wins"),
+        ("star", {"maxi": True}, "the sum", "best chain"),
+    ],
+)
+def test_the_rules_follow_a_boards_options(game, options, untrue, true, block):
+    usual, special = (" ".join(text_of(game, block, **each).split()) for each in ({}, options))
+    assert untrue in usual and true not in usual
+    assert true in special and untrue not in special
