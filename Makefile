@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run demo test lint bench
+.PHONY: run demo test lint bench messages
 
 run: $(VENV)/has-engine
 	$(BIN)/pbem serve $(ARGS)
@@ -21,6 +21,9 @@ lint: $(VENV)/has-engine $(VENV)/has-bench $(VENV)/has-lint
 
 bench: $(VENV)/has-bench
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+messages: $(VENV)/has-base
+	$(BIN)/python -m pbem.languages.extraction $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -9,7 +9,8 @@ from typing import Literal, Self, get_args
 from pbem.club.refusal import Refusal
 
 LONGEST_HANDLE = 20
-HANDLE = re.compile(rf"[a-z0-9][a-z0-9_.-]{{0,{LONGEST_HANDLE - 1}}}")
+HANDLE = re.compile(rf"[^\W_][\w.-]{{0,{LONGEST_HANDLE - 1}}}")
+"""In any script. Ids are kept in lower case."""
 
 
 class UnknownPlayer(Refusal):

@@ -13,6 +13,11 @@ from pbem.features.watching.reports import selection
 from pbem.outbound.events import ChatMessage, Notice
 from pbem.transaction import Transaction, addressee
 
+_WRITER_IN_SUBJECT = re.compile(
+    rf"(?:[^#@]*(?<![a-zA-Z0-9])@|A message from )({HANDLE.pattern})(?:[: ].*)?"
+)
+"""`@ID` in any language, or else the words of the first two releases."""
+
 
 class NoBroadcast(Refusal): ...
 
@@ -51,7 +56,7 @@ def message(ctx: CommandContext) -> None:
     [],
     help="messages",
     key_scope=KeyScope.PLAYER,
-    answers_subject=re.compile(f"A message from ({HANDLE.pattern})(?:: .*)?"),
+    answers_subject=_WRITER_IN_SUBJECT,
     carries_message=True,
 )
 def answer_message(ctx: CommandContext) -> None:

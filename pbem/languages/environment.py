@@ -9,9 +9,8 @@ from jinja2.bccache import Bucket
 from jinja2.runtime import Context
 from markupsafe import escape
 
-from pbem.languages.catalogues import translations
 from pbem.languages.formats import Formats
-from pbem.languages.phrases import filled_in, shown
+from pbem.languages.phrases import shown, translated
 
 
 class _CompiledTemplates(BytecodeCache):
@@ -32,7 +31,7 @@ _compiled = _CompiledTemplates()
 
 def template_environment(loader: BaseLoader, language: str) -> Environment:
     """Jinja caches a template's macros, so each language needs an environment of its own."""
-    translated = partial(shown, language=language)
+    in_language = partial(shown, language=language)
     environment = Environment(
         loader=loader,
         extensions=["jinja2.ext.i18n"],
@@ -41,30 +40,29 @@ def template_environment(loader: BaseLoader, language: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        finalize=translated,
+        finalize=in_language,
         bytecode_cache=_compiled,
     )
     environment.policies["ext.i18n.trimmed"] = True
     environment.newstyle_gettext = True  # type: ignore[attr-defined]
     environment.globals["language"] = language
     for name in ("gettext", "ngettext", "pgettext", "npgettext"):
-        environment.globals[name] = _translator(getattr(translations(language), name), language)
+        environment.globals[name] = _translator(name, language)
     formats = Formats(language)
     filters = formats.number, formats.all_of, formats.one_of, formats.span, formats.date
     for each in (*filters, formats.moment):
         environment.filters[each.__name__] = _when_rendered(each)
-    environment.filters["translated"] = _when_rendered(translated)
+    environment.filters["translated"] = _when_rendered(in_language)
     return environment
 
 
-def _translator(look_up: Callable[..., str], language: str) -> Callable[..., str]:
+def _translator(function: str, language: str) -> Callable[..., str]:
     """As Jinja's own, but a translation is text: only a placeholder can bring markup."""
 
     @pass_context
     def translate(template: Context, /, *message: object, **values: object) -> str:
-        text = look_up(*message)
-        text = escape(text) if template.eval_ctx.autoescape else text
-        return filled_in(text, {"num": message[-1]} | values, language)
+        as_text = escape if template.eval_ctx.autoescape else str
+        return translated(function, message, {"num": message[-1]} | values, language, as_text)
 
     return translate
 

@@ -1,6 +1,6 @@
 """Text that Python makes before its reader is known, and that is translated when it is shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Self, TypeVar
 
@@ -36,16 +36,26 @@ class Phrase(Translatable, str):
 
 def translatable(message: str, /, **values: object) -> Phrase:
     """Marks a message for the catalogues: `translatable("No board %(number)s.", number=7)`."""
-    return Phrase(partial(_translated, message, values))
+    return Phrase(partial(translated, "gettext", [message], values))
 
 
 def shown(value: T, language: str) -> T | str:
     return value.in_language(language) if isinstance(value, Translatable) else value
 
 
-def filled_in(message: str, values: Mapping[str, object], language: str) -> str:
-    return message % {name: shown(value, language) for name, value in values.items()}
-
-
-def _translated(message: str, values: Mapping[str, object], language: str) -> str:
-    return filled_in(translations(language).gettext(message), values, language)
+def translated(
+    function: str,
+    message: Sequence[object],
+    values: Mapping[str, object],
+    language: str,
+    as_text: Callable[[str], str] = str,
+) -> str:
+    """`function` is one of gettext's, and `message` its arguments."""
+    text = as_text(getattr(translations(language), function)(*message))
+    try:
+        return text % {name: shown(value, language) for name, value in values.items()}
+    except (KeyError, TypeError, ValueError):
+        if language == ENGLISH:
+            raise
+        # A slip in a catalogue must not cost a player their mail.
+        return translated(function, message, values, ENGLISH, as_text)

@@ -11,7 +11,8 @@ from pbem.commands.grammar import normal
 from pbem.features.competitions.reports import operator_as_player
 from pbem.store.store import Store
 
-_IN_SUBJECT = re.compile(r"(?i) tournament ([0-9]{1,6})(?:$|[:,] )")
+_IN_SUBJECT = re.compile(r"(?i)(?:#| tournament (?=[0-9]+(?:$|[:,] )))([0-9]{1,6})")
+"""`#NUMBER` in any language, or else the words of the first two releases."""
 
 
 class UnknownTournament(Refusal):

@@ -1,0 +1,60 @@
+"""The catalogues that we ship, and the checks on them."""
+
+import pytest
+from jinja2 import DictLoader
+from markupsafe import Markup
+
+from pbem.languages import environment
+from pbem.languages.catalogues import CATALOGUE, LOCALES, translations
+from pbem.languages.extraction import problems, read_catalogue, updated, write_catalogue
+from tests.pseudo import LONG
+
+SHIPPED = sorted(file.parent.name for file in LOCALES.glob(f"*/{CATALOGUE}"))
+TAKEN = "%(cell)s is already taken by %(owner)s"
+
+
+@pytest.mark.parametrize("language", [*SHIPPED, LONG])
+def test_a_catalogue_is_complete_and_up_to_date(language, messages, pseudo_languages):
+    folder = pseudo_languages if language == LONG else LOCALES
+    assert list(problems(read_catalogue(folder / language / CATALOGUE), messages)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("", "not translated"),
+        ("%(cell)s on varattu", "its placeholders differ"),
+        ("%(cell)s %(owner)s %(omistaja)s", "its placeholders differ"),
+        ("%(cell)s %(owner)s 100 %", "it has a line break"),
+        (None, "out of date"),
+    ],
+)
+def test_a_faulty_catalogue_is_noticed(text, problem, messages, pseudo_languages):
+    catalogue = read_catalogue(pseudo_languages / LONG / CATALOGUE)
+    catalogue[TAKEN].string = text
+    if text is None:
+        del catalogue[TAKEN]
+    (found,) = problems(catalogue, messages)
+    assert found.startswith(problem) and TAKEN in found
+
+
+def test_an_update_keeps_a_catalogue_as_it_is(messages, pseudo_languages, tmp_path):
+    file, again = pseudo_languages / LONG / CATALOGUE, tmp_path / CATALOGUE
+    write_catalogue(again, updated(file, messages))
+    assert again.read_text("utf-8") == file.read_text("utf-8")
+    assert "#: mail_templates/rules.j2\n" in file.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("translation", "page"),
+    [
+        ("<b>%(link)s</b> %(id)s", "&lt;b&gt;<a></a>&lt;/b&gt; &lt;i&gt;"),
+        ("%(linkki)s", "See <a></a>, &lt;i&gt;"),
+    ],
+    ids=["markup is text", "a broken one falls back to English"],
+)
+def test_a_translation_cannot_harm_a_page(translation, page, monkeypatch, pseudo_languages):
+    monkeypatch.setattr(translations(LONG), "gettext", lambda text: translation)
+    loader = DictLoader({"a.html": "{% trans %}See {{ link }}, {{ id }}{% endtrans %}"})
+    template = environment.template_environment(loader, LONG).get_template("a.html")
+    assert template.render(link=Markup("<a></a>"), id="<i>") == page
