@@ -20,11 +20,16 @@ _QUIT_SECONDS = 1
 _UNSENDABLE = re.compile(r"[\x00-\x1f\x7f<>\ud800-\udfff]")
 
 
+def _needs_tls(relay: Relay) -> bool:
+    """Our mails carry reply keys, so they leave this machine only to a relay that is proven."""
+    return bool(relay.ca_file) or not is_loopback(relay.endpoint().host)
+
+
 @functools.cache
 def tls_context(relay: Relay) -> ssl.SSLContext:
-    if relay.user or relay.ca_file or relay.implicit_tls:
+    if relay.user or relay.implicit_tls or _needs_tls(relay):
         return ssl.create_default_context(cafile=relay.ca_file)
-    # Plain text would be accepted here, so unverified TLS is better than none (RFC 7435).
+    # A mail server on this machine often offers a certificate that it has made itself.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
     context.verify_mode = ssl.CERT_NONE
@@ -35,7 +40,6 @@ async def connect(config: Config, tokens: TokenSource | None) -> SMTP:
     """A connection that is ready for MAIL. Raises SMTPException, OAuthError or OSError."""
     relay = config.relay
     host, port = relay.endpoint()
-    needs_tls = relay.ca_file or (relay.user and not is_loopback(host))
     client = SMTP(
         hostname=host,
         port=port,
@@ -44,7 +48,7 @@ async def connect(config: Config, tokens: TokenSource | None) -> SMTP:
         password=relay.password,
         oauth_token_generator=(lambda: asyncio.to_thread(tokens.access_token)) if tokens else None,
         use_tls=relay.implicit_tls,
-        start_tls=False if relay.implicit_tls else True if needs_tls else None,
+        start_tls=False if relay.implicit_tls else True if _needs_tls(relay) else None,
         tls_context=tls_context(relay),
         timeout=_CONNECT_SECONDS,
     )

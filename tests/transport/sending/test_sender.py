@@ -309,7 +309,7 @@ def test_no_password_goes_to_another_machine_in_the_clear(open_post, monkeypatch
     assert "STARTTLS" in post.problem
 
 
-def test_without_a_login_a_self_made_certificate_will_do(open_post):
+def test_on_this_machine_a_self_made_certificate_will_do(open_post):
     post = open_post(secure_sink())
     post.queue("a@x")
     post.drain()
@@ -341,3 +341,12 @@ def test_oauth_takes_a_new_token_when_one_is_refused(open_post, ca_file):
             threading.Thread(target=provider.handle_request, daemon=True).start()
             post.drain()
             assert post.sent == expected
+
+
+@pytest.mark.parametrize(("offers_tls", "cause"), [(True, "certificate"), (False, "STARTTLS")])
+def test_no_key_goes_to_an_unproven_relay_elsewhere(open_post, monkeypatch, offers_tls, cause):
+    monkeypatch.setattr("pbem.transport.sending.relay.is_loopback", lambda host: False)
+    post = open_post(secure_sink() if offers_tls else Sink())
+    post.queue("a@x")
+    post.drain()
+    assert post.waiting == {"a@x": 1} and cause in post.problem
