@@ -33,11 +33,20 @@ def position_id(game: str, setup: Setup, position: Position) -> str:
     return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in digest[:_ID_LENGTH])
 
 
+def cell_class(game: str, setup: Setup, name: str) -> Cell:
+    """The same for a cell and for all that it becomes in a twin."""
+    cell = cell_named(name)
+    return min(turned(*cell) for mover in (0, 1) for turned in _symmetries(game, setup, mover))
+
+
 def _symmetries(game: str, setup: Setup, mover: int) -> Iterator[Symmetry]:
     columns, rows = dimensions(setup)
     if game == "y":
         for order in permutations(range(3), 2):
             yield _pick(order, lambda x, y: (x, y, columns - 1 - x - y))
+    elif game == "star":
+        for order in permutations(range(3), 2):
+            yield _pick(order, lambda x, y: (x, y, 3 * columns - 4 - x - y))
     elif game == "havannah":
         middle = columns - 1
         for order in permutations(range(3), 2):

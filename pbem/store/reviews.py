@@ -22,6 +22,16 @@ class Reviews:
             "INSERT OR IGNORE INTO review_requests VALUES (?, ?, ?)", (review.id, player, board)
         )
 
+    def running_games(self, review: Review) -> list[tuple[int, list[str]]]:
+        """The number and moves of each running board of the review's game and size."""
+        rows = self._db.execute(
+            "SELECT number, (SELECT group_concat(move, ' ') FROM"
+            " (SELECT move FROM moves WHERE board = number ORDER BY ply)) FROM boards"
+            " WHERE game = ? AND stage = 'open' AND json_extract(setup, '$.size') = ?",
+            (review.game, review.setup["size"]),
+        )
+        return [(number, moves.split()) for number, moves in rows if moves]
+
     def queue(self) -> list[str]:
         """The ids of those that are to be made, the oldest first."""
         rows = self._db.execute(

@@ -15,9 +15,9 @@ from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
 from pbem.commands.grammar import board_word_forms
 from pbem.features.accounts.identity import enrol
 from pbem.features.delivery import warn_operator
+from pbem.features.puzzles.running_games import running_twin
 from pbem.outbound.events import Notice
 from pbem.outbound.review_view import ReviewView
-from pbem.puzzles.twins import position_id
 from pbem.rules.game import IllegalMove
 from pbem.rules.records.read import read_records
 from pbem.rules.records.record import BadRecord
@@ -25,8 +25,6 @@ from pbem.store.store import Store
 from pbem.transaction import Transaction, addressee
 
 REVIEWED_MOVES = range(3, 501)
-_LONGER_THAN_AN_OPENING = 4
-_MOST_COMPARED = 50
 
 
 class WhatToReview(Refusal): ...
@@ -119,11 +117,11 @@ def _request(ctx: CommandContext, review: Review, board: int | None = None) -> N
     if len(review.moves) not in REVIEWED_MOVES:
         raise NotReviewed("length", REVIEWED_MOVES[-1])
     try:
-        running = _running_twin(tx.store, review, player, is_record=board is None)
+        running = running_twin(tx.store, review, is_record=board is None)
     except IllegalMove as reason:  # as for a pass in Hex, which only other sites allow
         raise UnreadableRecord(str(reason)) from None
     if running:
-        raise ReviewOfRunningGame(running.number)
+        raise ReviewOfRunningGame(running.number if running.is_visible_to(player.number) else None)
     if made := reviews.made(review.id):
         _send_review(tx, made, player, board)
         return
@@ -136,24 +134,6 @@ def _request(ctx: CommandContext, review: Review, board: int | None = None) -> N
     ahead = [*queue, review.id].index(review.id)
     if ahead or tx.news.page_player:  # By mail, the review itself is soon enough an answer.
         ctx.tell("reviews.queued", ahead=ahead)
-
-
-def _running_twin(store: Store, review: Review, player: Player, *, is_record: bool) -> Board | None:
-    """A running game that has gone the same way, as far as the shorter of the two has got."""
-    positions = {position.placed: position for position in review.positions}
-    others = store.boards.public_with_opening(review.game, review.moves[:3], _MOST_COMPARED)
-    for board in (*store.boards.running_of(player.number), *others):
-        if board.game != review.game or not board.moves:
-            continue
-        placed = min(board.position.placed, max(positions))
-        # A record of the game so far, with a result put in, is no opening that two games share.
-        is_whole = is_record and placed == max(positions)
-        if placed >= _LONGER_THAN_AN_OPENING or is_whole:
-            theirs = board.position_after(placed + board.was_swapped)
-            ours = position_id(review.game, review.setup, positions[placed])
-            if ours == position_id(board.game, board.setup, theirs):
-                return board
-    return None
 
 
 def finish_review(tx: Transaction, name: str, judgements: list[Judgement]) -> None:
