@@ -13,7 +13,7 @@ DAYS = range(1, 366)
 MINUTES = range(1, 181)
 INCREMENTS = range(181)
 _CLOCKS = ("days", "forfeittime", "totaltime", "noclock", "minutes")
-TERM_OPTIONS = (*_CLOCKS, "increment", "nagtime", "unrated", "private")
+TERM_OPTIONS = (*_CLOCKS, "increment", "nagtime", "rated", "unrated", "private")
 
 
 class BadNumberOption(Refusal):
@@ -65,7 +65,9 @@ class Terms:
         else:
             words = [] if self.gain else [f"totaltime={self.days}"]
         words += [f"nagtime={self.nag_days}"] if self.nag_days else []
-        return " ".join([*words, *["unrated"] * (not self.rated), *["private"] * self.private])
+        if self.rated == self.private:
+            words.append("rated" if self.rated else "unrated")
+        return " ".join([*words, *["private"] * self.private])
 
 
 def number_option(options: Options, name: str, allowed: range) -> int | None:
@@ -87,10 +89,11 @@ def terms_from(options: Options) -> Terms:
     clocks = [name for name in _CLOCKS if name in options]
     if len(clocks) > 1:
         raise TwoClocks(names=clocks)
+    rated, unrated, private = (flag_option(options, n) for n in ("rated", "unrated", "private"))
     terms = Terms(
         nag_days=number_option(options, "nagtime", DAYS),
-        rated=not flag_option(options, "unrated"),
-        private=flag_option(options, "private"),
+        rated=not unrated and (rated or not private),  # Ratings are public, and would show who won.
+        private=private,
     )
     if minutes := number_option(options, "minutes", MINUTES):
         increment = number_option(options, "increment", INCREMENTS) or 0

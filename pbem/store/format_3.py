@@ -24,6 +24,16 @@ _STATEMENTS: tuple[str, ...] = (
     WHERE kind = 'session' AND until = (
         SELECT min(until) FROM sessions AS own WHERE player = sessions.player AND kind = 'session')
     """,
+    # Nobody asked for a private game to be rated, and the ratings would show its result.
+    *(
+        f"UPDATE {table} SET terms = json_set(terms, '$.rated', json('false'))"
+        f" WHERE json_extract(terms, '$.private') AND {is_unfinished}"
+        for table, is_unfinished in (
+            ("boards", "stage != 'over'"),
+            ("tournaments", "stage IN ('entering', 'playing')"),
+            ("seeks", "true"),
+        )
+    ),
     "ALTER TABLE seeks RENAME TO old_seeks",
     """CREATE TABLE seeks (
         number INTEGER PRIMARY KEY, player INTEGER NOT NULL REFERENCES players, game TEXT NOT NULL,

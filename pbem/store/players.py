@@ -8,9 +8,10 @@ from pbem.store.rows import Rows
 
 _DIGESTS = "@digest.invalid"
 _PLAYS = (
-    "EXISTS (SELECT 1 FROM seats JOIN boards ON boards.number = seats.board"
-    " WHERE seats.player = players.number"
-    " AND (accepted OR iif(challenger, second, first) = seats.player))"
+    "(EXISTS (SELECT 1 FROM ratings WHERE ratings.player = players.number)"
+    " OR EXISTS (SELECT 1 FROM seats JOIN boards ON boards.number = seats.board"
+    " WHERE seats.player = players.number AND NOT json_extract(terms, '$.private')"
+    " AND (accepted OR iif(challenger, second, first) = seats.player)))"
 )
 
 
@@ -105,7 +106,7 @@ class Players:
         return self.rows.select(clause, (containing.lower(), limit, offset))
 
     def has_page(self, player: Player) -> bool:
-        """Someone who was only invited, or only looks on, has not agreed to be shown."""
+        """Someone who was only invited, looks on or plays in private has not agreed to be shown."""
         if player.kind not in ("member", "computer") or player.banned:
             return False
         found = self._db.execute(

@@ -7,6 +7,9 @@ from sqlite_utils import Database
 from pbem.club.terms import Terms
 from pbem.store.rows import Rows
 
+_PUBLIC = "NOT json_extract(terms, '$.private')"
+"""A private seek is in no list, and meets only another like it."""
+
 
 @dataclass
 class Seek:
@@ -32,7 +35,8 @@ class Seeks:
 
     def oldest(self, game: str | None, limit: int) -> list[Seek]:
         return self.rows.select(
-            "WHERE game = coalesce(?, game) ORDER BY posted_at LIMIT ?", (game, limit)
+            f"WHERE game = coalesce(?, game) AND {_PUBLIC} ORDER BY posted_at LIMIT ?",
+            (game, limit),
         )
 
     def alike(self, game: str, variant: str) -> list[Seek]:
@@ -43,7 +47,7 @@ class Seeks:
     def live(self) -> list[Seek]:
         """The latest fifty."""
         return self.rows.select(
-            "WHERE json_extract(terms, '$.minutes') ORDER BY posted_at DESC LIMIT 50"
+            f"WHERE json_extract(terms, '$.minutes') AND {_PUBLIC} ORDER BY posted_at DESC LIMIT 50"
         )
 
     def of(self, player: int) -> list[Seek]:

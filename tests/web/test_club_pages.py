@@ -77,7 +77,7 @@ def test_long_lists_come_in_pages_without_private_boards(daemon, site):
         assert pages == [public[:PAGE], public[PAGE:]]
     first, second = through_pages(f"{site}/players", "//*[@class='rows']//strong/text()")
     assert len(first) == PAGE
-    assert {f"p{index}" for index in range(PAGE + 10)} <= {*first, *second}
+    assert {f"p{index}" for index in range(PAGE + 10) if index % 10} <= {*first, *second}
     for path in ("", "boards", "game/y", "player/p50"):
         assert f"board/{boards[50].number}" not in fetch(f"{site}/{path}").text
 
