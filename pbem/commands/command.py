@@ -116,10 +116,12 @@ class CommandSpec:
     """A plain reply to a mail with this Subject gives it. The groups are its arguments."""
     carries_message: bool = False
     """The mail's message belongs to it, and not to the board that the mail answers."""
+    message_to_entrants: bool = False
+    """That message goes to a tournament's people, who must not learn each other's addresses."""
     names_players: bool = False
     """Its line may be so long that mail programs break it."""
     names_many: bool = False
-    """With `names_players`: lines of ids and addresses right below it belong to it too."""
+    """With `names_players`: a list of people below it belongs to it too."""
     merges_lines: bool = False
     """All its lines for one board make one command. One may also stand behind a move."""
     everyday_word: bool = False

@@ -18,6 +18,7 @@ from pbem.outbound.wording import help_pages
 from pbem.rules.notation import plain_characters
 
 LONGEST_COMMAND = 2000
+LONGEST_LIST = 16_000
 _EMPHASIS = re.compile(r"[*_`]{1,2}([^*`]+?)[*_`]{1,2}[.!]?")
 _COURTESY = re.compile(r"(?i)^please,? |,? (please|thanks|thank you)[.!]*$")
 
@@ -28,10 +29,9 @@ def board_word_forms(words: str, *, alone: bool = True) -> list[str]:
     return [words, *long] if alone else long
 
 
-def normal(line: str) -> str:
+def normal(line: str, longest: int = LONGEST_COMMAND) -> str:
     """A line without the look-alike characters and extra spaces that mail programs put in."""
-    longest = LONGEST_COMMAND + 1
-    return " ".join(plain_characters(line[:longest])[:longest].split())
+    return " ".join(plain_characters(line[: longest + 1])[: longest + 1].split())
 
 
 class _Part(NamedTuple):
@@ -104,12 +104,16 @@ class Grammar:
             if spec.answers_subject and (found := spec.answers_subject.fullmatch(subject))
         ]
 
+    def longest(self, line: str) -> int:
+        """How many characters a command that begins like this may have."""
+        return LONGEST_LIST if self.list_command.match(line) else LONGEST_COMMAND
+
     def restore(self, stored: StoredCommand) -> Command:
         return Command(**vars(stored), spec=self.specs[stored.verb])
 
     def commands_in(self, line: str, lookups: Lookups) -> list[Command]:
         """The commands that this whole `normal` line is, if any. May raise a Refusal."""
-        if not line or len(line) > LONGEST_COMMAND:
+        if not line or len(line) > self.longest(line):
             return []
         line = self._options_first.sub(r"\1\3\2", line)  # On pbmserv they may stand anywhere.
         if found := self._match(line, lookups):

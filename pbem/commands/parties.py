@@ -14,7 +14,7 @@ _OPTION = re.compile(r"(-{0,2})([a-z][a-z-]{0,19})(?:[=:](.*))?")
 _TEXT_OPTION = re.compile(r"""(?<![^ ,;])-{0,2}([a-zA-Z]+) ?[=:] ?("[^"]*"|'.*?'(?![^ ,;])|\S*)""")
 _VALUE = re.compile(r"[a-z0-9+-]{1,20}")
 _NUMERIC = re.compile(r"-?[0-9]+(x[0-9]+)?")
-_TAKE_NO_VALUE = {"first", "second", "noswap", "noclock", "unrated", "private", "double"}
+_TAKE_NO_VALUE = {"first", "second", "noswap", "noclock", "rated", "unrated", "private", "double"}
 _FILLERS = {"please", "vs", "-"}
 
 
@@ -92,7 +92,10 @@ def _take_text_options(
 def _checked(parties: list[str]) -> tuple[str, ...]:
     if not all("@" in party or HANDLE.fullmatch(party) for party in parties):
         raise NotIdOrAddress
-    return tuple(parties)
+    distinct: dict[object, str] = {}
+    for place, party in enumerate(parties):
+        distinct.setdefault(folded(party) if "@" in party else place, party)
+    return tuple(distinct.values())
 
 
 def _is_option(
@@ -100,7 +103,7 @@ def _is_option(
 ) -> bool:
     if option[1] or option[3] is not None:
         return True
-    within_name = words and any(bracketed and "@" in token for bracketed, token in rest)
+    within_name = words and any(bracketed and "@" in token for bracketed, token in rest[:20])
     return option[2].replace("-", "") in known and not within_name
 
 
@@ -115,8 +118,7 @@ def _add_address(parties: list[str], token: str) -> None:
     address = clean_address(re.sub(r"(?i)^mailto:", "", token.rstrip("!").strip("'")))
     if address is None:
         raise NotIdOrAddress
-    if not any("@" in party and folded(party) == folded(address) for party in parties):
-        parties.append(address)
+    parties.append(address)
 
 
 def _add_option(

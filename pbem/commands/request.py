@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from pbem.club.parsed_mail import ParsedMail
 from pbem.club.refusal import Refusal
 from pbem.commands.answers import YES, YES_WORDS
 from pbem.commands.command import Command, Order
+from pbem.commands.entrant_lists import take_entrants
 from pbem.commands.grammar import Grammar, normal
 from pbem.commands.slots import Lookups, game_spellings, plain
 from pbem.commands.typos import Misuse, TypoFinder
@@ -19,7 +21,6 @@ EITHER_SEAT = ""
 
 _TITLE = re.compile(r"(?i)(?:new |nag: )?(.{1,30}?) board ([0-9]{3,9})\b(:? \S+ vs \S+)?(.*)")
 _IN_QUOTES = re.compile(r"""["']([^"]+)["'][.!]?""")
-_WRAPPED_AT = 55
 _CONTINUATION = re.compile(r"<\S+@|--?[a-z]{2,}(=\S+)?( |$)")
 
 
@@ -90,6 +91,10 @@ class RequestReader:
             title = None
         if title and not lookups.board:
             lookups = replace(lookups, board=int(title[2]))
+        mail = self._with_held_list(mail, lookups)
+        if not mail.is_reply and self._grammar.list_command.match(subject):
+            subject, *lines = self._with_entrants([subject, *mail.lines], lookups)
+            mail = replace(mail, lines=tuple(lines))
         request = self._subject(subject, title, mail.is_reply, lookups)
         body = self._body(mail, request.commands, lookups, most_commands)
         if len(request.commands + body.commands) + len(body.faults) > most_commands:
@@ -155,7 +160,7 @@ class RequestReader:
     ) -> Request:
         body, opens = Request(), True
         is_text = any(command.spec.takes_text for command in in_subject)
-        lines = self._unwrapped(mail.lines, lookups)
+        lines = self._with_entrants(list(self._unwrapped(mail.lines)), lookups)
         for line in lines:
             found = self._line(line, lookups, leads=opens and not mail.is_reply, opens=opens)
             if private := self._private_text(line, found, lines, lookups):
@@ -186,7 +191,7 @@ class RequestReader:
         self, line: str, lookups: Lookups, *, leads: bool = False, opens: bool = False
     ) -> Request:
         """The line that `opens` a body may be in quotes. One that `leads` a new mail is for us."""
-        text = normal(line)
+        text = normal(line, self._grammar.longest(line))
         quoted = _IN_QUOTES.fullmatch(text) if opens else None
         try:
             commands = self._grammar.commands_in(quoted[1] if quoted else text, lookups)
@@ -212,13 +217,40 @@ class RequestReader:
         if typo := typo or self._typos.mistyped_opening(subject, lookups):
             request.faults.append(typo)
 
-    def _unwrapped(self, lines: Sequence[str], lookups: Lookups) -> Iterator[str]:
+    def _with_held_list(self, mail: ParsedMail, lookups: Lookups) -> ParsedMail:
+        """Names above addresses look like a signature, but below a command they are its list."""
+        entrants, left = take_entrants(mail.held_lines, lookups.is_member)
+        commands = filter(self._grammar.list_command.match, (mail.subject, *mail.lines))
+        if len(entrants) > 1 and self._takes_names(next(commands, ""), lookups):
+            return replace(mail, lines=(*mail.lines, *entrants), held_lines=tuple(left))
+        return mail
+
+    def _with_entrants(self, lines: list[str], lookups: Lookups) -> Iterator[str]:
+        """Put a list of people on the line of the command above it."""
+        starts = [
+            n for n, line in enumerate(lines) if self._grammar.long_command.match(normal(line))
+        ]
+        yield from lines[: starts[0]] if starts else lines
+        for start, end in pairwise([*starts, len(lines)]):
+            command, *below = lines[start:end]
+            entrants, left = take_entrants(below, lookups.is_member)
+            # A challenge takes no list, and must be refused rather than pass the addresses on.
+            least = 1 if self._grammar.list_command.match(normal(command)) else 2
+            if len(entrants) >= least and self._takes_names(command, lookups):
+                command, below = f"{command} {', '.join(entrants)}", left
+            yield from (command, *below)
+
+    def _takes_names(self, line: str, lookups: Lookups) -> bool:
+        with_a_name = self._line(f"{line} name@example.org", lookups)
+        return any(command.spec.names_players for command in with_a_name.commands)
+
+    def _unwrapped(self, lines: Sequence[str]) -> Iterator[str]:
         """Rejoin a long command that the mail program has broken before an address or option."""
         held = None
         for line in lines:
             if held is not None:
                 is_list = self._grammar.list_command.match(normal(held))
-                if _continues(held, line) or (is_list and _continues_list(held, line, lookups)):
+                if (_continues_list if is_list else _continues)(held, line):
                     held = f"{held} {line}"
                     continue
                 yield held
@@ -234,13 +266,12 @@ def _continues(held: str, line: str) -> bool:
     return bool(lacks_address or _CONTINUATION.match(normal(line)) or held.endswith(("<", ",")))
 
 
-def _continues_list(held: str, line: str, lookups: Lookups) -> bool:
-    """Whether the line closes a quote, or holds only more players. One id may be a signature."""
+def _continues_list(held: str, line: str) -> bool:
+    """Whether the line closes a quote, gives an option, or goes on in the middle of a name."""
     if normal(held).count('"') % 2:
         return '"' in normal(line)
-    words = normal(line).lower().replace(",", " ").replace(";", " ").split()
-    is_players = bool(words) and all("@" in word or lookups.is_member(word) for word in words)
-    return is_players and ("@" in line or len(words) > 1 or len(held) > _WRAPPED_AT)
+    is_cut = held.endswith("<") or ("<" in held and held[-1].isalpha() and "<" in line)
+    return is_cut or bool(_CONTINUATION.match(normal(line)))
 
 
 def _as_text(found: Request, lookups: Lookups) -> Request:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from pbem.addresses import folded
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor, Reply
 from pbem.commands.command import Command
+from pbem.commands.entrant_lists import addresses_in
 from pbem.commands.request import LineKind
 from pbem.features.messages import chat
 from pbem.features.play.ambiguity import rival_moves, without_repeated_moves
@@ -15,6 +17,7 @@ from pbem.features.wishes import AWAY_NOTICE, Hint, hint_for
 from pbem.pipeline.authentication import Credentials
 from pbem.pipeline.checked_mail import CheckedMail
 from pbem.pipeline.yes_or_no import Answered, read_answer
+from pbem.rules.notation import plain_characters
 from pbem.store.store import Store
 
 
@@ -83,6 +86,9 @@ def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
         suspected = [_on_its_board(store, reply, command) for command in suspicions.suspected]
         commands = suspicions.written + suspected
         prose = {n: text for n, text in prose.items() if n not in suspicions.private_lines}
+    prose = {
+        n: text for n, text in prose.items() if not _names_entrant(store, reply, commands, text)
+    }
     steps, choices = _steps_and_choices(store, credentials, commands)
     hint = _hint(mail, prose, steps) if is_idle and not choices else None
     is_only_talk = (
@@ -93,6 +99,17 @@ def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
     return ResolvedMail(
         mail, credentials, reply, answered, faults, steps, choices, is_idle, prose, refused, hint
     )
+
+
+def _names_entrant(store: Store, reply: Reply, commands: Sequence[Command], line: str) -> bool:
+    """Such a line is held back. Below an invitation, any address may be meant as an entrant's."""
+    invites = any(command.spec.names_many for command in commands)
+    if not (invites or any(command.spec.message_to_entrants for command in commands)):
+        return False
+    others = (
+        a for a in addresses_in(plain_characters(line)) if folded(a) != folded(reply.actor.address)
+    )
+    return any(invites or store.players.by_address(address) for address in others)
 
 
 def _hint(mail: CheckedMail, prose: dict[int, str], steps: Sequence[Step]) -> Hint | None:

@@ -126,6 +126,7 @@ def roster(ctx: CommandContext) -> None:
     help="organiser",
     resolve=number_from_subject,
     carries_message=True,
+    message_to_entrants=True,
 )
 def remind(ctx: CommandContext) -> None:
     """Nobody is reminded more than once."""

@@ -112,6 +112,7 @@ def cancel(ctx: CommandContext) -> None:
     resolve=number_from_subject,
     takes_text=True,
     carries_message=True,
+    message_to_entrants=True,
 )
 def announce(ctx: CommandContext) -> None:
     tx, tournament, writer = ctx.tx, own_tournament(ctx, may_be_over=True), enrol(ctx)
@@ -183,6 +184,7 @@ def remove(ctx: CommandContext) -> None:
     slots=remove.slots,
     needs_plain_yes=True,
     carries_message=True,
+    message_to_entrants=True,
 )
 def rule(ctx: CommandContext) -> None:
     """A game that had ended keeps its record and its rating. Only the table changes."""
