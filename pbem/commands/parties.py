@@ -12,7 +12,7 @@ _QUOTED_NAME = re.compile(r"""(?:"[^"]*"|\([^()@]*\)) ?(?=<)|\([^()@]*\)""")
 _TOKEN = re.compile(r'([<\[(]? ?)([^\s<>\[\](),;"]+)|[,;]')
 _OPTION = re.compile(r"(-{0,2})([a-z][a-z-]{0,19})(?:[=:](.*))?")
 _TEXT_OPTION = re.compile(r"""(?<![^ ,;])-{0,2}([a-zA-Z]+) ?[=:] ?("[^"]*"|'.*?'(?![^ ,;])|\S*)""")
-_VALUE = re.compile(r"[a-z0-9+-]{1,20}")
+_VALUE = re.compile(r"[\w+-]{1,20}")
 _NUMERIC = re.compile(r"-?[0-9]+(x[0-9]+)?")
 _TAKE_NO_VALUE = {"first", "second", "noswap", "noclock", "rated", "unrated", "private", "double"}
 _FILLERS = {"please", "vs", "-"}

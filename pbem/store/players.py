@@ -1,5 +1,7 @@
 """Players, their ids and addresses, and whom they refuse."""
 
+from unicodedata import normalize
+
 from sqlite_utils import Database
 
 from pbem.addresses import address_digest, counted, folded
@@ -41,7 +43,12 @@ class Players:
     def by_handle(self, handle: str) -> Player | None:
         """Also by an id that the player had earlier."""
         join = "JOIN handles ON handles.player = number WHERE handles.handle = ?"
-        return self.rows.first(join, (handle.lower(),))
+        return self.rows.first(join, (normalize("NFKC", handle).lower(),))
+
+    def handles_of_others(self, player: int | None) -> list[str]:
+        """Also those that they had earlier."""
+        rows = self._db.execute("SELECT handle FROM handles WHERE player IS NOT ?", (player,))
+        return [handle for (handle,) in rows]
 
     def reserve_handle(self, player: Player) -> None:
         self._db.execute(

@@ -3,11 +3,14 @@
 from itertools import count
 from typing import Literal
 
+from wcwidth import wcwidth
+
 from pbem.club.pairing.catalog import tournament_options
 from pbem.club.player import HANDLE, LONGEST_HANDLE, Player, UnknownPlayer, handle_stem
 from pbem.club.refusal import Refusal
 from pbem.club.terms import COMPUTERS, TERM_OPTIONS
 from pbem.commands.command import CommandContext
+from pbem.languages.look_alikes import skeleton
 from pbem.rules.catalog import all_games
 from pbem.transaction import Transaction
 
@@ -28,12 +31,15 @@ class TooManyPasswords(Refusal): ...
 
 def is_reserved(tx: Transaction, handle: str) -> bool:
     """Whether an id would be taken for something else in a command, or for the server."""
+    return handle in _reserved_words(tx) or handle.startswith("erased-")
+
+
+def _reserved_words(tx: Transaction) -> set[str]:
     words = {"computer", "me", "you", "off", "please", "vs", "and", "operator", *SELECTORS}
-    words |= {*CHALLENGE_OPTIONS, *TERM_OPTIONS, *tournament_options()}
+    words |= {"language", *CHALLENGE_OPTIONS, *TERM_OPTIONS, *tournament_options()}
     words |= COMPUTERS.keys()
     words |= {name.lower() for name in tx.config.computer.engines}
-    words |= {name for game in all_games() for name in game.option_names}
-    return handle in words or handle.startswith("erased-")
+    return words | {name for game in all_games() for name in game.option_names}
 
 
 def free_handle(tx: Transaction, address: str) -> str:
@@ -77,11 +83,13 @@ def member_named(tx: Transaction, handle: str) -> Player:
 
 
 def require_free_handle(tx: Transaction, handle: str, for_player: Player | None) -> None:
-    if not HANDLE.fullmatch(handle):
+    if not (HANDLE.fullmatch(handle) and all(wcwidth(letter) > 0 for letter in handle)):
         raise BadId(longest=LONGEST_HANDLE)
-    holder = tx.store.players.by_handle(handle)
-    others = holder is not None and (for_player is None or holder.number != for_player.number)
-    if others or is_reserved(tx, handle):
+    holder, own = tx.store.players.by_handle(handle), for_player.number if for_player else None
+    if holder and holder.number == own:
+        return
+    taken = (*tx.store.players.handles_of_others(own), *_reserved_words(tx))
+    if is_reserved(tx, handle) or skeleton(handle) in map(skeleton, taken):
         raise IdTaken(handle=handle)
 
 
