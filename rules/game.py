@@ -180,6 +180,8 @@ class Game(ABC):
     sides: tuple[str, str]
     """The colours' names, in order of play."""
     can_draw: bool
+    is_rectangular = False
+    """Whether its size counts columns and rows, rather than the cells on a side."""
     option_names: tuple[str, ...]
     small_size: int
     """Of a beginner's first game."""

@@ -66,6 +66,10 @@ class Grid:
         left = self.where(lambda column, row: column == 0)
         return top, top << self.stride * (self.rows - 1), left, left << self.columns - 1
 
+    @cached_property
+    def _column_l(self) -> int:
+        return self.where(lambda column, row: column == ord("l") - ord("a"))
+
     @property
     def middle(self) -> Cell:
         return (self.columns - 1) // 2, (self.rows - 1) // 2
@@ -86,7 +90,11 @@ class Grid:
         )
 
     def nearest(self, cell: Cell, mask: int) -> int:
-        """Those of the mask's cells that are closest to `cell`; `cell` itself if it has none."""
+        """Those of the mask's cells that are closest to `cell`; `cell` itself if it has none.
+
+        They serve as examples, so column l comes last: people read l11 as 111.
+        """
+        mask = mask & ~self._column_l or mask
         near = 1 << self.index(cell)
         while mask and not near & mask:
             near |= near << 1 | near >> 1 | near << self.stride | near >> self.stride

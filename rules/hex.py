@@ -14,6 +14,8 @@ from pbem.rules.stones import StonesGame
 class CrossingGame(StonesGame):
     """Hex's goal, on any board whose sides are top, bottom, left and right."""
 
+    is_rectangular = True
+
     def win(self, board: Spaces, stones: int, side: int) -> str | None:
         start, end = board.sides[2 * side : 2 * side + 2]
         return "connection" if stones & end and board.reach(start, stones) & end else None

@@ -27,6 +27,8 @@ from typing import Any, Self, TypeVar
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
+from tests.messages import Words
+
 ADDRESS = "games@example.org"
 PBEM = (sys.executable, "-m", "pbem")
 PATIENCE = 60.0
@@ -68,6 +70,11 @@ class Received:
     peer: object
     at: float
     """By `time.monotonic`."""
+
+    @property
+    def words(self):
+        """The text on one line, however it was wrapped."""
+        return Words(self.text, self["Content-Language"] or "en")
 
     @cached_property
     def message(self) -> EmailMessage:

@@ -1,7 +1,8 @@
 """Names a message by its macro, so that a test holds whatever the wording or the language.
 
 host.expect("error", said("refusals.too_many_commands", limit=50))
-assert said("footnotes.held_back") not in mail.words
+guest.expect("result", said("board.opening.won", number=101))
+assert said("footnotes.not_passed_on") not in mail.words
 """
 
 import re
@@ -14,6 +15,7 @@ from pbem.languages.catalogues import translations
 from pbem.languages.environment import template_environment
 
 _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
+_CHOICES = (nodes.If, nodes.For)
 
 
 class Words(str):
@@ -35,7 +37,11 @@ class Message:
         shown = {fact for each in always + sometimes for fact in _placeholders(each)}
         assert shown >= facts.keys(), f"{name} shows only {shown}"
         self._needed = [[sentence] for sentence in always] or [sometimes]
-        self._needed += [[s for s in always + sometimes if f in _placeholders(s)] for f in facts]
+        for fact in facts:
+            # Of the sentences with this fact, only those that hold most of the others will do.
+            held = {s: facts.keys() & _placeholders(s) for s in always + sometimes}
+            most = max(len(each) for each in held.values() if fact in each)
+            self._needed.append([s for s in held if fact in held[s] and len(held[s]) == most])
 
     def __repr__(self):
         return f"said({self._name!r}, **{self._facts})"
@@ -64,6 +70,8 @@ def said(name, /, **facts):
     """The macro `FILE.MACRO` of mail_templates, with these values in its placeholders.
 
     All the sentences that it always has must be there, or if it has none, one of the others.
+    `FILE.MACRO.CASE` narrows it to the first branch whose condition has that word, or to the
+    first `else`. Cases nest, as in `results.reason.time.else`.
     """
     return Message(name, facts)
 
@@ -95,15 +103,28 @@ def _templates(name):
 
 @cache
 def _sentences(name):
-    """Those that the macro always has, and the others."""
-    file, _, macro_name = name.partition(".")
+    """Those that the macro or its case always has, and the others, such as its Subject."""
+    file, macro_name, *cases = name.split(".")
     in_file = (each for template in _templates(file) for each in template.find_all(nodes.Macro))
-    macros = [each for each in in_file if each.name == macro_name]
-    assert macros, f"there is no macro {name}"
-    every = _extracted(macros)
-    assert every, f"{name} has no sentence of its own"
-    sometimes = _extracted(macros[0].find_all((nodes.If, nodes.For, nodes.CondExpr, nodes.Dict)))
+    body = next((each.body for each in in_file if each.name == macro_name), None)
+    for case in cases:
+        body = next(filter(None, (_branch(each, case) for each in _found(body, _CHOICES))), None)
+    every = _extracted(body or ())
+    assert every, f"{name} is not there, or has no sentence of its own"
+    sometimes = _extracted(_found(body, (*_CHOICES, nodes.CondExpr, nodes.Dict, nodes.Call)))
     return [each for each in every if each not in sometimes], sometimes
+
+
+def _branch(choice, case):
+    if case == "else":
+        return choice.else_
+    condition = [choice.test] if isinstance(choice, nodes.If) else []
+    words = _found(condition, (nodes.Name, nodes.Getattr, nodes.Const))
+    return any(case in dict(word.iter_fields()).values() for word in words) and choice.body
+
+
+def _found(trees, kinds):
+    return nodes.Template(trees or []).find_all(kinds)
 
 
 def _extracted(trees):

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import cached_property
+from random import Random
 
 from pbem.club.pairing.catalog import system_of
 from pbem.club.pairing.system import Line, Table
 from pbem.club.tournament import VOID, Match, Tournament
 from pbem.rules.catalog import game_named
+from pbem.rules.game import Setup
 from pbem.store.store import Store
 
 _LARGEST_SHOWN_WHOLE = 32
@@ -29,11 +31,10 @@ class TournamentView:
     def zone_of(self, reader: int | None) -> str:
         return self.player(reader).preferences.timezone if reader else "UTC"
 
-    @property
-    def variant(self) -> str:
-        options = self.state.options.items()
-        words = (name if value is True else f"{name}={value}" for name, value in options)
-        return " ".join(words) or "the usual board"
+    @cached_property
+    def setup(self) -> Setup:
+        """With the defaults filled in. Each game makes its own board."""
+        return self.game.resolve(self.state.options, Random(0))
 
     def time_until(self, club_time: float) -> float:
         return max(0.0, club_time - self._store.meta.uptime().club_time(self.now))
@@ -66,8 +67,12 @@ class TournamentView:
             for each in self.tables
         ]
 
-    def table_of(self, player: int) -> Table:
-        return next(table for table in reversed(self.tables) if _line_of(table, player))
+    def table_of(self, player: int) -> Table | None:
+        return next((table for table in reversed(self.tables) if _line_of(table, player)), None)
+
+    def line_of(self, player: int) -> Line | None:
+        table = self.table_of(player)
+        return _line_of(table, player) if table else None
 
     def matches_of(self, reader: int | None) -> list[Match]:
         return [match for match in self.state.current_matches() if reader in match.players]

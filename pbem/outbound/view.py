@@ -59,6 +59,10 @@ class BoardView:
             for index, (player, side) in enumerate(zip(self.players, sides, strict=True))
         ]
 
+    def is_reader(self, seat: int) -> bool:
+        """Whoever plays both sides is told of each by its colour."""
+        return seat == self.seat and not self.board.is_solo
+
     @property
     def diagram(self) -> str:
         return _diagram_of(self.position)

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from functools import cache, lru_cache, partial
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from jinja2 import PackageLoader, TemplateNotFound
 from markupsafe import Markup, escape
-from wcwidth import ljust, rjust, width
+from wcwidth import width
 
 from pbem.club.player import Language
 from pbem.config import Config
@@ -18,6 +16,7 @@ from pbem.languages.environment import template_environment
 from pbem.languages.names import language_named, own_name
 from pbem.languages.phrases import shown
 from pbem.outbound import markup
+from pbem.outbound.columns import columns
 from pbem.puzzles.shipped import lessons_of
 from pbem.rules import new_game
 from pbem.rules.catalog import all_games
@@ -64,11 +63,9 @@ class Wording:
         )
         self._environment.filters["apply"] = lambda value, function: function(value)
         self._environment.filters.update(
-            when=_when,
             own_name=own_name,
-            width=width,
-            ljust=ljust,
-            rjust=rjust,
+            columns=columns,
+            quoted=lambda words: [f'"{word}"' for word in words],
             plain=markup.plain,
             cells_in_code=_cells_in_code,
             narrowed=_narrowed,
@@ -109,11 +106,6 @@ class Wording:
 def help_pages() -> frozenset[str]:
     names = PackageLoader("pbem.mail_templates", "help").list_templates()
     return frozenset(name.removesuffix(".j2") for name in names)
-
-
-def _when(time: float, zone: str) -> str:
-    local = datetime.fromtimestamp(time, ZoneInfo(zone))
-    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
 
 
 def _cells_in_code(text: str) -> Markup:

@@ -18,6 +18,7 @@ class Twixt(SizedGame):
     title = "TwixT"
     sides = (RED, BLACK)
     can_draw = True
+    is_rectangular = True
     sizes = range(5, 49)
     default_size = 24
     small_size = 12

@@ -23,7 +23,6 @@ from pbem.transport.listeners.servers import Listeners
 from pbem.transport.sending.results import Result, SendStatus
 from pbem.transport.sending.sender import Sender
 from tests.live import ADDRESS, Received
-from tests.messages import Words
 
 HOUR, DAY = 3600, 86_400
 START = 1_800_000_000.0  # Friday 15 January 2027, 08:00 UTC
@@ -34,11 +33,6 @@ class Mail(Received):
     @property
     def event(self):
         return self["X-PBeM-Event"]
-
-    @property
-    def words(self):
-        """The text on one line, however it was wrapped."""
-        return Words(self.text, self["Content-Language"] or "en")
 
     @property
     def key(self):

@@ -8,6 +8,7 @@ from pbem.config import Limits
 from pbem.features.clocks.dates import read_dates
 from pbem.features.operator.admin import erase
 from tests.conversation.club import heard, play
+from tests.messages import said
 
 CARD = "Pat Example\nFlat B4, 12 High Street\nTel 555 0100"
 
@@ -16,8 +17,8 @@ def test_a_move_sent_twice(club):
     host, _ = club.game()
     board = host.last
     host.reply("c3").expect("board")
-    host.reply("C3", board).expect("error", "already played c3")
-    host.reply("c3").expect("error", "already played c3")
+    host.reply("C3", board).expect("error", said("refusals.already_played", move="c3"))
+    host.reply("c3").expect("error", said("refusals.already_played", move="c3"))
 
 
 def test_a_signature_is_held_back_until_it_is_known_and_then_left_out(club):
@@ -28,7 +29,9 @@ def test_a_signature_is_held_back_until_it_is_known_and_then_left_out(club):
     for moves, is_told in (("a1 a2", True), ("b1 b2", True), ("c1 c2", False)):
         own, other = moves.split()
         answers = host.reply(f"{own}\nThinking of {own[0]}.\n\n{CARD}", board).unread()
-        assert [("not passed on" in each.words) for each in answers] == [True] * is_told
+        assert [(said("footnotes.not_passed_on") in each.words) for each in answers] == [
+            True
+        ] * is_told
         assert heard(guest.expect("board")) == [f"Thinking of {own[0]}."]
         guest.reply(other).expect("board")
         board = host.expect("board")
@@ -58,13 +61,13 @@ def test_links_stay_whole(club):
 
 def test_a_command_behind_a_refused_one_is_reported(club):
     host, _ = club.game("twixt", "-size=6")
-    host.reply("z99\ndraw").expect("error", '"draw" was not carried out')
+    host.reply("z99\ndraw").expect("error", said("footnotes.held_back", commands='"draw"'))
 
 
 def test_a_chat_line_gets_no_board_back(club):
     host, _ = club.game()
     answer = host.reply("Was muss ich tun?").expect(
-        "info", "| Was muss", 'such as "', '"show"', '"vacation 7"', '"help"'
+        "info", "| Was muss", said("position.how_to_move"), '"show"', '"vacation 7"', '"help"'
     )
     assert "a b c d e" not in answer.text
     host.reply("c3").expect("board")
@@ -72,13 +75,19 @@ def test_a_chat_line_gets_no_board_back(club):
 
 def test_messages_between_players(club):
     writer, *readers = map(club.member, ("writer", "m1", "m2", "m3"))
-    writer.write("message m1 m2 m3\nDinner on Friday").expect("info", "m1, m2, m3")
+    writer.write("message m1 m2 m3\nDinner on Friday").expect(
+        "info", said("messages.message_sent", players="m1, m2 and m3")
+    )
     for reader in readers:
         reader.expect("message", "Dinner on Friday")
-    readers[0].reply("Gladly").expect("info", "to writer is on its way")
-    writer.expect("message", "m1 writes: | Gladly")
-    readers[1].reply("Yes!\nAt eight?").expect("info", "to writer is on its way")
-    writer.expect("message", "m2 writes: | Yes! | At eight?")
+    readers[0].reply("Gladly").expect(
+        "info", said("messages.message_sent.reached", players="writer")
+    )
+    writer.expect("message", said("words.message", player="m1"), "| Gladly")
+    readers[1].reply("Yes!\nAt eight?").expect(
+        "info", said("messages.message_sent.reached", players="writer")
+    )
+    writer.expect("message", said("words.message", player="m2"), "| Yes! | At eight?")
     writer.write("message nosuch\nHello").expect("error", '"nosuch"')
     writer.write("message m1 nosuch m3\nHello").expect("error")
     readers[0].expect_nothing()
@@ -89,7 +98,10 @@ def test_no_message_is_said_to_have_gone_to_an_erased_player(club):
     club.runner.perform(lambda tx: erase(tx, "guest"))
     club.flush()
     host.unread()
-    assert "went to" not in host.reply("Are you there?").expect("info", "not passed on").words
+    assert (
+        said("answers.message_went")
+        not in host.reply("Are you there?").expect("info", said("footnotes.not_passed_on")).words
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,7 +124,7 @@ def test_an_auto_responder_with_a_command_in_its_text_is_left_alone(open_club, l
         host.reply(f"We have your request, ticket {ticket}x.\n{line}")
         if not host.unread():
             break
-    assert ticket < 12 and "our last answer" in host.last.words
+    assert ticket < 12 and said("footnotes.last_repeat") in host.last.words
     assert "host@example.org" in club.inboxes["operator@example.org"][0].words
     host.reply("list").expect("info")
 
@@ -127,7 +139,7 @@ def test_a_confirmed_command_gives_its_answer_back(open_club):
 def test_several_settings_get_one_answer(club):
     host, _ = club.game()
     host.reply("reminders off\nformat text\ntimezone Paris").expect(
-        "info", "text only", "Europe/Paris"
+        "info", said("account.settings", pictures="off"), "Europe/Paris"
     )
 
 
@@ -162,7 +174,7 @@ def test_rules_come_with_a_picture_and_are_told_unasked_only_once(club):
 def test_a_blocked_link_is_explained(club):
     host, _ = players = club.game("twixt", "-size=8")
     play(players, "c3 b4 g7 d3")
-    host.reply("d5").expect("board", 'did not get the link "c3d5"', "b4")
+    host.reply("d5").expect("board", said("footnotes.blocked", link="c3d5"), "b4")
 
 
 def test_a_list_has_one_legend(club):
@@ -175,16 +187,22 @@ def test_a_vacation_by_date_stops_the_clock_on_its_days(club):
     host, guest = players = club.game()
     play(players, "c3 d2")
     board = host.last
-    host.reply("vacation 3/4 - 9/4").expect("error", "day or the month")
-    host.reply("vacation 1 Feb - 31 Mar").expect("error", "only 30")
-    host.reply("vacation 20 Jan - 29 Jan").expect("info", "booked", "Wed 20 Jan 2027, 00:00")
+    host.reply("vacation 3/4 - 9/4").expect("error", said("refusals.ambiguous_date"))
+    host.reply("vacation 1 Feb - 31 Mar").expect(
+        "error", said("refusals.too_few_vacation_days", count=30)
+    )
+    host.reply("vacation 20 Jan - 29 Jan").expect(
+        "info", said("account.change.starts_at"), "20 Jan 2027, 00:00"
+    )
     club.wait(20)
     assert club.store.players.by_handle("host").vacation.days_used == 10
     host.unread()
     host.reply("b4", board).expect("board")
     guest.unread()
-    guest.reply("vacation 2027-03-01 to 2027-03-02").expect("info", "booked")
-    assert "booked" not in guest.reply("vacation off").expect("info").words
+    guest.reply("vacation 2027-03-01 to 2027-03-02").expect(
+        "info", said("account.change.starts_at")
+    )
+    assert said("account.change.starts_at") not in guest.reply("vacation off").expect("info").words
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from pbem.transport.sending.results import SendStatus, classify_refusal
 from pbem.transport.sending.sender import retry_now
 from tests.conversation.club import DAY, play
 from tests.conversation.test_robots import bounce
+from tests.messages import said
 
 OPERATOR = "operator@example.org"
 
@@ -68,7 +69,7 @@ def test_what_is_refused_for_everyone_is_kept_and_costs_nobody(club, players, st
     club.statuses = {}
     club.runner.perform(lambda tx: retry_now(tx.store, tx.now))
     club.flush()
-    guest.expect("board", "Your move", "Good luck")
+    guest.expect("board", said("board.opening.your_turn"), "Good luck")
     host.expect("board")
     assert answer in warnings(club) or "User unknown" in answer
     assert not club.store.players.by_address(guest.address).suspended
@@ -98,7 +99,7 @@ def test_a_rejected_mail_holds_up_no_other_and_its_board_comes_anew(club, player
         host.reply("d4\nCheap pills")
         club.member("third")  # whose mail shows that the relay works
         club.wait(10 / DAY, step=2)
-        guest.expect("board", "Your move", "may not have reached you")
+        guest.expect("board", said("board.opening.your_turn"), said("board.resent"))
         assert "This looks like spam" in warnings(club)
     club.wait(0.25)
     guest.expect("board", "Cheap pills")
@@ -124,7 +125,7 @@ def test_a_bounce_by_our_fault_stops_the_clock_and_the_board_comes_again(club, p
         bounce(club, guest.last.raw, **report)
         assert club.board().clock.since is None
         club.wait(0.05, step=DAY)
-        guest.expect("board", "Your move", "3.d4")
+        guest.expect("board", said("board.opening.your_turn"), "3.d4")
     host.expect_nothing()
     assert report["status"] in warnings(club)
     assert days_until_the_end(club) == 1
@@ -156,7 +157,7 @@ def test_a_request_for_a_vacation_waits_for_the_relay(club, players):
     club.statuses = {}
     club.restart()
     host.expect("confirm")
-    host.reply("yes").expect("info", "vacation")
+    host.reply("yes").expect("info", said("account.change.vacation"))
     assert days_until_the_end(club) == 7.25
 
 
@@ -174,7 +175,7 @@ def test_bounces_are_told_apart_when_the_relay_replaces_our_ids(club, players):
         host.expect_nothing()
         for _ in range(2):
             bounce(club, mail.raw.replace(mail["Message-ID"].encode(), b"<0100@relay.example>"))
-    host.expect("info", "keeps coming back")
+    host.expect("info", said("board.opponent_suspended"))
 
 
 def test_the_operator_sees_why_and_revives_the_address(club, players):
@@ -188,7 +189,7 @@ def test_the_operator_sees_why_and_revives_the_address(club, players):
     assert re.search(r"received .* move 101", report) and re.search(r"sent .* invite", report)
     admin(club, "revive", "guest")
     club.flush()
-    guest.expect("board", "Your move", "3.d4")
+    guest.expect("board", said("board.opening.your_turn"), "3.d4")
     admin(club, "erase", "guest", "--yes")
     club.flush()
     assert club.store.mail_log.of(club.board().second) == []

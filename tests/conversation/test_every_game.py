@@ -10,6 +10,7 @@ from PIL import Image
 from pbem.rules.catalog import all_games, register, unregister
 from pbem.rules.records.read import read_records
 from tests.conversation.club import play
+from tests.messages import said
 from tests.rules.test_every_game import Span
 
 each_game = pytest.mark.parametrize("game", [game.name for game in all_games()])
@@ -60,7 +61,7 @@ def test_help_teaches_the_game_with_a_diagram(club, game):
 def test_format_text_switches_one_player_to_text_only(club):
     players = host, _ = club.game()
     board = host.last
-    host.reply("format text").expect("info", "as text only")
+    host.reply("format text").expect("info", said("account.settings", pictures="off"))
     host.reply("c3", board)
     kinds = [player.expect("board").message.get_content_type() for player in players]
     assert kinds == ["text/plain", "multipart/alternative"]

@@ -7,6 +7,7 @@ import pytest
 from pbem.config import Limits
 from pbem.pipeline import line_report
 from pbem.pipeline.execution import LineStatus
+from tests.messages import Words, said
 
 COMMANDS = ["draw", "undo", "show", "list", "chat", "yes", "no", "clear", "help", "z99", "shwo"]
 COMMANDS += ["hex mvoe 101", "reminders off", "notes", "if b2 then d4", "queue e5", "show 999"]
@@ -79,4 +80,4 @@ def test_each_line_has_a_status_and_the_mails_bear_it_out(open_club, monkeypatch
             if fate is LineStatus.PASSED_ON:
                 assert mark in told or not told, text
             elif fate is not LineStatus.REFUSED:
-                assert mark in told or "not passed on" in told, text
+                assert mark in told or said("footnotes.not_passed_on") in Words(told), text

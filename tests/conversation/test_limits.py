@@ -4,6 +4,7 @@ import pytest
 
 from pbem.config import Limits, Relay
 from tests.conversation.club import HOUR
+from tests.messages import said
 
 SHOWN_AS_DAYS = HOUR / 86_400
 
@@ -23,7 +24,10 @@ def test_a_message_past_ten_mebibytes_gets_552(club):
 
 @pytest.mark.parametrize(
     ("within", "past", "limit"),
-    [(nested(1, 199), nested(1, 201), "200 MIME parts"), (nested(19), nested(21), "20 levels")],
+    [
+        (nested(1, 199), nested(1, 201), said("refusals.over_limit.mime_parts", limit=200)),
+        (nested(19), nested(21), said("refusals.over_limit.else", limit=20)),
+    ],
     ids=["parts", "levels"],
 )
 def test_parts_and_levels(club, within, past, limit):
@@ -37,7 +41,7 @@ def test_parts_and_levels(club, within, past, limit):
 def test_fifty_commands(club):
     host = club.member("host")
     host.write("".join(f"hex standings {page}\n" for page in range(1, 52)))
-    host.expect("error", "50 commands")
+    host.expect("error", said("refusals.too_many_commands", limit=50))
     host.write("".join(f"hex standings {page}\n" for page in range(1, 51)))
     assert len(host.unread()) == 50
 
@@ -49,8 +53,13 @@ def test_the_server_is_never_a_relay(club):
 
 def test_a_long_message_is_cut_and_both_are_told(club):
     host, guest = club.game()
-    host.reply("c3\n" + "word " * 399 + "five! beyond").expect("board", "2,000 characters")
-    assert "beyond" not in guest.expect("board", "five!", "cut at 2,000").text
+    host.reply("c3\n" + "word " * 399 + "five! beyond").expect(
+        "board", said("words.message_cut", limit="2,000")
+    )
+    assert (
+        "beyond"
+        not in guest.expect("board", "five!", said("words.message_cut", limit="2,000")).text
+    )
 
 
 def test_mail_from_one_proven_player(open_club):
@@ -73,7 +82,7 @@ def test_answers_to_unproven_mail_from_one_address(club):
     for number in range(12):
         club.person(f"Host+{number}@example.org").write("help")
     assert len(club.sent) == count + 10  # the challenge's confirm was given back by its yes
-    assert "our last answer" in club.sent[-1].words
+    assert said("footnotes.last_unproven_answer") in club.sent[-1].words
     host.write("hex move 101 c3").expect_nothing()
     host.reply("c3", board).expect("board")
     club.wait(1)
@@ -101,7 +110,7 @@ def test_mails_in_a_row_with_no_command(club):
     for number in range(1, 13):
         host.reply(f"I am away, and this is notice number {number} of that")
     answers = host.unread()
-    assert ["last answer" in mail.words for mail in answers] == [False] * 9 + [True]
+    assert [said("footnotes.last_answer") in mail.words for mail in answers] == [False] * 9 + [True]
     assert len(guest.unread()) == 10
     host.reply("z99").expect("error")
     host.reply("Back again").expect("info")
@@ -128,7 +137,9 @@ def test_unanswered_invitations_from_one_player(club):
     host = club.member("host")
     for number in range(20):
         host.write(f"hex challenge guest{number}@example.org").expect("info")
-    host.write("hex challenge guest@example.org").expect("error", "20 unanswered")
+    host.write("hex challenge guest@example.org").expect(
+        "error", said("refusals.too_many_invitations", count=20)
+    )
     club.person("guest0").reply("decline", club.inboxes["guest0@example.org"][0])
     host.unread()
     host.write("hex challenge guest@example.org").expect("info")
@@ -138,8 +149,12 @@ def test_invitations_to_one_stranger(club):
     hosts = [club.member(f"host{number}") for number in range(4)]
     for host in hosts[:3]:
         host.write("hex challenge guest@example.org").expect("info")
-        host.write("y challenge GUEST+y@example.org").expect("error", "invited that address before")
-    hosts[3].write("hex challenge guest@example.org").expect("error", "3 invitations")
+        host.write("y challenge GUEST+y@example.org").expect(
+            "error", said("refusals.already_invited")
+        )
+    hosts[3].write("hex challenge guest@example.org").expect(
+        "error", said("refusals.stranger_invited_enough", count=3)
+    )
 
 
 def test_no_rate_limits_lifts_all_but_the_first_three(open_club):

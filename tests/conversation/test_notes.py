@@ -1,6 +1,7 @@
 import pytest
 
 from pbem.features.operator.admin import erase
+from tests.messages import said
 
 PLAN = "if he plays b2 I answer d4"
 
@@ -14,21 +15,25 @@ PLAN = "if he plays b2 I answer d4"
 )
 def test_a_note_is_kept_for_its_writer_alone(club, opening):
     host, guest = club.game()
-    host.reply(f"c3\nGood luck\n{opening}{PLAN}\nresign").expect("board", "private note", PLAN)
+    host.reply(f"c3\nGood luck\n{opening}{PLAN}\nresign").expect(
+        "board", said("footnotes.note_kept"), PLAN
+    )
     assert PLAN not in guest.expect("board", "Good luck").words
     assert club.moves() == "c3" and not club.board().is_over
     host.reply("notes").expect("info", PLAN, "| resign")
-    guest.reply("notes").expect("info", "You have no notes")
+    guest.reply("notes").expect("info", said("notes.notes.else"))
 
 
 def test_a_note_alone_is_answered_with_the_board_and_outlives_a_refused_move(club):
     host, guest = club.game()
-    host.reply("note: c3 looks good").expect("info", "private note")
-    host.reply("z99\nnote: or b2").expect("error", "private note")
+    host.reply("note: c3 looks good").expect("info", said("footnotes.note_kept"))
+    host.reply("z99\nnote: or b2").expect("error", said("footnotes.note_kept"))
     host.reply("notes").expect("info", "c3 looks good", "or b2")
-    host.reply("note").expect("error", "empty")
-    host.reply("note\n" + "long, very long\n" * 1500).expect("error", "20,000")
-    host.reply("clear notes").expect("info", "You have no notes")
+    host.reply("note").expect("error", said("refusals.empty_note"))
+    host.reply("note\n" + "long, very long\n" * 1500).expect(
+        "error", said("refusals.notes_full", limit="20,000")
+    )
+    host.reply("clear notes").expect("info", said("notes.notes.else"))
     guest.expect_nothing()
 
 

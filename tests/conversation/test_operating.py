@@ -15,6 +15,7 @@ from pbem.jobs.alarms import Alarms
 from pbem.jobs.tasks import do_next_task
 from pbem.store.personal import rows_about
 from tests.conversation.club import DAY, Club, play
+from tests.messages import said
 from tests.tools.running import run
 
 
@@ -80,7 +81,9 @@ def test_a_corrected_result_gives_the_ratings_that_the_true_one_would_have(
 
     assert "3 ratings" in admin(club, "result", 101, *flags.split())
     club.flush()
-    mail = people["ann"].expect("result", "corrected the result", "rating went from")
+    mail = people["ann"].expect(
+        "result", said("board_events.corrected"), said("footnotes.rated.else")
+    )
     assert mail["X-PBeM-Result"] == told
     people["cem"].expect_nothing()
     assert ratings(club) == pytest.approx(true_ratings) != wrong_ratings

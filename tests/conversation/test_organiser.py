@@ -10,6 +10,7 @@ from sgfmill import sgf_grammar
 from pbem.config import Limits, Web
 from pbem.features.operator import admin, correcting
 from pbem.features.play.turns import end_board
+from tests.messages import said
 
 
 def begun(club, count, options="", *, host_plays=False):
@@ -61,32 +62,43 @@ def test_a_club_is_invited_as_far_as_the_limit_allows(open_club):
     host, member = club.member("host"), club.member("member")
     a, b, c = map(club.person, "abc")
     host.write(f"hex tournament {a.address} {b.address} {c.address} member nobody\nBring cake!")
-    host.expect("info", "3 invitations are on", 'did not invite "c@example.org"', '"nobody"')
+    host.expect(
+        "info",
+        said("tournament_news.invited", count=3),
+        said("tournament_news.invited", guests='"c@example.org"'),
+        '"nobody"',
+    )
     assert "https://example.org/tournament/1" in host.last.text
     for guest in (a, b, member):
         guest.expect("invite", "Bring cake!")
-    host.write("tournament invite 1 member c@example.org").expect("info", "No invitation was sent")
+    host.write("tournament invite 1 member c@example.org").expect(
+        "info", said("tournament_news.invited.else")
+    )
     club.runner.perform(lambda tx: admin.allow_invitations(tx, "host", 3))
-    host.write("tournament invite 1 c@example.org").expect("info", "1 invitation is on its way")
+    host.write("tournament invite 1 c@example.org").expect(
+        "info", said("tournament_news.invited", count=1)
+    )
     c.expect("invite")
 
-    a.reply("join").expect("info", "You have entered")
+    a.reply("join").expect("info", said("tournament_news.joined"))
     b.reply("decline")
     host.write("tournament roster 1").expect(
         "info", "Not answered (2): - member - c@example.org", "Entered (2)", "left (1): - b@"
     )
-    a.write("tournament roster 1").expect("error", "Only the player who set")
-    host.write("tournament remind 1\nLast call").expect("info", "reminding 2 guests")
-    host.write("tournament remind 1").expect("info", "nobody to remind")
-    c.expect("invite", "only reminder", "Last call")
-    c.reply("Join").expect("info", "You have entered")
+    a.write("tournament roster 1").expect("error", said("refusals.not_organiser"))
+    host.write("tournament remind 1\nLast call").expect(
+        "info", said("tournaments.reminding", count=2)
+    )
+    host.write("tournament remind 1").expect("info", said("tournaments.reminding.else"))
+    c.expect("invite", said("tournaments.invite.again"), "Last call")
+    c.reply("Join").expect("info", said("tournament_news.joined"))
 
 
 def test_a_pasted_list_of_addresses_is_not_passed_on_as_a_note(club):
     host, guests = club.member("host"), [club.person(f"guest{n}") for n in range(4)]
     a, b, c, d = (guest.address for guest in guests)
     host.write(f'hex tournament -name="Winter\nLeague" {a}\n{b} {c}\n{d}\n\nWelcome!')
-    host.expect("info", "4 invitations", '"Winter League"')
+    host.expect("info", said("tournament_news.invited", count=4), '"Winter League"')
     assert "guest1" not in guests[0].expect("invite", "Welcome!").text
 
 
@@ -105,7 +117,7 @@ def test_a_name_stays_text(club, written, name):
     assert parsed(mail)["Subject"] == f"Hex tournament 1: {name}"
     assert mail.raw.isascii() and b"<b>a@b" not in mail.raw.partition(b"text/html")[2]
     guest.write("join", Subject=f"Re: {mail.message['Subject']}")
-    assert "You have entered" in latest(guest).words
+    assert said("tournament_news.joined") in latest(guest).words
     assert rows(host)[0]["tournament"] == ("'" if name[0] == "=" else "") + name
 
 
@@ -119,13 +131,13 @@ def test_a_question_repeats_no_name(club):
     ("line", "words"),
     [
         ("hex tournament -system=ladder", '"roundrobin" or "swiss"'),
-        ("hex tournament -rounds=3", "does not go with"),
-        ('hex tournament -name="Winter', "never closed"),
-        ("hex tournament -name=" + "x" * 41, "up to 40"),
+        ("hex tournament -rounds=3", said("refusals.option_of_other_system", name="rounds")),
+        ('hex tournament -name="Winter', said("refusals.unclosed_quote")),
+        ("hex tournament -name=" + "x" * 41, said("refusals.bad_tournament_name", longest=40)),
         ("hex tournament -start=3/4", "2027-01-10"),
-        ("hex tournament -start=2026-01-01", "between tomorrow"),
+        ("hex tournament -start=2026-01-01", said("refusals.bad_start_date")),
         ("tournament result 1 101", "tournament result 1 101 guest"),
-        ("tournament announce 1 We start on Monday at nine", "text of yours below"),
+        ("tournament announce 1 We start on Monday at nine", said("refusals.organiser_misuse")),
     ],
 )
 def test_a_faulty_command_is_explained(club, line, words):
@@ -137,7 +149,9 @@ def test_a_tournament_with_a_date_waits_for_it(club, day):
     host = club.member("host")
     host.write(f"hex tournament -size=3 -players=2 -start={day}").expect("info", "18 Jan 2027")
     club.member("guest").write("tournament join 1")
-    club.member("third").write("tournament join 1").expect("error", "is full")
+    club.member("third").write("tournament join 1").expect(
+        "error", said("refusals.tournament_full")
+    )
     club.wait(2.5)
     assert not running(club)
     club.wait(0.25)
@@ -147,11 +161,11 @@ def test_a_tournament_with_a_date_waits_for_it(club, day):
 @pytest.mark.parametrize(
     ("day", "event", "words"),
     [
-        ("Tomorrow", "info", "Sat 16 Jan 2027"),
-        ("1.2.2027", "error", "day or the month first"),
-        ("01-02-2027", "error", "day or the month first"),
-        ('"Tuesday 18 January"', "error", "does not fit its date"),
-        ("18 Jan", "error", "needs quotes"),
+        ("Tomorrow", "info", "16 Jan 2027"),
+        ("1.2.2027", "error", said("refusals.ambiguous_date")),
+        ("01-02-2027", "error", said("refusals.ambiguous_date")),
+        ('"Tuesday 18 January"', "error", said("refusals.wrong_weekday")),
+        ("18 Jan", "error", said("refusals.bad_start_date")),
     ],
 )
 def test_the_answer_says_what_became_of_a_start_date(club, day, event, words):
@@ -161,8 +175,10 @@ def test_the_answer_says_what_became_of_a_start_date(club, day, event, words):
 def test_a_guest_who_declines_is_told_so_and_may_still_join(club):
     club.member("host").write("hex tournament -name=Cup guest@example.org")
     guest = club.person("guest")
-    guest.reply("decline", guest.inbox[0]).expect("info", 'turned down Hex tournament 1 ("Cup")')
-    guest.reply("join").expect("info", "You have entered")
+    guest.reply("decline", guest.inbox[0]).expect(
+        "info", said("tournaments.declined", title='Hex tournament 1 ("Cup")')
+    )
+    guest.reply("join").expect("info", said("tournament_news.joined"))
 
 
 def test_a_long_guest_list_is_wrapped_in_the_question(club):
@@ -171,7 +187,9 @@ def test_a_long_guest_list_is_wrapped_in_the_question(club):
     question = host.write(f"hex tournament {guests}").expect("confirm", guests)
     assert max(map(len, question.text.splitlines())) <= 72
     unmarked = f"yes\n\n{question.text}"
-    host.write(unmarked, To=question["Reply-To"]).expect("info", "12 invitations")
+    host.write(unmarked, To=question["Reply-To"]).expect(
+        "info", said("tournament_news.invited", count=12)
+    )
     assert club.store.tournaments.find(2) is None
 
 
@@ -181,21 +199,23 @@ def test_a_number_before_the_verb_is_shown_the_right_form(club):
 
 def test_an_announcement_reaches_all_players_and_runs_no_command(club):
     host, people = begun(club, 2)
-    host.write("tournament announce 1\nDinner on Friday.\nhelp").expect("info", "to 2 players")
+    host.write("tournament announce 1\nDinner on Friday.\nhelp").expect(
+        "info", said("tournaments.announced", count=2)
+    )
     for person in people:
         person.expect("message", "Dinner on Friday. | help")
     people[0].reply("I will bring the wine.")
     host.expect("message", "bring the wine")
-    host.write("tournament announce 1").expect("info", "Nothing was announced")
+    host.write("tournament announce 1").expect("info", said("tournaments.announced.has_text"))
 
 
 def test_rulings_change_the_table_and_no_rating(club):
     host, (a, b, c) = begun(club, 3, host_plays=True)
     number = {frozenset(board.players): board.number for board in running(club)}
     own, ab, ac, bc = (number[frozenset(pair)] for pair in ((1, 2), (2, 3), (2, 4), (3, 4)))
-    host.write(f"tournament result 1 {own} host").expect("error", "your own game")
+    host.write(f"tournament result 1 {own} host").expect("error", said("refusals.own_game"))
     host.write(f"tournament result 1 {ab} p2").expect("error", '"draw" or "replay"')
-    a.write(f"tournament result 1 {ab} p0").expect("error", "Only the player who set")
+    a.write(f"tournament result 1 {ab} p0").expect("error", said("refusals.not_organiser"))
     for move in ("a1", "b1"):
         mover = club.store.players.get(club.board(ab).players[club.board(ab).turn])
         club.person(mover.address, proven=True).write(f"hex move {ab} {move}")
@@ -206,8 +226,12 @@ def test_rulings_change_the_table_and_no_rating(club):
     c.expect_nothing()
 
     c.write(f"hex resign {ac}")
-    host.write(f"tournament result 1 {ac} draw").expect("info", "counts as drawn")
-    host.write(f"tournament result 1 {bc} replay").expect("info", "is replayed")
+    host.write(f"tournament result 1 {ac} draw").expect(
+        "info", said("systems.ruling.draw", number=ac)
+    )
+    host.write(f"tournament result 1 {bc} replay").expect(
+        "info", said("systems.ruling.replay", number=bc)
+    )
     assert club.board(bc).is_over and running(club)[-1].players == club.board(bc).players
     points = {row["id"]: row["points"] for row in rows(host)}
     assert points == {"p0": "1.5", "p2": "0.5", "host": "0", "p1": "0"}
@@ -217,49 +241,60 @@ def test_a_game_that_the_operator_ends_is_no_loss_and_can_be_ruled_on(club):
     host, _ = begun(club, 2)
     club.runner.perform(lambda tx: admin.end_game(tx, 101, None))
     club.flush()
-    assert "p0 x - 0" in latest(host).words and "not played out" in host.last.words
+    assert (
+        "p0 x - 0" in latest(host).words
+        and said("tournament_tables.legend.void") in host.last.words
+    )
     host.write("tournament result 1 101 p1")
-    assert "p1 won it" in latest(host).words
+    assert said("tournaments.status.winners", players="p1") in latest(host).words
     club.wait(7.1, step=86_400)
-    host.write("tournament result 1 101 p0").expect("error", "too late")
+    host.write("tournament result 1 101 p0").expect("error", said("refusals.too_late_to_rule"))
 
 
 def test_the_operator_rules_on_the_organisers_game_and_corrects_the_table(open_club):
     club = open_club(operator="boss@example.org")
     host, (guest,) = begun(club, 1, host_plays=True)
     club.member("boss").write("tournament result 1 101 p0")
-    assert "p0 won it" in latest(host).words
+    assert said("tournaments.status.winners", players="p0") in latest(host).words
     correction = correcting.plan_correction(club.store, 101, "host", drawn=False)
     club.runner.perform(lambda tx: correcting.correct_result(tx, correction))
     club.flush()
-    assert "host won it" in latest(guest).words
+    assert said("tournaments.status.winners", players="host") in latest(guest).words
 
 
 def test_a_stranger_is_not_invited_twice_by_way_of_removal(club):
     host, guest = club.member("host"), club.person("guest")
     host.write("hex tournament guest@example.org").expect("info")
-    host.write("tournament remove 1 guest@example.org").expect("info", "taken guest@")
-    host.write("tournament invite 1 guest@example.org").expect("info", "No invitation")
+    host.write("tournament remove 1 guest@example.org").expect(
+        "info", said("tournament_news.removed", player="guest@example.org")
+    )
+    host.write("tournament invite 1 guest@example.org").expect(
+        "info", said("tournament_news.invited.else")
+    )
     guest.expect("invite")
-    guest.reply("join").expect("error", "no more entries")
+    guest.reply("join").expect("error", said("refusals.tournament_closed"))
 
 
 def test_a_latecomer_is_added_and_a_dropout_removed(club):
     host, (a, b) = begun(club, 2)
     late = club.person("late")
-    host.write("tournament add 1 late@example.org").expect("info", "1 invitation")
-    late.expect("invite", "latecomer")
-    late.reply("join").read("info", "You have entered")
+    host.write("tournament add 1 late@example.org").expect(
+        "info", said("tournament_news.invited", count=1)
+    )
+    late.expect("invite", said("tournaments.invite.else"))
+    late.reply("join").read("info", said("tournament_news.joined"))
     assert len(running(club)) == 3
-    host.write("tournament remove 1 p1").expect("info", "taken p1 out", 'marked "out"')
-    assert any("has taken you out" in mail.words for mail in b.unread())
+    host.write("tournament remove 1 p1").expect(
+        "info", said("tournament_news.removed", player="p1"), "p1 0 0 x 0 0 removed"
+    )
+    assert any(said("tournament_news.removed.reader") in mail.words for mail in b.unread())
     assert [set(board.players) for board in running(club)] == [{2, 4}]
     assert [row["withdrew"] for row in rows(a)] == ["no", "no", "yes"]
 
 
 def test_cancelling_ends_all_games_and_the_league(club):
     host, people = begun(club, 4, "-system=league")
-    host.write("tournament cancel 1").expect("info", "is called off.")
+    host.write("tournament cancel 1").expect("info", said("tournament_news.cancelled"))
     assert not running(club) and club.store.tournaments.find(2) is None
     assert [mail["X-PBeM-Result"] for mail in people[0].unread()] == ["", *["none"] * 3]
 
@@ -271,20 +306,29 @@ def test_a_knockout_replays_a_draw_with_the_other_colours(club):
     assert club.board(102).players == club.board(101).players[::-1]
     finish_round(club)
     host.write("tournament result 1 102 p2")
-    assert "too late" in latest(host).words
+    assert said("refusals.too_late_to_rule") in latest(host).words
     finish_round(club)
-    assert "p0 won it" in latest(people[2]).words and "p0 has a bye" in people[2].last.words
+    assert (
+        said("tournaments.status.winners", players="p0") in latest(people[2]).words
+        and said("tournament_tables.pairing", player="p0") in people[2].last.words
+    )
     games = sgf_grammar.parse_sgf_collection(files(host)["sgf"])
     assert [game.sequence[0]["EV"] for game in games] == [[b"Hex tournament 1"]] * 3
 
 
-@pytest.mark.parametrize(("system", "words"), [("league", "p0, p1 won"), ("knockout", "p1 won")])
+@pytest.mark.parametrize(
+    ("system", "words"),
+    [
+        ("league", said("tournaments.status.winners", players="p0 and p1")),
+        ("knockout", said("tournaments.status.winners", players="p1")),
+    ],
+)
 def test_a_long_vacation_holds_no_round_past_its_time(club, system, words):
     host, (a, b) = begun(club, 2, f"-system={system} -rounddays=3")
     for person in (a, b)[: 1 if system == "knockout" else 2]:
         person.write("vacation 30")
     club.wait(2.25)
-    host.expect("info", "running out")
+    host.expect("info", said("tournament_news.warning"))
     club.wait(1)
     host.expect("info", words)
 
@@ -299,7 +343,10 @@ def test_a_live_clock_waits_until_both_players_are_there(club):
     b.write("hex move 101 b2")
     assert running(club)
     club.wait(0.01)
-    assert "p1 won it" in latest(host).words and club.board().end == "time"
+    assert (
+        said("tournaments.status.winners", players="p1") in latest(host).words
+        and club.board().end == "time"
+    )
 
 
 def test_a_swiss_pairs_a_latecomer_from_the_next_round(club):
@@ -307,11 +354,15 @@ def test_a_swiss_pairs_a_latecomer_from_the_next_round(club):
     late = club.member("late")
     host.write("tournament add 1 late")
     late.expect("invite")
-    late.reply("join").expect("info", "from the next round")
+    late.reply("join").expect("info", said("tournament_news.joined.rounds"))
     finish_round(club)
-    late.read("info", "round 2 of 2", "Your opponent in this round is p1")
+    late.read(
+        "info",
+        said("tournaments.status", round=2, rounds=2),
+        said("tournament_news.own_round", player="p1"),
+    )
     host.write("tournament add 1 other@example.org")
-    assert "too late to add" in latest(host).words
+    assert said("refusals.no_room_for_latecomer") in latest(host).words
     finish_round(club)
     table = rows(people[0])
     assert ",".join(table[0]).startswith("group,place,id,points,buchholz,sonneborn_berger,wins")
@@ -321,30 +372,32 @@ def test_a_swiss_pairs_a_latecomer_from_the_next_round(club):
 def test_a_league_goes_from_season_to_season(club):
     host, people = begun(club, 6, "-system=league -group=3 -days=1 -wait=3")
     newcomer = club.member("newcomer")
-    newcomer.write("tournament join 1").expect("info", "the next season")
+    newcomer.write("tournament join 1").expect("info", said("tournament_news.joined.newcomers"))
     for board in running(club):
         if 7 not in board.players:
             people[max(board.players) - 2].write(f"hex resign {board.number}")
         elif board.first != 7:
             people[board.first - 2].write(f"hex move {board.number} a1")
     club.wait(2.25)
-    assert "as you lost all your games on time" in latest(people[5]).words
-    assert "You are entered for it" in latest(people[1]).words
-    people[1].reply("withdraw").expect("info", "You have withdrawn", "tournament 2")
+    assert said("tournaments.what_follows.declined") in latest(people[5]).words
+    assert said("tournaments.how_to_enter.is_entered") in latest(people[1]).words
+    people[1].reply("withdraw").expect("info", said("tournament_news.withdrawn"), "tournament 2")
     host.write("tournament start 2")
     groups = {row["id"]: row["group"] for row in rows(host, 2)}
     assert groups == {"p0": "1", "p3": "1", "p4": "1", "p2": "2", "newcomer": "2"}
-    host.write("tournament 2").expect("info", "The champions so far: p0 in season 1.")
+    host.write("tournament 2").expect("info", said("tournaments.champions", season=1, players="p0"))
 
 
 def test_one_setting_keeps_a_championship_going(open_club):
     club = open_club(championships=("y",), operator="boss@example.org")
     boss, guest = club.member("boss"), club.member("guest")
-    guest.write("tournament join 1").expect("info", '"Y Championship", season 1', "by the club")
+    guest.write("tournament join 1").expect(
+        "info", '"Y Championship", season 1', said("tournaments.entry.else")
+    )
     club.wait(8, step=86_400)
-    boss.write("tournament join 1").expect("info", "has 2 of")
+    boss.write("tournament join 1").expect("info", said("tournaments.status", entered=2))
     boss.write("tournament start 1")
     guest.write("y resign 101")
-    assert "Season 2 is tournament 2" in latest(guest).words
+    assert said("tournaments.what_follows", season=2, number=2) in latest(guest).words
     club.wait(1, step=86_400)
     assert club.store.tournaments.find(3) is None

@@ -15,6 +15,7 @@ from pbem.pipeline import page
 from pbem.store.page_seats import OWN_PAGE
 from tests.conversation.club import DAY, Club, play
 from tests.conversation.mail_checks import check_every_mail
+from tests.messages import said
 
 LIVE = "-size=5 -minutes=3 -increment=2"
 
@@ -89,7 +90,13 @@ def test_who_leaves_without_answering_gets_the_board_and_the_words(club):
         guest.expect_nothing()
         assert club.board().clock.since is None
     wait(club, SHORTEST_HOLD + 1)
-    guest.expect("board", "your turn", "and good luck", "Your move", "host played c3")
+    guest.expect(
+        "board",
+        "your turn",
+        "and good luck",
+        said("board.opening.your_turn"),
+        said("board_events.moved", player="host", move="c3"),
+    )
     assert club.board().clock.since is not None
     guest.reply("b2").expect("board")
 
@@ -99,7 +106,7 @@ def test_an_open_page_holds_the_mail_only_for_a_while(club):
     with watching(guest):
         post(host, "c3")
         wait(club, LONGEST_HOLD + SHORTEST_HOLD)
-        guest.expect("board", "Your move")
+        guest.expect("board", said("board.opening.your_turn"))
     host.expect_nothing()
 
 
@@ -116,13 +123,13 @@ def test_a_live_game_on_the_page_sends_only_its_result(club):
     wait(club, 179)
     assert not club.board().is_over
     wait(club, 2)
-    host.expect("result", "guest ran out of time")
+    host.expect("result", said("results.reason.time", player="guest"))
     guest.expect("result")
 
 
 def test_a_live_game_can_be_played_by_mail_and_no_vacation_stops_it(club):
     players = host, _ = club.game("hex", LIVE)
-    assert "a live game, with 3 minutes for each player and 2 seconds more" in host.inbox[1].words
+    assert said("terms.clock", count=3, seconds=2) in host.inbox[1].words
     play(players, "a1 b1")
     club.member("host").write("vacation 7").expect("info")
     wait(club, 181)
@@ -159,9 +166,9 @@ def test_the_page_has_the_rate_of_mail_but_a_live_move_is_free(club):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("-minutes=0", "1 to 180"),
-        ("-minutes=181", "1 to 180"),
-        ("-increment=5", "give the minutes too"),
+        ("-minutes=0", said("refusals.bad_number_option", low=1, high=180)),
+        ("-minutes=181", said("refusals.bad_number_option", low=1, high=180)),
+        ("-increment=5", said("refusals.increment_needs_minutes")),
         ("-minutes=5 -days=2", "-minutes"),
     ],
 )
@@ -171,7 +178,7 @@ def test_a_bad_live_clock_is_refused(club, options, cause):
 
 def test_a_live_seek_lasts_while_its_player_is_there(club):
     host = club.member("host")
-    host.write("hex seek -minutes=5").expect("info", "ten minutes")
+    host.write("hex seek -minutes=5").expect("info", said("seeks.seeking.is_live"))
     with watching(host, OWN_PAGE):
         wait(club, 2 * SEEK_LIFE)
         assert club.store.seeks.live()
@@ -216,14 +223,14 @@ def test_who_is_signed_out_by_the_operator_gets_a_live_board_by_mail(club):
     moved = club.person("new")
     club.runner.perform(partial(admin.change_address, who="host", address=moved.address))
     club.flush()
-    assert "Your move" in moved.unread()[-1].words
+    assert said("board.opening.your_turn") in moved.unread()[-1].words
 
 
 def test_a_challenge_says_that_a_private_result_shows_in_the_ratings(club):
     host, guest = club.member("host"), club.member("guest")
     host.write("hex challenge guest -private")
     for each in (host, guest):
-        each.expect("board", "your rating will show them who won")
+        each.expect("board", said("terms.rating.private"))
 
 
 def test_a_live_tournament_game_is_mailed_until_both_players_are_there(club):
@@ -236,4 +243,4 @@ def test_a_live_tournament_game_is_mailed_until_both_players_are_there(club):
     first.unread()
     post(second, "b1")
     wait(club, 200)
-    first.expect("board", "Your move")
+    first.expect("board", said("board.opening.your_turn"))

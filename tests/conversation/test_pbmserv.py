@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.config import Limits
+from tests.messages import said
 
 PASSWORDS = ("Sesame7", "opensays")
 
@@ -10,7 +11,7 @@ PASSWORDS = ("Sesame7", "opensays")
 def signed_up(club, name, password):
     person = club.person(name)
     person.write(Subject=f"signup {name} {password}").expect("confirm")
-    person.reply("yes").expect("info", f"Your id is {name}")
+    person.reply("yes").expect("info", said("account.signed_up", player=name))
     return person
 
 
@@ -32,40 +33,50 @@ def test_a_whole_routine_from_signup_to_standings(pair):
     host, guest = pair
     club, watcher = host.club, signed_up(host.club, "watcher", "looking")
 
-    def both(event, phrase):
+    def both(event, *phrases):
         host.expect(event)
-        guest.expect(event, phrase)
+        guest.expect(event, *phrases)
 
-    watcher.write(Subject="twixt subscribe 101 watcher looking").expect("info", "every move")
+    watcher.write(Subject="twixt subscribe 101 watcher looking").expect(
+        "info", said("watching.watching.every_move")
+    )
     host.write("Have a good game", Subject="twixt move 101 host Sesame7 c3#1")
     both("board", "Have a good game")
     guest.write(Subject="twixt move 101 guest opensays swap")
-    both("board", "swapped")
+    both("board", said("board_events.swapped.is_reader"))
     guest.write(Subject="twixt queue 101 guest opensays d1").expect("info", '"d1"')
-    host.write(Subject="twixt preview 101 a3").expect("info", "preview")
-    host.write(Subject="twixt submit 101 host Sesame7 a2").expect("info", "preview")
+    host.write(Subject="twixt preview 101 a3").expect("info", said("previews.preview"))
+    host.write(Subject="twixt submit 101 host Sesame7 a2").expect("info", said("previews.preview"))
     host.write(Subject="twixt confirm 101 host Sesame7")
-    both("board", "host played a2, and you played d1")
+    both(
+        "board",
+        said("board_events.moved", player="host", move="a2"),
+        said("board_events.moved.is_reader", move="d1"),
+    )
     host.write(Subject="twixt move 101 host Sesame7 propose")
-    both("board", "offers a draw")
+    both("board", said("position.offer.draw"))
     guest.write(Subject="twixt move 101 guest opensays reject")
-    both("board", "turned down")
+    both("board", said("board_events.rejected.draw"))
     host.write(Subject="Re: TwixT Board 101 host Sesame7 a5#4")
-    both("board", "host played a5")
+    both("board", said("board_events.moved", player="host", move="a5"))
     host.write(Subject="twixt move 101 host Sesame7 undo")
-    both("board", "asks to take back")
+    both("board", said("position.offer.else"))
     guest.write(Subject="twixt move 101 guest opensays accept")
-    both("board", "taken back")
+    both("board", said("board_events.undone", moves='"a5"'))
     host.write("Thank you", Subject="twixt chat 101 host Sesame7").expect("info")
     guest.expect("message", "Thank you")
     host.write(Subject="twixt show 101").expect("board", "1.c3 (swap) 2.a2 3.d1")
     host.write(Subject="twixt games host next").expect("info", "TwixT board 101")
     host.write(Subject="all show host").expect("info", "TwixT board 101")
-    host.write(Subject="twixt limit host Sesame7 1").expect("info", "1 board")
+    host.write(Subject="twixt limit host Sesame7 1").expect(
+        "info", said("account.settings", game="twixt", most=1)
+    )
     guest.write(Subject="twixt challenge guest host").expect("error")
     host.write(Subject="twixt resign 101 host Sesame7")
-    both("result", "host resigned")
-    host.write(Subject="twixt history").expect("info", "guest won")
+    both("result", said("results.reason.resign", player="host"))
+    host.write(Subject="twixt history").expect(
+        "info", said("results.outcome.winner", player="guest")
+    )
     host.write(Subject="twixt standings").expect("info", "1 guest 1662?", "2 host 1338?")
 
     seen = watcher.unread()
@@ -78,9 +89,9 @@ def test_a_password_counts_from_any_address_and_answers_go_to_the_registered_one
     host, _ = pair
     elsewhere = host.club.person("elsewhere")
     elsewhere.write("twixt move 101 host sesame7 c3\nHello").expect_nothing()
-    assert "sesame" not in host.expect("error", "password is wrong").text
+    assert "sesame" not in host.expect("error", said("refusals.wrong_password")).text
     elsewhere.write("twixt move 101 HOST Sesame7 c3").expect_nothing()
-    host.expect("board", "you played c3")
+    host.expect("board", said("board_events.moved.is_reader", move="c3"))
 
 
 def test_the_subject_of_a_reply_is_a_command_with_a_password(pair):
@@ -139,18 +150,20 @@ def test_several_commands_in_one_mail(pair):
 
 def test_a_change_of_password(pair):
     host, _ = pair
-    host.write(Subject="change password host Sesame7 Second").expect("info", "password is set")
-    host.write("list host Sesame7").expect("error", "wrong")
-    host.write("list host Second").expect("info", "waits for you")
+    host.write(Subject="change password host Sesame7 Second").expect(
+        "info", said("account.change.password")
+    )
+    host.write("list host Sesame7").expect("error", said("refusals.wrong_password"))
+    host.write("list host Second").expect("info", said("lists.how_many_wait", count=1))
 
 
 def test_a_members_new_password_must_be_repeated_in_the_answer(club):
     host, _ = club.game()
-    host.write("hex resign 101 host forged").expect("error", "You have no password")
+    host.write("hex resign 101 host forged").expect("error", said("refusals.no_password"))
     confirm = host.write("change password Chosen").expect("confirm", '"yes PASSWORD"')
-    host.reply("yes").expect("error", "repeat it exactly")
-    host.reply("yes chosen", confirm).expect("error", "repeat it exactly")
-    host.reply("yes Chosen").expect("info", "password is set")
+    host.reply("yes").expect("error", said("refusals.repeat_password"))
+    host.reply("yes chosen", confirm).expect("error", said("refusals.repeat_password"))
+    host.reply("yes Chosen").expect("info", said("account.change.password"))
     host.write("hex move 101 host Chosen c3").expect("board")
     assert not any(b"Chosen" in mail.raw for mail in club.sent)
 
@@ -158,14 +171,18 @@ def test_a_members_new_password_must_be_repeated_in_the_answer(club):
 def test_a_new_address_is_confirmed_from_there(pair):
     host, guest = pair
     old_board, new = host.last, host.club.person("new")
-    host.write("change address host Sesame7 guest@example.org").expect("error", "cannot be added")
-    host.write("change address host Sesame7 new@example.org").expect("info", "Nothing changes")
-    question = new.expect("confirm", "The player host asks")
+    host.write("change address host Sesame7 guest@example.org").expect(
+        "error", said("refusals.address_unusable")
+    )
+    host.write("change address host Sesame7 new@example.org").expect(
+        "info", said("account.address_asked")
+    )
+    question = new.expect("confirm", said("account.confirm_address.main", player="host"))
     new.reply("twixt move 101 c3")
     assert host.club.moves() == ""
     host.unread(), new.unread()
-    new.reply("yes", question).expect("info", "now comes to this address")
-    host.expect("info", "now goes to another address")
+    new.reply("yes", question).expect("info", said("account.change.address"))
+    host.expect("info", said("account.address_left"))
     host.reply("c3", old_board).expect_nothing()
     new.expect("confirm")
     new.reply("yes").expect("board")
@@ -196,22 +213,35 @@ def test_nobody_is_enrolled_or_challenged_in_anothers_name(pair):
 
 def test_what_pbmserv_has_and_we_lack_is_named(pair):
     host, _ = pair
-    host.write(Subject="broadcast host Sesame7").expect("error", "no mailing list")
-    host.write(Subject="twixt small host Sesame7").expect("error", "one size")
+    host.write(Subject="broadcast host Sesame7").expect("error", said("refusals.no_broadcast"))
+    host.write(Subject="twixt small host Sesame7").expect("error", said("refusals.no_diagram_size"))
 
 
 def test_the_rest_of_its_commands(pair):
     host, guest = pair
-    host.write("Hello there", Subject="message host Sesame7 guest").expect("info", "on its way")
+    host.write("Hello there", Subject="message host Sesame7 guest").expect(
+        "info", said("messages.message_sent.reached")
+    )
     guest.expect("message", "Hello there")
     host.write(Subject="hex preview new 2 f6 g7").expect("info", "[O]")
-    host.write(Subject="hex reject host Sesame7").expect("info", "no challenges to hex")
-    assert "no challenges" not in host.write(Subject="hex accept host Sesame7").expect("info").words
-    host.write(Subject="hex seek host Sesame7 2").expect("info", "2 games")
-    host.write(Subject="hex notify host Sesame7").expect("info", "the result of each")
-    host.write(Subject="hex subscribe host Sesame7 all").expect("info", "every move of each")
-    host.write(Subject="twixt showas host Sesame7 101").expect("board", "Your move")
-    host.write(Subject="list twixt hex").expect("info", "Hex has no rated players")
+    host.write(Subject="hex reject host Sesame7").expect(
+        "info", said("account.settings.closed_games", games="hex")
+    )
+    assert (
+        said("account.settings.closed_games")
+        not in host.write(Subject="hex accept host Sesame7").expect("info").words
+    )
+    host.write(Subject="hex seek host Sesame7 2").expect("info", said("seeks.seeking", count=2))
+    host.write(Subject="hex notify host Sesame7").expect("info", said("watching.subscribed.else"))
+    host.write(Subject="hex subscribe host Sesame7 all").expect(
+        "info", said("watching.subscribed.every_move")
+    )
+    host.write(Subject="twixt showas host Sesame7 101").expect(
+        "board", said("board.opening.your_turn")
+    )
+    host.write(Subject="list twixt hex").expect("info", said("ratings.standings.else", game="Hex"))
     host.write(Subject="hex --forfeittime=7 challenge guest host --nagtime=1").expect("confirm")
-    host.reply("yes").expect("board", "Waiting for guest", "7 days for each move")
+    host.reply("yes").expect(
+        "board", said("board.opening.is_over", player="guest"), said("terms.clock.cap", count=7)
+    )
     host.write(Subject="signoff host Sesame7").expect("confirm", "2 running games")

@@ -8,6 +8,7 @@ from pbem.club.keys import KEY_SHAPE, Purpose
 from pbem.config import Web
 from tests.conversation.club import HOUR, play
 from tests.live import ADDRESS
+from tests.messages import said
 
 
 def test_a_forged_from_changes_nothing(club):
@@ -23,7 +24,7 @@ def test_a_long_move_without_proof_is_played_on_its_yes_with_its_message(club):
     host, guest = club.game()
     host.write("hex move 101 c3\nHave fun").expect("confirm", '"hex move 101 c3"')
     host.reply("y").expect("board")
-    guest.expect("board", "host played c3", "Have fun")
+    guest.expect("board", said("board_events.moved", player="host", move="c3"), "Have fun")
 
 
 def test_a_guessed_key_changes_nothing(club):
@@ -73,15 +74,15 @@ def test_a_late_yes_plays_nothing(club):
     host.reply("c3", board).expect("board")
     guest.expect("board")
     play(players, "b2")
-    host.reply("yes", confirm).expect("error", "older mail")
+    host.reply("yes", confirm).expect("error", said("refusals.stale"))
     assert club.moves() == "c3 b2"
 
 
 def test_a_wrong_move_number_plays_nothing(club):
     host, guest = club.game()
-    host.reply("c3#2\nHello").expect("error", "waits for number 1")
+    host.reply("c3#2\nHello").expect("error", said("refusals.wrong_move_number", next=1))
     guest.expect("message", "Hello")
-    host.reply("hex resign 101#2").expect("error", "waits for number 1")
+    host.reply("hex resign 101#2").expect("error", said("refusals.wrong_move_number", next=1))
 
 
 def test_a_proven_move_that_was_written_before_the_board_changed_is_confirmed(club):
@@ -137,8 +138,8 @@ def test_an_invitation_is_accepted_from_an_alias_which_then_speaks_too(club):
     host, guest, alias = club.member("host"), club.person("guest"), club.person("work")
     host.write("hex challenge guest@example.org -second")
     alias.reply("accept", guest.expect("invite"))
-    alias.reply("c3", guest.expect("board", "work@example.org, so that address now speaks"))
-    guest.expect("board", "you played c3")
+    alias.reply("c3", guest.expect("board", said("footnotes.alias", address="work@example.org")))
+    guest.expect("board", said("board_events.moved.is_reader", move="c3"))
     alias.expect_nothing()
 
 
@@ -147,7 +148,7 @@ def test_a_board_answered_from_a_new_alias_is_confirmed_once(club):
     alias = club.person("work")
     alias.reply("c3", host.last)
     alias.reply("yes", host.expect("confirm", "This came from work@example.org"))
-    host.expect("board", "now speaks")
+    host.expect("board", said("footnotes.alias"))
     guest.expect("board")
     play(players, "b2")
     alias.reply("d4", host.last)
@@ -155,9 +156,9 @@ def test_a_board_answered_from_a_new_alias_is_confirmed_once(club):
 
     host.unread()
     host.proven = True
-    host.write("forget host@example.org").expect("error", "Move it first")
+    host.write("forget host@example.org").expect("error", said("refusals.main_address"))
     host.write("forget work@example.org").expect("info")
-    host.write("forget work@example.org").expect("error", "none of yours")
+    host.write("forget work@example.org").expect("error", said("refusals.not_your_address"))
 
 
 @pytest.mark.parametrize("text", ["b2", "resign", "stop", "undo", "Hello", "hex challenge guest"])
@@ -176,7 +177,11 @@ def test_from_another_address_a_questions_key_settles_only_that_question(club, a
     host, guest = club.game()
     question = host.reply("c3 good luck").expect("confirm")
     club.person("friend").reply(f"{answer}\nForged words", question)
-    host.expect("board", "you played c3", "other text was not passed on")
+    host.expect(
+        "board",
+        said("board_events.moved.is_reader", move="c3"),
+        said("footnotes.not_passed_on.from_elsewhere"),
+    )
     assert "Forged" not in guest.expect("board").text
     assert club.store.players.addresses_of(1) == [host.address]
 
@@ -212,7 +217,9 @@ def test_claiming_an_address_as_an_alias_takes_nothing_from_its_owner(club):
 def test_a_strangers_stop_needs_no_proof(club):
     host, guest = club.member("host"), club.person("guest")
     guest.write("STOP").expect_nothing()
-    host.write("hex challenge Guest+games@example.org").expect("error", "takes no such challenge")
+    host.write("hex challenge Guest+games@example.org").expect(
+        "error", said("refusals.not_available")
+    )
     guest.write("help").expect_nothing()
     guest.write("start").expect("confirm")
     guest.reply("yes").expect("info")
@@ -220,15 +227,15 @@ def test_a_strangers_stop_needs_no_proof(club):
     guest.expect("invite")
     host.unread()
     guest.reply("stop").expect_nothing()
-    host.expect("result", "declined")
+    host.expect("result", said("board_events.declined"))
 
 
 def test_a_member_with_running_boards_is_asked_before_stop_resigns_them(club):
     players = host, guest = club.game()
     play(players, "c3 b2")
     host.reply("stop").expect("confirm", "resigns your 1 running game")
-    host.reply("yes").expect("info", "last mail")
-    guest.expect("result", "host resigned")
+    host.reply("yes").expect("info", said("account.stopped"))
+    guest.expect("result", said("results.reason.resign", player="host"))
     guest.reply("Bye\nrematch").expect("error")
     guest.reply("Bye").expect("info")
     host.expect_nothing()
@@ -247,8 +254,8 @@ def test_a_private_board_is_shown_to_its_players_alone_and_only_with_proof(club)
     host, _ = club.game("hex", "-private")
     third = club.member("third")
     for line in ("hex show 101", "hex record 101", "hex subscribe 101", "hex preview 101 c3"):
-        third.write(line).expect("error", "no board numbered 101")
-    third.write("hex games").expect("info", "No public board")
+        third.write(line).expect("error", said("refusals.unknown_board", number=101))
+    third.write("hex games").expect("info", said("lists.boards.else"))
     host.reply("show").expect("board")
     host.write("hex show 101").expect("confirm")
     host.write("list").expect("confirm")
@@ -257,8 +264,8 @@ def test_a_private_board_is_shown_to_its_players_alone_and_only_with_proof(club)
 def test_nobody_moves_on_another_players_board(club):
     club.game()
     third = club.member("third")
-    third.write("hex move 101 c3").expect("error", "You do not play on board 101")
-    third.write("y show 101").expect("error", "is a game of Hex")
-    third.write("hex show 101").expect("board", "spectator")
+    third.write("hex move 101 c3").expect("error", said("refusals.not_your_board", number=101))
+    third.write("y show 101").expect("error", said("refusals.other_game", title="Hex"))
+    third.write("hex show 101").expect("board", said("board.role"))
     third.reply("resign").expect("error")
     assert not club.board().is_over

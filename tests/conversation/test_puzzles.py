@@ -10,6 +10,7 @@ from pbem.features.puzzles import assignments
 from pbem.puzzles.puzzle import attempt_of, solution_of
 from pbem.puzzles.shipped import all_lessons, lessons_of, shipped_puzzles
 from tests.conversation.club import play
+from tests.messages import said
 
 
 def puzzle_of(mail):
@@ -83,7 +84,7 @@ def test_what_is_no_clear_answer_costs_nothing_and_can_be_answered(club, given):
     ann.reply("Hm, this is hard").expect("info", "We found no move")
     ann.reply("rules").expect("info", "Black starts", '"hex learn"')
     ann.reply("help").expect("info", "Every move that wins is right")
-    ann.reply(f"{first}\n{wrong_move(puzzle)[0]}").expect("error", "more than one move")
+    ann.reply(f"{first}\n{wrong_move(puzzle)[0]}").expect("error", said("refusals.name_the_move"))
     ann.reply(f"{wrong_move(puzzle)[0]}?").expect("confirm", "Your answer would be")
     ann.reply(first).expect("puzzle", "Right")
     ann.reply(second, to=shown).expect("error", "earlier position")
@@ -116,7 +117,9 @@ def test_a_boards_words_in_reply_to_a_puzzle_are_about_the_puzzle(club, word):
 def test_a_forwarded_puzzle_is_not_the_friends_to_answer(club, given):
     ann, puzzle = given()
     friend = club.member("friend")
-    friend.reply(wrong_move(puzzle)[0], to=ann.last).expect("error", "another address")
+    friend.reply(wrong_move(puzzle)[0], to=ann.last).expect(
+        "error", said("refusals.not_your_puzzle")
+    )
     assert club.store.puzzles.solvers.of(1) == []
 
 
@@ -145,8 +148,8 @@ def test_puzzles_follow_the_rating_and_never_repeat(club):
     ratings = club.runner.perform(solve_all)
     assert sorted(ratings) == sorted(each.rating for each in shipped_puzzles("y").values())
     assert ratings[0] < 1300 < min(ratings[8:12])
-    ann.write("y puzzle").expect("error", "had every Y puzzle")
-    ann.write("star puzzle").expect("error", "no Star puzzles")
+    ann.write("y puzzle").expect("error", said("refusals.no_puzzles_left.has_any", game="Y"))
+    ann.write("star puzzle").expect("error", said("refusals.no_puzzles_left.else", game="Star"))
 
 
 def test_the_daily_puzzle_goes_on_while_it_is_answered(club):
@@ -200,7 +203,7 @@ def test_the_lessons_take_one_reply_each_and_end_in_a_game(club, game):
         assert ann.last["X-PBeM-Puzzle"] == lesson.id
         assert ann.reply(lesson.right[0]).expect("puzzle", "Right")["X-PBeM-Result"] == "won"
     pytest.importorskip("numba")
-    ann.reply("yes").expect("board", "computer1", "unrated")
+    ann.reply("yes").expect("board", "computer1", said("terms.rating.else"))
     assert club.store.puzzles.solvers.of(1) == []
     ann.write(f"{game} learn").expect("puzzle", "Lesson 1 of")
 

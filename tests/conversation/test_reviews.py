@@ -14,6 +14,7 @@ from pbem.jobs.gtp import EngineFailed, OwnEngine
 from pbem.jobs.reviews import Reviewer
 from pbem.rules.records.read import read_records
 from tests.conversation.club import play
+from tests.messages import said
 
 pytest.importorskip("numba", reason="needs the extra pbem[engine]")
 
@@ -88,11 +89,11 @@ def test_a_record_is_reviewed_in_its_own_coordinates(club):
 
 def test_nothing_helps_with_a_running_game(club):
     host, _ = finished(club, "a1 c2 b2 b3")
-    host.reply("review").expect("error", "Board 101 is still being played")
+    host.reply("review").expect("error", said("refusals.review_of_running_game", number=101))
     so_far = b"(;GM[11]SZ[4];B[a1];W[c2];B[b2];W[b3]"
     turned = b"(;GM[11]SZ[4];B[d4];W[b3];B[c3];W[c2];B[a1];W[resign])"
     ann, host.proven = club.member("ann"), True
-    attach(ann, so_far + b")").expect("error", "has no result")
+    attach(ann, so_far + b")").expect("error", said("refusals.review_of_running_game.else"))
     attach(ann, so_far + b";B[resign])").expect("error", "Board 101")
     attach(host, turned).expect("error", "Board 101")
     assert club.store.reviews.queue() == []
@@ -104,10 +105,10 @@ def test_nothing_helps_with_a_running_game(club):
     [
         (b"Dear diary", "no game is in it"),
         (b"(;GM[11]SZ[4];B[a1];W[a1])", "a1 is already taken"),
-        (GOLEM * 2, "more than one game"),
+        (GOLEM * 2, said("refusals.not_reviewed.several")),
         (GOLEM + b" " * 70_000, "64 KiB"),
-        (b"(;GM[11]SZ[4]AB[a1];W[b2];B[resign])", "set-up pieces"),
-        (b"(;GM[11]SZ[4];B[a1];W[resign])", "at least three moves"),
+        (b"(;GM[11]SZ[4]AB[a1];W[b2];B[resign])", said("refusals.not_reviewed.else")),
+        (b"(;GM[11]SZ[4];B[a1];W[resign])", said("refusals.not_reviewed.length")),
         (b"(;GM[11]SZ[4];B[a1];W[pass];B[b2];W[resign])", "pass"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -120,10 +121,10 @@ def test_reviews_queue_and_have_a_daily_limit(open_club):
     club = open_club(limits=Limits(reviews_per_player_per_day=2))
     ann = club.member("ann")
     records = [GOLEM.replace(b"[dd]", cell) for cell in (b"[dd]", b"[dc]", b"[cd]")]
-    ann.write("review").expect("error", "Which game")
+    ann.write("review").expect("error", said("refusals.what_to_review"))
     attach(ann, records[0]).expect_nothing()
     attach(ann, records[1]).expect("info", "behind 1 other")
-    attach(ann, records[2]).expect("error", "2 new reviews within a day")
+    attach(ann, records[2]).expect("error", said("refusals.too_many_reviews", limit=2))
     finish_evenly(club)
     assert [mail.event for mail in ann.unread()] == ["review"] * 2
     attach(ann, records[0]).expect("review")
@@ -137,7 +138,7 @@ def test_without_the_engine_review_says_so(open_club, monkeypatch, is_installed)
         monkeypatch.setitem(sys.modules, "numba", None)
     host, _ = finished(open_club(computer=Computer(enabled=not is_installed)))
     assert '"review"' not in host.last.words
-    host.reply("review").expect("error", "cannot review games")
+    host.reply("review").expect("error", said("refusals.no_reviews"))
 
 
 def test_an_engine_that_keeps_failing_ends_the_review_with_a_word(club):

@@ -4,6 +4,7 @@ import pytest
 
 from pbem.transport.sending.results import SendStatus
 from tests.conversation.club import DAY, play
+from tests.messages import said
 
 
 @pytest.mark.parametrize(
@@ -53,11 +54,11 @@ def test_an_address_that_keeps_bouncing_is_suspended_until_it_writes(club):
     bounce(club, guest.last.raw, "delayed")
     host.expect_nothing()
     bounce(club, guest.last.raw)
-    host.expect("info", "Mail to guest keeps coming back")
+    host.expect("info", said("board.opponent_suspended", player="guest"))
     host.reply("d4").expect("board")
     guest.expect_nothing()
 
-    guest.reply("show").expect("board", "3.d4", "flows again")
+    guest.reply("show").expect("board", "3.d4", said("footnotes.revived"))
     play(players, "a1")
 
 
@@ -75,4 +76,4 @@ def test_a_challenger_is_told_of_an_address_that_does_not_exist(club):
     host = club.member("host")
     host.write("hex challenge guest@example.org").read("info")
     club.wait(2 / DAY)  # for the second try
-    host.expect("result", "could not be delivered")
+    host.expect("result", said("invitations.undeliverable"))

@@ -6,8 +6,10 @@ from random import Random
 
 from pbem.rules import new_game
 from tests.conversation.club import DAY
+from tests.messages import Words, said
 
 DAYS, SLEEPERS, QUITTERS, TRAVELLERS = 40, (3, 17, 30), (5, 22), (1, 9, 28)
+SIGNS = ("board_events.undone", "board_events.planned", "results.reason.time")
 
 
 class Regular:
@@ -25,7 +27,7 @@ class Regular:
 
     def read(self):
         for mail in self.person.unread():
-            self._seen.update(re.findall("taken back|conditional move\\.|out of time", mail.words))
+            self._seen.update(sign for sign in SIGNS if said(sign) in mail.words)
             self._seen[mail.event] += 1
             if mail["X-PBeM-Board"]:
                 self.boards[mail["X-PBeM-Board"]] = mail
@@ -41,7 +43,7 @@ class Regular:
 
     def _answer(self, mail):
         rng = self._rng
-        if "asks to take back" in mail.words:
+        if said("position.offer.else") in mail.words:
             return rng.choice(("yes", "no"))
         position = new_game(mail["X-PBeM-Game"], size=3)
         moves = re.search(r"^Moves: (.*?)\n\n", mail.text, re.MULTILINE | re.DOTALL)
@@ -95,7 +97,7 @@ def test_a_season(club):
     store = club.store
     boards = [club.board(number) for number in range(101, store.meta.last_number("board") + 1)]
     assert len(boards) > 60 and all(board.is_over for board in boards)
-    for sign in ("taken back", "conditional move.", "out of time", "reminder"):
+    for sign in (*SIGNS, "reminder"):
         assert seen[sign], sign
     lost_on_time = {b.players[1 - b.winner] - 1 for b in boards if b.end == "time"}
     assert lost_on_time & {*SLEEPERS} and not lost_on_time & {*TRAVELLERS}
@@ -110,9 +112,9 @@ def check_tournaments(reader, boards):
         reader.say(f"tournament {number}")
         text = reader.person.unread()[-1].text
         rows = re.findall(
-            r"^   [A-Z] player\d+ +([01x ]+?) {3,}(\d+) +\d+ +\w+$", text, re.MULTILINE
+            r"^  [A-Z] player\d+ +([01x ]+?) {3,}(\d+) +\d+ +\w+$", text, re.MULTILINE
         )
-        assert "won it" in text and text.count("Points") == tables
+        assert said("tournaments.status.winners") in Words(text) and text.count("Points") == tables
         assert all(cells.count("1") == int(points) for cells, points in rows)
         games = sum(board.tournament == number for board in boards)
         assert sum(int(points) for _, points in rows) == games

@@ -5,6 +5,7 @@ from pbem.features.operator.admin import ban
 from pbem.features.watching import spectators
 from pbem.transport.sending.results import SendStatus
 from tests.conversation.club import play
+from tests.messages import said
 
 
 def watching(club, count):
@@ -24,7 +25,9 @@ def test_players_go_first_and_a_restart_between_pieces_loses_nothing(club, monke
     club.restart()
     assert [mail.recipient for mail in club.sent[-11:-9]] == [guest.address, host.address]
     for fan in fans:
-        fan.expect("board", "host played c3", "spectator")
+        fan.expect(
+            "board", said("board_events.moved", player="host", move="c3"), said("board.role")
+        )
 
 
 def test_while_the_relay_is_down_little_is_written_and_spectators_get_the_latest(club):
@@ -39,7 +42,10 @@ def test_while_the_relay_is_down_little_is_written_and_spectators_get_the_latest
     assert sum(line.mails for line in club.store.outbox.lines()) <= 10
     club.statuses = {}
     club.restart()
-    assert all("host played d4" in fan.unread()[-1].words for fan in fans)
+    assert all(
+        said("board_events.moved", player="host", move="d4") in fan.unread()[-1].words
+        for fan in fans
+    )
     assert club.store.tasks.count() == 0
 
 
@@ -50,7 +56,10 @@ def test_spectators_leave_the_quota_to_the_boards(open_club):
     play(players, "c3 b2 d4 a1")
     assert sum(len(fan.unread()) for fan in fans) == (40 - 21) // 2
     club.wait(1.25)
-    assert all("guest played a1" in fan.unread()[-1].words for fan in fans)
+    assert all(
+        said("board_events.moved", player="guest", move="a1") in fan.unread()[-1].words
+        for fan in fans
+    )
 
 
 def test_a_task_that_fails_is_tried_again(club, monkeypatch, caplog):
@@ -63,7 +72,7 @@ def test_a_task_that_fails_is_tried_again(club, monkeypatch, caplog):
     assert "a fault in the task tell_spectators" in caplog.text
     caplog.clear()
     club.wait(0.01)
-    fan.expect("board", "host played c3")
+    fan.expect("board", said("board_events.moved", player="host", move="c3"))
 
 
 def test_many_results_and_pictures_come_whole_though_they_are_written_later(open_club):
@@ -78,4 +87,8 @@ def test_many_results_and_pictures_come_whole_though_they_are_written_later(open
     club.restart()
     results = guest.unread()
     assert len({mail["X-PBeM-Board"] for mail in results}) == len(results) == 12
-    assert all("host resigned" in mail.words and "rating went" in mail.words for mail in results)
+    assert all(
+        said("results.reason.resign", player="host") in mail.words
+        and said("footnotes.rated.else") in mail.words
+        for mail in results
+    )

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.conversation.club import heard
+from tests.messages import said
 
 
 def invite(club):
@@ -18,7 +19,10 @@ def invite(club):
 def test_an_oddly_written_move_is_asked_about_and_is_no_message(club, text):
     host, guest = club.game()
     host.reply(text).expect("confirm", "Play c3?")
-    assert "not passed on" not in host.reply("Yes, that one. Thanks!").expect("board").words
+    assert (
+        said("footnotes.not_passed_on")
+        not in host.reply("Yes, that one. Thanks!").expect("board").words
+    )
     assert club.moves() == "c3" and heard(guest.expect("board")) == []
 
 
@@ -33,8 +37,10 @@ def test_a_direction_is_no_yes(club, answer):
 def test_the_message_beside_a_doubt_goes_on_with_the_yes(club):
     host, guest = club.game()
     host.reply("I'll go with c3. How is the baby?").expect("confirm", "Play c3?", "the baby")
-    host.reply("Ok, let me think").expect("error", "yes or no")
-    host.reply("yes").expect("board", "went to guest", "How is the baby?")
+    host.reply("Ok, let me think").expect("error", said("refusals.yes_or_no"))
+    host.reply("yes").expect(
+        "board", said("footnotes.message_passed", player="guest"), "How is the baby?"
+    )
     guest.expect("board", "How is the baby?")
 
 
@@ -42,7 +48,8 @@ def test_the_message_beside_a_doubt_goes_on_with_the_yes(club):
 def test_a_message_that_its_question_takes_along_is_reported(club, answer):
     host, guest = club.game()
     host.reply("c3 and how is the baby?").expect("confirm")
-    assert "not passed on: | c3 and how is the baby?" in host.reply(answer).unread()[0].words
+    words = host.reply(answer).unread()[0].words
+    assert said("footnotes.not_passed_on") in words and "| c3 and how is the baby?" in words
     assert not any("baby" in mail.text for mail in guest.unread())
 
 
@@ -51,7 +58,7 @@ def test_a_correction_is_asked_about(club):
     board = host.last
     host.reply("c3\nsorry, no. The cell to its left").expect("confirm", "Play c3?")
     host.reply("c3\nNo wait, make it the one below").expect("confirm", "Play c3?")
-    host.reply("yes\nOops, scratch that").expect("error", "yes or no")
+    host.reply("yes\nOops, scratch that").expect("error", said("refusals.yes_or_no"))
     host.reply("c3\n\nsorry I mean c4\nHow are you?", board).expect("confirm", '"c3" or "c4"')
     host.reply("the second one").expect("confirm", "Play c4?")
     host.reply("👍").expect("board")
@@ -90,14 +97,14 @@ def test_second_thoughts_in_any_language_play_nothing_and_stay_private(club, tex
 
 def test_second_thoughts_settle_no_invitation_or_offer(club):
     host, guest = invite(club)
-    guest.reply("yes\n\nactually hang on, is it chess?").expect("error", "yes or no")
+    guest.reply("yes\n\nactually hang on, is it chess?").expect("error", said("refusals.yes_or_no"))
     guest.reply("yes").expect("board")
     host.expect("board")
     host.reply("c3").expect("board")
     host.reply("undo").unread()
     guest.unread()
     guest.reply("Take it back, then").expect("info", "To let your opponent", '"yes"')
-    guest.reply("yes\nNein, doch nicht").expect("error", "yes or no")
+    guest.reply("yes\nNein, doch nicht").expect("error", said("refusals.yes_or_no"))
     assert club.moves() == "c3"
 
 
@@ -113,7 +120,7 @@ def test_second_thoughts_settle_no_invitation_or_offer(club):
     ],
 )
 def test_talk_beside_a_move_is_no_correction(club, text):
-    club.game()[0].reply(text).expect("board", "you played c3")
+    club.game()[0].reply(text).expect("board", said("board_events.moved.is_reader", move="c3"))
 
 
 @pytest.mark.parametrize(
@@ -124,7 +131,7 @@ def test_talk_beside_a_move_is_no_correction(club, text):
     ],
 )
 def test_a_friendly_yes(club, text):
-    invite(club)[1].reply(text).expect("board", "you accepted")
+    invite(club)[1].reply(text).expect("board", said("board_events.accepted.is_reader"))
 
 
 @pytest.mark.parametrize(
@@ -133,7 +140,7 @@ def test_a_friendly_yes(club, text):
 def test_a_friendly_yes_plays_the_move_in_question(club, text):
     host, guest = club.game()
     host.reply("c3?").expect("confirm")
-    host.reply(text).expect("board", "you played c3")
+    host.reply(text).expect("board", said("board_events.moved.is_reader", move="c3"))
     assert heard(guest.expect("board")) == []
 
 
@@ -141,12 +148,16 @@ def test_talk_beside_an_offer_hears_that_the_offer_is_still_open(club):
     host, guest = club.game("twixt", "-size=6")
     host.reply("c3\ndraw")
     guest.unread()
-    guest.reply("Yes ok, a draw is fair. Good game!").expect("info", "still wait for your answer")
+    guest.reply("Yes ok, a draw is fair. Good game!").expect(
+        "info", said("answers.why_no_move.offer")
+    )
     assert not club.board().is_over
 
 
 def test_a_question_with_the_words_i_meant_is_no_wish_to_undo(club):
-    club.game()[0].reply("Which sides am I meant to join?").expect("info", "went to guest")
+    club.game()[0].reply("Which sides am I meant to join?").expect(
+        "info", said("answers.message_went", player="guest")
+    )
 
 
 def test_the_words_behind_a_friendly_yes_go_on(club):
@@ -159,7 +170,7 @@ def test_the_words_behind_a_friendly_yes_go_on(club):
     "text", ["No thanks, I am too busy", "No thanks, not this time", "Nein danke.", "Non merci"]
 )
 def test_a_friendly_no(club, text):
-    invite(club)[1].reply(text).expect("result", "you declined")
+    invite(club)[1].reply(text).expect("result", said("board_events.declined.is_reader"))
 
 
 @pytest.mark.parametrize(
@@ -181,10 +192,10 @@ def test_an_unclear_answer_settles_nothing(club, text):
 def test_what_cannot_be_undone_takes_a_plain_yes(club):
     host, guest = club.game("twixt", "-size=6")
     host.reply("I give up").expect("confirm")
-    host.reply("Sure, why not").expect("error", "cannot be undone")
+    host.reply("Sure, why not").expect("error", said("refusals.plain_yes"))
     host.reply("c3\ndraw")
     guest.unread()
-    guest.reply("Sounds good!").expect("error", "cannot be undone")
+    guest.reply("Sounds good!").expect("error", said("refusals.plain_yes"))
     assert not club.board().is_over
 
 
@@ -218,7 +229,7 @@ def test_an_away_notice_in_any_words_keeps_its_telephone_number(club):
     host.write(text, **to).expect("info", "away notice", '"chat"', text)
     guest.expect_nothing()
     for own in (f"chat\n{text}", "Ring me on 555 0100"):
-        host.write(own, **to).expect("info", "went to guest")
+        host.write(own, **to).expect("info", said("answers.message_went", player="guest"))
         guest.expect("message", "555")
 
 

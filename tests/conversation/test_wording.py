@@ -12,6 +12,7 @@ from pbem.club.refusal import Refusal
 from pbem.commands.slots import Lookups
 from pbem.features.catalog import grammar
 from pbem.outbound.wording import help_pages
+from tests.messages import said
 
 ROOT = Path(__file__).parents[2]
 CONTEXT = Lookups(is_member=lambda handle: handle == "id", game_of=lambda board: None)
@@ -46,5 +47,5 @@ def test_each_command_has_a_help_page():
 
 def test_help_in_a_reply_is_about_that_board(club):
     host, _ = club.game()
-    host.reply("help").expect("info", '"help hex" has the rules', "Your move")
+    host.reply("help").expect("info", said("help.board_help"), said("board.opening.your_turn"))
     host.reply("c3").expect("board")

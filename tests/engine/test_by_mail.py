@@ -11,6 +11,7 @@ import pytest
 from pbem.jobs.gtp import COMPILE_SECONDS
 from pbem.rules import new_game
 from tests.live import Daemon, Player, wait_for
+from tests.messages import said
 
 psutil = pytest.importorskip("psutil")
 needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="needs the extra pbem[engine]")
@@ -114,14 +115,18 @@ def test_a_hint_plays_nothing_until_yes_and_is_for_unrated_games(daemon):
 
     bob = challenge(daemon, "hex challenge computer -size=3", "bob@example.org")
     bob.reply("hint")
-    assert "unrated" in bob.expect("error").text
+    assert said("refusals.rated_against_computer") in bob.expect("error").words
 
 
 @needs_numba
 def test_it_declines_a_draw_while_it_can_win(daemon):
     ann = challenge(daemon, "havannah challenge computer -size=4")
     ann.reply("draw")
-    wait_for(lambda: "turned down the draw" in ann.inbox[-1].text, "the answer", COMPILE_SECONDS)
+    wait_for(
+        lambda: said("board_events.rejected.draw") in ann.inbox[-1].words,
+        "the answer",
+        COMPILE_SECONDS,
+    )
     assert not ann.inbox[-1]["X-PBeM-Result"]
 
 
@@ -169,7 +174,7 @@ def test_without_the_extra_the_server_says_how_to_get_it(tmp_path, sink):
     with Daemon(tmp_path, sink, program=program) as daemon:
         ann = Player(daemon, "ann@example.org")
         ann.write("twixt challenge computer")
-        assert "pbem[engine]" in ann.expect("error").text
+        assert said("refusals.computer_not_installed") in ann.expect("error").words
 
 
 @needs_numba

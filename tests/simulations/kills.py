@@ -22,11 +22,12 @@ from tqdm import tqdm
 from pbem.rules import new_game
 from pbem.store.store import Store
 from tests.live import Player, Received, wait_for
+from tests.messages import said
 from tests.simulations.faults import FAULTS, Fault, FaultyDaemon, FaultySink, kill
 
 _SIZE = 5
 _PATIENCE = 600
-_SENT_AGAIN = "We send this board again"
+_SENT_AGAIN = said("board.resent")
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class _Game:
                     "" if mail["X-PBeM-Event"] in opening else mail["X-PBeM-Moves"],
                 )
                 for mail in player.inbox
-                if _SENT_AGAIN not in mail.text
+                if _SENT_AGAIN not in mail.words
             ]
             lost = {
                 (head["X-PBeM-Event"], head["X-PBeM-Moves"])
@@ -155,7 +156,7 @@ def run(folder: Path, faults: Iterable[Fault], tables: int, seed: int = 0) -> Fi
         moves=sum(len(game.moves) for game in games),
         mails=len(sink.copies),
         mails_repeated=sum(len(copies) - 1 for copies in sink.copies.values()),
-        boards_sent_again=sum(_SENT_AGAIN in mail.text for mail in sink.mails),
+        boards_sent_again=sum(_SENT_AGAIN in mail.words for mail in sink.mails),
         messages_broken_off=len(daemon.broken_off),
     )
 

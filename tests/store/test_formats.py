@@ -11,6 +11,7 @@ from pbem.store.errors import UnusableStore
 from pbem.store.migrations import FORMAT_VERSION
 from pbem.store.store import FILE_NAME, Store
 from tests.conversation.club import Club
+from tests.messages import said
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -42,14 +43,19 @@ def answer(club, kept, text):
         ("twixt", "k8", "board", "1.d5 (swap) 2.k2 3.e7 4.k4 5.d6 6.k6 7.f5-d5e7 8.k8"),
         ("randomlinks", "g7", "board", "1.d4 (swap) 2.a1 3.g7"),
         ("hex", "a1", "board", "1.b2 2.a1"),
-        ("y", "c1", "board", "guest played c2 by a conditional move"),
-        ("havannah", "yes", "result", "is drawn"),
-        ("star", "pass", "result", "the score is 0 for Black"),
+        ("y", "c1", "board", said("board_events.moved", player="guest", move="c2")),
+        ("havannah", "yes", "result", said("board.opening.is_drawn")),
+        ("star", "pass", "result", said("position.players", side="Black", count=0)),
         ("paper and pencil", "c4", "board", "1.c4 (swap) 2.c4"),
-        ("an old board", "f6", "error", "older mail"),
-        ("a result", "rematch", "board", "Your move on Hex board 111"),
-        ("an invitation", "accept", "board", "Waiting for opener on Hex board 109"),
-        ("a question", "yes", "board", "you have challenged guest"),
+        ("an old board", "f6", "error", said("refusals.stale")),
+        ("a result", "rematch", "board", said("board.opening.your_turn", number=111)),
+        (
+            "an invitation",
+            "accept",
+            "board",
+            said("board.opening.is_over", player="opener", number=109),
+        ),
+        ("a question", "yes", "board", said("board_events.opened.is_reader", player="guest")),
         ("hex", "hex puzzle", "puzzle", "to move and win"),
         ("a list", "103 a1", "board", "1.b2 2.a1"),
     ],
@@ -62,10 +68,12 @@ def test_the_rest_of_format_1_is_whole(club):
     assert club.board(101).position.links == (("d6", "f5"), ("e7", "f5"))
     assert len(club.inboxes["waiting@example.org"]) == 1
     host, third = club.person("host"), club.member("third")
-    host.write("settings host Sesame7").expect("info", "Your id is opener", "Europe/Paris")
+    host.write("settings host Sesame7").expect(
+        "info", said("account.settings", player="opener"), "Europe/Paris"
+    )
     third.write("hex standings").expect("info", "opener 1662?")
-    third.write("tournament 1").expect("info", "under way")
-    third.write("star seek").expect("board", "Waiting for opener")
+    third.write("tournament 1").expect("info", said("tournaments.status.playing.else"))
+    third.write("star seek").expect("board", said("board.opening.is_over", player="opener"))
     third.write("hex challenge gone@example.org").expect("error")
 
 
@@ -73,7 +81,7 @@ def test_a_running_tournament_of_format_1_goes_on_to_its_end(club):
     board = club.board(110)
     loser, winner = (club.store.players.get(number) for number in board.players)
     person = club.person(loser.address, proven=True).write("hex resign 110")
-    assert f"is over: {winner.handle} won it" in person.unread()[-1].words
+    assert said("tournaments.status.winners", players=winner.handle) in person.unread()[-1].words
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION))

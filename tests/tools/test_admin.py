@@ -8,6 +8,7 @@ import pytest
 
 from pbem.store.store import Store
 from tests.live import Daemon, Player, Sink, compose, play, start_game, wait_for
+from tests.messages import said
 from tests.tools.running import run
 
 NUMBERS = count(1)
@@ -100,10 +101,10 @@ def test_a_lost_address_is_replaced_and_its_keys_die(table):
 def test_a_ban_and_its_end(table):
     table.admin("ban", table.ids[0])
     assert table.guest.expect("result")["X-PBeM-Result"] == "won"
-    assert "banned" in table.host.expect("info").text
+    assert said("operator.banned") in table.host.expect("info").words
     table.host.reply("help")
     table.admin("unban", table.host.address)
-    assert "play again" in table.host.expect("info").text
+    assert said("operator.unbanned") in table.host.expect("info").words
     table.host.reply("help twixt")
     assert "TwixT" in table.host.expect("info").text
 
@@ -120,7 +121,7 @@ def test_an_address_is_banned_before_it_writes(table):
 def test_an_erased_player_leaves_nothing_but_a_taken_id(table):
     table.admin("erase", table.ids[0], input="n\n", exit_code=1)
     table.admin("erase", table.host.address, "--yes")
-    assert "erased" in table.host.expect("info").text
+    assert said("operator.erased") in table.host.expect("info").words
     result = table.guest.expect("result")
     assert (result["X-PBeM-Result"], table.ids[0].encode() in result.raw) == ("won", False)
     files, address = list(table.daemon.data.glob("pbem.db*")), table.host.address.encode()

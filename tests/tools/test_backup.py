@@ -9,6 +9,7 @@ import pytest
 from pbem.store.store import Store
 from pbem.tools.backup import LABEL
 from tests.live import Daemon, Player, Sink, play, start_game, wait_for
+from tests.messages import said
 from tests.tools.running import run
 
 DAY = 86_400
@@ -48,7 +49,7 @@ def test_after_a_restore_no_key_or_number_means_something_else(daemon):
     for player, turn in ((host, "yours"), (guest, "theirs")):
         mail = player.expect("board")
         assert (mail["X-PBeM-Moves"], mail["X-PBeM-Turn"]) == ("2", turn)
-        assert "backup" in mail.text
+        assert said("board_events.restored") in mail.words
     fresh = host.last
     host.reply("a5", to=key_in_backup)
     assert host.read()["X-PBeM-Moves"] == "2"

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.live import Daemon, Player, Sink, free_port, wait_for
+from tests.messages import said
 from tests.web.browsing import DESKTOP, PHONE
 from tests.web.visiting import Visitor, add_board, arranging, member
 
@@ -88,7 +89,7 @@ def test_an_invitee_plays_on_the_page_against_someone_who_plays_by_mail(visit, d
     host.reply("undo")
     host.expect("board")
     page.get_by_role("button", name="Accept").tap()
-    assert "taken back" in host.expect("board").text
+    assert said("board_events.undone") in host.expect("board").words
     page.get_by_text("Resign…").tap()
     page.get_by_role("button", name="Yes, resign").tap()
     assert host.expect("result")["X-PBeM-Result"] == "won"
@@ -116,7 +117,10 @@ def test_a_sitting_of_ten_boards_from_signing_in_to_the_last_move(visit, daemon,
     page.get_by_role("link", name="My turns").click()
     expect(page.locator("h1")).to_have_text("No board waits for you")
     for n in range(10):
-        assert "regular played c3" in Player(daemon, f"o{n}@example.org").expect("board").text
+        assert (
+            said("board_events.moved", player="regular", move="c3")
+            in Player(daemon, f"o{n}@example.org").expect("board").words
+        )
     assert events_of(regular) == ["info"]
 
 

@@ -11,6 +11,7 @@ from pbem.features.operator import admin
 from pbem.features.play.moves import resign_board
 from pbem.web.streams import MOST_STREAMS_OF_ONE
 from tests.live import Player, wait_for
+from tests.messages import said
 from tests.web.visiting import Events, Visitor, add_board, arranging, fetch, link_in, member
 
 JSON = {"Accept": "application/json"}
@@ -46,7 +47,7 @@ def test_a_move_is_played_once_and_only_the_opponent_is_mailed(daemon):
     opponent, mover = (Player(daemon, f"once{seat}@example.org") for seat in (2, 1))
     assert "good luck" in opponent.expect("board").text
     opponent.reply("b2")
-    assert "once2 played b2" in mover.expect("board").text
+    assert said("board_events.moved", player="once2", move="b2") in mover.expect("board").words
     assert table.first.get(table.path).words("chat") == "once1 good luck"
 
 

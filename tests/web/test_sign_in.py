@@ -10,6 +10,7 @@ from pbem.config import Config, Web
 from pbem.features.accounts.sessions import LINK_LIFE, holder_of
 from pbem.features.operator import admin, restoring
 from tests.live import Daemon, Player, Sink, free_port
+from tests.messages import said
 from tests.web.visiting import Visitor, arranging, member
 
 ELSEWHERE = {"Origin": "https://elsewhere.example.org"}
@@ -84,7 +85,7 @@ def test_logout_ends_every_session_and_the_button_only_its_own(daemon):
     eve.write("login")
     link = link_of(eve)
     eve.reply("logout")
-    assert "signed out" in eve.expect("info").text
+    assert said("page.signed_out") in eve.expect("info").words
     assert not (phone.is_signed_in or desk.is_signed_in)
     assert phone.post(link).status == 410
 
