@@ -23,6 +23,8 @@ class Transaction:
         self.news = News()
         self.low_priority = False
         """Whether its mail waits for all other mail, and leaves the quota to that."""
+        self.payer: str | None = None
+        """Whose share of the quota its mail takes, if not each reader's own."""
         self._events_taken = 0
 
     @cached_property

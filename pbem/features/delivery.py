@@ -22,6 +22,7 @@ FAILURES_TO_SUSPEND = 3
 _FAILURES_COUNT_FOR = 60 * DAY
 _RESENDS_COUNT_FOR = 30 * DAY
 _NOTICEABLE_WAIT = 60
+_WARNING_SHARE = 0.8
 _OUT_OF_DAYS = "out_of_vacation_days"
 
 log = logging.getLogger(__name__)
@@ -169,9 +170,15 @@ def heard_from(tx: Transaction, player: Player, about_board: int | None) -> None
         tx.store.counters.clear("bounce", str(player.number))
 
 
-def warn_of_quota(tx: Transaction, sent: int, quota: int) -> None:
-    log.warning("%d of the relay's %d mails a day are used", sent, quota)
-    _tell_operator(tx, "warnings.quota", sent=sent, quota=quota)
+def count_sent(tx: Transaction, mails: int, quota: int) -> None:
+    """Count mails that have gone, and tell the operator once a day if the quota is near."""
+    outbox, meta = tx.store.outbox, tx.store.meta
+    outbox.count_sent(mails, tx.now)
+    sent, warned_at = outbox.sent_in_last_day(tx.now), meta.get("quota_warned_at") or 0
+    if sent >= int(quota * _WARNING_SHARE) and abs(tx.now - warned_at) >= DAY:
+        meta.set("quota_warned_at", tx.now)
+        log.warning("%d of the relay's %d mails a day are used", sent, quota)
+        _tell_operator(tx, "warnings.quota", sent=sent, quota=quota)
 
 
 def warn_operator(tx: Transaction, problem: str, example: str = "") -> None:

@@ -25,7 +25,8 @@ class Task(Generic[P]):
     def schedule_in(
         self, tx: Transaction, seconds: float, /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
-        tx.store.tasks.add(self.name, (args, kwargs), self.low_priority, tx.club_time + seconds)
+        due_at = tx.club_time + seconds
+        tx.store.tasks.add(self.name, (args, kwargs), self.low_priority, due_at, tx.payer)
 
 
 def task(

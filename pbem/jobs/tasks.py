@@ -6,11 +6,13 @@ from contextlib import suppress
 from functools import partial
 
 from pbem.club.clock import HOUR
+from pbem.features.budget import LOW_PRIORITY
 from pbem.features.catalog import tasks_by_name
 from pbem.features.delivery import warn_operator
 from pbem.pipeline.priority import LowPriorityGate
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
+from pbem.store.outbox import Outbox
 from pbem.store.tasks import StoredTask
 from pbem.transaction import Transaction
 
@@ -64,14 +66,19 @@ def _next_ready(runner: TransactionRunner, despite_backlog: bool) -> StoredTask 
             stored = store.tasks.next_due(club_time, low_priority=low)
             if stored and despite_backlog and not low:
                 return stored
-            if stored and not store.outbox.has_backlog(_BACKLOG, with_low_priority=low):
+            if stored and _backlog(store.outbox, low_priority=low) <= _BACKLOG:
                 return stored
     return None
 
 
+def _backlog(outbox: Outbox, *, low_priority: bool) -> int:
+    withheld = outbox.count_withheld(LOW_PRIORITY) if low_priority else 0
+    return withheld + outbox.count_ready(with_low_priority=low_priority, at_most=_BACKLOG + 1)
+
+
 def _run(tx: Transaction, stored: StoredTask) -> None:
     if tx.store.tasks.take(stored):
-        tx.low_priority = bool(stored.low_priority)
+        tx.low_priority, tx.payer = bool(stored.low_priority), stored.payer or stored.name
         args, kwargs = stored.decoded()
         tasks_by_name()[stored.name].run(tx, *args, **kwargs)
 

@@ -11,6 +11,7 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command, CommandContext, Needs, Order
 from pbem.features.accounts.mailboxes import add_alias
+from pbem.features.budget import is_overdrawn
 from pbem.features.catalog import grammar
 from pbem.features.consequences import apply_consequences
 from pbem.features.play.late_echo import echo_later
@@ -76,6 +77,8 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     """Run what may run. Whatever else there is to tell the sender is left in the outcome."""
     outcome, holder = Outcome(), resolved.credentials.holder
     stranger = holder.number if holder and holder.kind == "stranger" else None
+    if resolved.speaker.trusted and is_overdrawn(tx) and not any(map(_is_vital, resolved.steps)):
+        raise rate_limits.TooMuchMail
     _settle_question(tx, resolved, outcome)
     for step in resolved.steps:
         _decide_and_run(tx, resolved, step, outcome)
@@ -89,6 +92,10 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
         _add_invitees_alias(tx, resolved, stranger, outcome)
     _note_signature(tx, resolved, outcome)
     return outcome
+
+
+def _is_vital(step: Step) -> bool:
+    return step.command.spec.needs is Needs.POSITION or step.command.spec.always_obeyed
 
 
 def _settle_question(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:

@@ -1,5 +1,6 @@
 """The steps that one mail takes inside its transaction."""
 
+from pbem.features.budget import note_dropped_answer
 from pbem.features.catalog import grammar
 from pbem.features.delivery import heard_from
 from pbem.pipeline import answering, closing_lines, line_report, message, rate_limits, repeats
@@ -23,6 +24,8 @@ def process_mail(tx: Transaction, mail: CheckedMail) -> str:
     idle_mails_left = rate_limits.admit_mail(tx, speaker, is_idle=resolved.is_idle)
     if speaker.trusted and speaker.player:
         heard_from(tx, tx.store.players.get(speaker.player), resolved.reply.board)
+    if not (speaker.trusted or rate_limits.has_answers_left(tx, speaker)):
+        note_dropped_answer(tx)
     if idle_mails_left is None:
         return "unanswered: too many mails without a command"
     repeats_left = repeats.count_repeat(tx, resolved)

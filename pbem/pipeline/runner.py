@@ -1,12 +1,13 @@
 """Running a change to the club as one transaction, together with the mail that it causes."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 from typing import TypeVar
 
 from pbem.club.health import Health
 from pbem.config import Config
+from pbem.features.budget import Budget
 from pbem.features.clocks.heartbeat import account_for_gap
 from pbem.features.consequences import apply_consequences
 from pbem.features.play.many_results import postpone_many_results
@@ -57,22 +58,25 @@ class TransactionRunner:
             spare_mail(tx)
             schedule_spectators_mail(tx)
             postpone_many_results(tx)
-            queued = {self._queue(mail, tx): mail for mail in self._renderer.mails(tx.news, tx.now)}
+            queued = dict(self._queue_mails(tx))
         self._keep_unfinished(queued)
         self.health.recover("store")
         for listener in self._listeners:
             listener()
         return result
 
-    def _queue(self, rendered: RenderedMail, tx: Transaction) -> int:
-        mail, store = rendered.mail, self.store
-        number = store.outbox.add(mail, tx.now, low_priority=tx.low_priority and not mail.urgent)
-        if rendered.starts_thread and mail.player and mail.board:
-            store.boards.start_thread(mail.player, mail.board, rendered.starts_thread)
-        if rendered.welcomes:
-            rendered.welcomes.welcomed = True
-            store.players.save(rendered.welcomes)
-        return number
+    def _queue_mails(self, tx: Transaction) -> Iterator[tuple[int, RenderedMail]]:
+        budget, store = Budget(tx), self.store
+        for rendered in self._renderer.mails(tx.news, tx.now):
+            mail = rendered.mail
+            if (number := budget.queue(mail)) is None:
+                continue
+            if rendered.starts_thread and mail.player and mail.board:
+                store.boards.start_thread(mail.player, mail.board, rendered.starts_thread)
+            if rendered.welcomes:
+                rendered.welcomes.welcomed = True
+                store.players.save(rendered.welcomes)
+            yield number, rendered
 
     def _keep_unfinished(self, queued: dict[int, RenderedMail]) -> None:
         for number, mail in queued.items():

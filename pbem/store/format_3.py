@@ -3,6 +3,10 @@
 from sqlite_utils import Database
 
 _STATEMENTS: tuple[str, ...] = (
+    """CREATE TABLE withheld_mail (id INTEGER PRIMARY KEY REFERENCES outbox ON DELETE CASCADE,
+        line TEXT NOT NULL, payer TEXT NOT NULL, share REAL NOT NULL, board INTEGER)""",
+    "ALTER TABLE outbox_sent DROP COLUMN low_priority",
+    "ALTER TABLE tasks ADD COLUMN payer TEXT",
     "ALTER TABLE questions ADD COLUMN language JSON TEXT NOT NULL DEFAULT '{}'",
     "ALTER TABLE addresses ADD COLUMN signs INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE sessions ADD COLUMN board INTEGER",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
-from pbem.club.outgoing import Outgoing
+from pbem.club.outgoing import Charge, Outgoing
 
 SCHEMA = (
     # AUTOINCREMENT: a mail may be dropped while it is on its way, and no other may take its id.
@@ -78,19 +78,44 @@ class Outbox:
     def add(self, mail: Outgoing, now: float, *, low_priority: bool = False) -> int:
         """Returns its id. Mail of low priority has a line of its own, and holds up no board."""
         line = mail.recipient.lower() + (_LOW_PRIORITY if low_priority else "")
-        about = (mail.urgent, mail.player, mail.board, mail.starts_clock_at)
-        added = self._db.execute(
-            "INSERT INTO outbox (line, queued_at, recipient, urgent, player, board,"
-            " starts_clock_at, content) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (line, now, mail.recipient, *about, mail.content),
-        )
+        self._count_in(line, mail.urgent, now)
+        return self._insert(mail, line, now)
+
+    def withhold(self, mail: Outgoing, now: float, charge: Charge, *, low_priority: bool) -> int:
+        """Like `add`, but the mail joins its line only on `release`."""
+        line = mail.recipient.lower() + (_LOW_PRIORITY if low_priority else "")
+        number = self._insert(mail, "", now)
         self._db.execute(
-            "INSERT INTO outbox_lines (line, urgent_mails, due_at, low_priority, waiting_since)"
-            " VALUES (?1, ?2, ?3, ?4, ?3)"
-            " ON CONFLICT (line) DO UPDATE SET urgent_mails = urgent_mails + excluded.urgent_mails",
-            (line, mail.urgent, now, low_priority),
+            "INSERT INTO withheld_mail VALUES (?, ?, ?, ?, ?)", (number, line, *charge)
         )
-        return added.lastrowid or 0
+        return number
+
+    def withheld(self) -> list[tuple[int, Charge]]:
+        """Those with the largest share first."""
+        rows = self._db.execute(
+            "SELECT id, payer, share, board FROM withheld_mail ORDER BY share DESC, id"
+        )
+        return [(number, Charge(*charge)) for number, *charge in rows]
+
+    def count_withheld(self, payer: str | None = None, share: float | None = None) -> int:
+        found = self._db.execute(
+            "SELECT count(*) FROM withheld_mail"
+            " WHERE payer = coalesce(?, payer) AND share = coalesce(?, share)",
+            (payer, share),
+        )
+        return int(found.fetchone()[0])
+
+    def release(self, number: int, now: float) -> None:
+        line, urgent = self._db.execute(
+            "SELECT withheld_mail.line, urgent FROM withheld_mail JOIN outbox USING (id)"
+            " WHERE id = ?",
+            (number,),
+        ).fetchone()
+        self._db.execute("DELETE FROM withheld_mail WHERE id = ?", (number,))
+        self._db.execute(
+            "UPDATE outbox SET line = ?, queued_at = ? WHERE id = ?", (line, now, number)
+        )
+        self._count_in(line, urgent, now)
 
     def replace_content(self, queued: Queued, content: bytes) -> None:
         self._db.execute("UPDATE outbox SET content = ? WHERE id = ?", (content, queued.id))
@@ -111,14 +136,14 @@ class Outbox:
         )
         return [line for (line,) in rows]
 
-    def has_backlog(self, mails: int, *, with_low_priority: bool) -> bool:
-        """Whether more than so many wait for nothing but their turn."""
+    def count_ready(self, *, with_low_priority: bool = True, at_most: int = -1) -> int:
+        """The mails that wait for nothing but their turn."""
         found = self._db.execute(
             "SELECT 1 FROM outbox_lines CROSS JOIN outbox USING (line)"
-            " WHERE low_priority <= ? AND NOT attempts LIMIT 1 OFFSET ?",
-            (with_low_priority, mails),
+            " WHERE low_priority <= ? AND NOT attempts LIMIT ?",
+            (with_low_priority, at_most),
         )
-        return found.fetchone() is not None
+        return len(found.fetchall())
 
     def first_in(self, line: str) -> Queued:
         number, queued_at, attempts, failing_since, recipient, content, urgent, *about = (
@@ -210,28 +235,43 @@ class Outbox:
         )
         return [Line(*row) for row in rows]
 
-    def count_sent(self, mails: int, now: float, *, of_low_priority: int = 0) -> None:
+    def count_sent(self, mails: int, now: float) -> None:
         minute = int(now // 60)
         self._db.execute(
-            "INSERT INTO outbox_sent (minute, mails, low_priority) VALUES (?1, ?2, ?3)"
-            " ON CONFLICT (minute)"
-            " DO UPDATE SET mails = mails + ?2, low_priority = low_priority + ?3",
-            (minute, mails, of_low_priority),
+            "INSERT INTO outbox_sent (minute, mails) VALUES (?1, ?2)"
+            " ON CONFLICT (minute) DO UPDATE SET mails = mails + ?2",
+            (minute, mails),
         )
         self._db.execute(
             "DELETE FROM outbox_sent WHERE minute NOT BETWEEN ? AND ?",
             (minute - _MINUTES_A_DAY, minute + _MINUTES_A_DAY),
         )
 
-    def sent_in_last_day(self, now: float, *, only_low_priority: bool = False) -> int:
+    def sent_in_last_day(self, now: float) -> int:
         """What a wrong clock dated days ahead is left out."""
         minute = int(now // 60)
         (mails,) = self._db.execute(
-            "SELECT total(iif(?, low_priority, mails)) FROM outbox_sent"
-            " WHERE minute BETWEEN ? AND ?",
-            (only_low_priority, minute - _MINUTES_A_DAY, minute + _MINUTES_A_DAY),
+            "SELECT total(mails) FROM outbox_sent WHERE minute BETWEEN ? AND ?",
+            (minute - _MINUTES_A_DAY, minute + _MINUTES_A_DAY),
         ).fetchone()
         return int(mails)
+
+    def _insert(self, mail: Outgoing, line: str, now: float) -> int:
+        about = (mail.urgent, mail.player, mail.board, mail.starts_clock_at)
+        added = self._db.execute(
+            "INSERT INTO outbox (line, queued_at, recipient, urgent, player, board,"
+            " starts_clock_at, content) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (line, now, mail.recipient, *about, mail.content),
+        )
+        return added.lastrowid or 0
+
+    def _count_in(self, line: str, urgent: bool, now: float) -> None:
+        self._db.execute(
+            "INSERT INTO outbox_lines (line, urgent_mails, due_at, low_priority, waiting_since)"
+            " VALUES (?1, ?2, ?3, ?4, ?3)"
+            " ON CONFLICT (line) DO UPDATE SET urgent_mails = urgent_mails + excluded.urgent_mails",
+            (line, urgent, now, line.endswith(_LOW_PRIORITY)),
+        )
 
     def _delete(self, number: int) -> bool:
         row = self._db.execute("SELECT line, urgent FROM outbox WHERE id = ?", (number,)).fetchone()

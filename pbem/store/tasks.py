@@ -12,6 +12,7 @@ class StoredTask(NamedTuple):
     arguments: str
     low_priority: bool
     failures: int
+    payer: str | None
 
     def decoded(self) -> tuple[list[Any], dict[str, Any]]:
         return msgspec.json.decode(self.arguments, type=tuple[list[Any], dict[str, Any]])
@@ -23,17 +24,19 @@ class Tasks:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add(self, name: str, arguments: object, low_priority: bool, due_at: float) -> None:
+    def add(
+        self, name: str, arguments: object, low_priority: bool, due_at: float, payer: str | None
+    ) -> None:
         """A task that already waits with the same arguments is not added again."""
         self._db.execute(
-            "INSERT OR IGNORE INTO tasks (name, arguments, low_priority, due_at)"
-            " VALUES (?, ?, ?, ?)",
-            (name, msgspec.json.encode(arguments).decode(), low_priority, due_at),
+            "INSERT OR IGNORE INTO tasks (name, arguments, low_priority, due_at, payer)"
+            " VALUES (?, ?, ?, ?, ?)",
+            (name, msgspec.json.encode(arguments).decode(), low_priority, due_at, payer),
         )
 
     def next_due(self, club_time: float, *, low_priority: bool) -> StoredTask | None:
         row = self._db.execute(
-            "SELECT id, name, arguments, low_priority, failures FROM tasks"
+            "SELECT id, name, arguments, low_priority, failures, payer FROM tasks"
             " WHERE low_priority = ? AND due_at <= ? ORDER BY due_at, id LIMIT 1",
             (low_priority, club_time),
         ).fetchone()

@@ -31,7 +31,7 @@ def command(config: Config, retry: bool) -> None:
                 retry_now(store, now)
         with store.reading():
             lines, problem = store.outbox.lines(), store.meta.get(RELAY_PROBLEM)
-            sent = store.outbox.sent_in_last_day(now)
+            sent, withheld = store.outbox.sent_in_last_day(now), store.outbox.count_withheld()
     click.echo(f"Mails waiting: {sum(line.mails for line in lines)}")
     for line in lines:
         click.echo(describe_line(line, now))
@@ -39,6 +39,7 @@ def command(config: Config, retry: bool) -> None:
         click.echo(f"Last problem: {problem}")
     if config.relay.daily_quota:
         click.echo(f"Sent in the last 24 hours: {sent} of {config.relay.daily_quota}")
+        click.echo(f"Withheld until the quota has room: {withheld}")
     for file in sorted(folder.glob(f"{quarantine.FOLDER}/*.eml")):
         click.echo(f"Kept aside: {file}")
 

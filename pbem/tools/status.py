@@ -62,6 +62,8 @@ def _described(figures: Figures, quota: int | None) -> list[str]:
     waiting = f"Mails waiting: {figures.mails_waiting}"
     if figures.mails_waiting:
         waiting += f", for up to {figures.longest_wait_seconds // 60} minutes"
+    if figures.mails_withheld:
+        waiting += f"; withheld for the quota: {figures.mails_withheld}"
     sent = f"Sent in the last 24 hours: {figures.quota_used} of {quota}"
     return [
         f"Members: {figures.members}, with {figures.suspended_members} suspended for bounces",

@@ -13,7 +13,7 @@ from pbem.features.operator.status import read_figures, stored_problems
 from pbem.store.store import Store
 from pbem.web.daemon_link import DaemonClient
 
-_PARTS = (*get_args(Part), "daemon", "disk", "kept-aside", "backup")
+_PARTS = (*get_args(Part), "daemon", "disk", "kept-aside", "backup", "withheld")
 _TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 
 

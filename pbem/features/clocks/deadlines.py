@@ -3,6 +3,7 @@
 from pbem.club.board import Board
 from pbem.club.clock import HOUR
 from pbem.club.keys import Purpose
+from pbem.features.budget import Budget
 from pbem.features.clocks.vacation import begin_booked_vacation
 from pbem.features.competitions.seasons import keep_championships
 from pbem.features.competitions.tournaments import attend_to_tournament
@@ -19,6 +20,7 @@ _SECONDS_TO_RECONNECT = 5
 
 def sweep(tx: Transaction) -> bool:
     """Do some of what is due, and say whether there may be more."""
+    Budget(tx).release()
     if leaving := tx.store.players.due_a_vacation(tx.now, _BATCH):
         for player in leaving:
             begin_booked_vacation(tx, player)

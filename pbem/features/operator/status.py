@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from pbem.club.clock import DAY
+from pbem.features.budget import DROPPED, LOW_PRIORITY
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import club_counts
 
@@ -23,6 +24,7 @@ class Figures(Struct):
     suspended_members: int
     running_boards: int
     mails_waiting: int
+    mails_withheld: int
     longest_wait_seconds: int
     quota_used: int
     tasks_waiting: int
@@ -36,6 +38,7 @@ def read_figures(store: Store, now: float) -> Figures:
         return Figures(
             *club_counts(store),
             mails_waiting=sum(line.mails for line in lines),
+            mails_withheld=store.outbox.count_withheld(),
             longest_wait_seconds=max(0, round(now - lines[0].oldest)) if lines else 0,
             quota_used=store.outbox.sent_in_last_day(now),
             tasks_waiting=store.tasks.count(),
@@ -55,6 +58,10 @@ def stored_problems(store: Store, now: float) -> dict[str, str]:
     problems, folder = {}, store.folder
     if is_mail_overdue(store, now):
         problems["relay"] = "A board has waited too long to be sent. See pbem queue."
+    if withheld := store.outbox.count_withheld() - store.outbox.count_withheld(LOW_PRIORITY):
+        problems["withheld"] = f"Mails withheld until the daily quota has room: {withheld}."
+    elif store.counters.count(DROPPED, "", now):
+        problems["withheld"] = "Answers to unproven mail or to visitors were withheld. See the log."
     if (free := shutil.disk_usage(folder).free) < _SPARE_BYTES + _database_bytes(folder):
         problems["disk"] = f"Only {free // 2**20} MB are free in {folder}."
     if any(folder.glob("kept-aside/*.eml")):

@@ -5,7 +5,6 @@ the relay is seen to work for others. Until then the mail is kept, however long 
 """
 
 import logging
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,7 +22,6 @@ SEVERAL = 3
 _KEEP_TRYING_SECONDS = 5 * DAY
 _LONGEST_DELAY_SECONDS = HOUR
 _NEWEST_AT_LAST_SUCCESS = "newest_mail_at_last_success"
-_EVENT = re.compile(rb"\r\nX-PBeM-Event: (\w+)")
 
 
 @dataclass(frozen=True)
@@ -150,15 +148,9 @@ def _warn(tx: Transaction, problem: str, attempt: Attempt) -> None:
     delivery.warn_operator(tx, problem, example)
 
 
-def event_of(queued: Queued) -> str:
-    """The kind of mail, such as `board`."""
-    found = _EVENT.search(queued.mail.content)
-    return found[1].decode() if found else "mail"
-
-
 def _note(tx: Transaction, attempt: Attempt, outcome: Outcome) -> None:
     mail = attempt.queued.mail
     if mail.player:
-        detail = f"{event_of(attempt.queued)}: {attempt.result.problem}".removesuffix(": ")
+        detail = f"{mail.event}: {attempt.result.problem}".removesuffix(": ")
         entry = LogEntry(tx.now, outcome, mail.recipient, mail.board, detail)
         tx.store.mail_log.add(mail.player, entry)

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from pbem.features.delivery import resend_board
+from pbem.features.delivery import count_sent, resend_board
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
 from pbem.store.outbox import Queued
 from pbem.store.store import Store
 from pbem.transaction import Transaction
-from pbem.transport.sending import quota
-from pbem.transport.sending.attempts import SEVERAL, Attempt, backoff, event_of, record, record_bare
+from pbem.transport.sending.attempts import SEVERAL, Attempt, backoff, record, record_bare
 from pbem.transport.sending.results import THEIR_FAULT, Destination, Result, SendStatus
 
 log = logging.getLogger(__name__)
@@ -126,15 +125,14 @@ class Sender:
         outbox, now = self._runner.store.outbox, self._runner.clock()
         busy = self._sending.keys() | {attempt.queued.line for attempt in self._unrecorded}
         free = (1 if self._outages else self._destination.concurrency) - len(self._sending)
-        allowances = [free, free, free]
-        if self._quota is not None:
-            left = quota.remaining(outbox, self._quota, now)
-            allowances = [min(free, mails - len(busy)) for mails in left]
-            if left[0] <= 0 and not outbox.is_empty():
+        if self._quota is not None:  # `Budget` has shared it out. This only keeps to the total.
+            left = self._quota - outbox.sent_in_last_day(now)
+            free = min(free, left - len(busy))
+            if left <= 0 and not outbox.is_empty():
                 self._report(f"the daily quota of {self._quota} mails is used up")
         lines: list[str] = []
-        for (urgent, low), allowance in zip(_PRIORITIES, allowances, strict=True):
-            if (wanted := allowance - len(lines)) > 0:
+        for urgent, low in _PRIORITIES:
+            if (wanted := free - len(lines)) > 0:
                 due = outbox.due_lines(
                     now, urgent=urgent, low_priority=low, limit=wanted + len(busy)
                 )
@@ -162,9 +160,7 @@ class Sender:
             result = Result(SendStatus.RETRY_RELAY, f"a fault of ours: {type(error).__name__}")
         if result.status is SendStatus.SENT:
             about = f" of board {mail.board}" if mail.board else ""
-            log.info(
-                "sent %s%s to <%s> %s", event_of(queued), about, mail.recipient, result.problem
-            )
+            log.info("sent %s%s to <%s> %s", mail.event, about, mail.recipient, result.problem)
             self._refused.clear()
         else:
             self._refused.add(mail.recipient)
@@ -209,9 +205,9 @@ class Sender:
 
     def _record_in(self, tx: Transaction) -> None:
         record(tx, self._unrecorded)
-        sent = [each.queued for each in self._unrecorded if each.result.status is SendStatus.SENT]
+        sent = sum(each.result.status is SendStatus.SENT for each in self._unrecorded)
         if sent and self._quota is not None:
-            quota.count_sent(tx, self._quota, sent)
+            count_sent(tx, sent, self._quota)
 
     async def _halt(self, error: StorageUnavailable) -> None:
         now = asyncio.get_running_loop().time()

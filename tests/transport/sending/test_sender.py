@@ -233,20 +233,17 @@ def test_sending_halts_while_it_cannot_be_recorded(open_post, tmp_path):
     assert post.sent == list("012")
 
 
-def test_near_the_quota_only_urgent_mail_goes_and_the_operator_is_told(open_post):
+def test_the_quota_is_kept_with_urgent_mail_first_and_the_operator_is_told(open_post):
     post = open_post(daily_quota=20, connections=1)
     for number in range(25):
         post.queue(f"p{number}@x")
+    post.queue("mover@x", "your move", urgent=True)
     post.drain()
-    assert (len(post.sent), len(post.sink.inboxes[OPERATOR])) in ((18, 1), (19, 1))
-    for number in range(3):
-        post.queue(f"mover{number}@x", "your move", urgent=True)
-    post.drain()
-    assert (len(post.sent), post.sent[-1]) == (20, "your move")
+    assert (len(post.sent), post.sent[0], len(post.sink.inboxes[OPERATOR])) == (20, "your move", 1)
     assert "quota" in post.problem
     post.now += DAY + 60
     post.drain()
-    assert (len(post.sent), post.sent[20], post.problem) == (29, "your move", None)
+    assert (len(post.sent), post.problem) == (27, None)
 
 
 def test_a_relay_without_smtputf8_gets_the_domain_in_ascii(open_post):
