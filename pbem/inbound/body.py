@@ -16,7 +16,6 @@ _COMPARED_BYTES = 8192
 _WORD = re.compile(r"[^\W_]+")
 _REACTION = "text/vnd.google.email-reaction+json"
 _HTML_DOCUMENT = re.compile(r"\s{0,100}<(?:!doctype html|html|body|div)[\s>]", re.IGNORECASE)
-_META_CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
 _STUB = re.compile(
     r"\bhtml\b|\bmime\b|multi-?part|(?:plain.?)?text (?:version|part|body|content|alternative)"
     r"|(?:view|open|read|display).{0,40}(?:browser|online|client|viewer)|^\W*(?:empty|null)\W*$"
@@ -72,9 +71,9 @@ def _choose_version(plain: NewText, rich: NewText) -> NewText:
 
 
 def _may_differ(plain: NewText, html: Part) -> bool:
-    """Whether the HTML seems to say something else, or marks where a signature begins."""
+    """Whether the HTML seems to say something else, marks a signature, or has a symbol font."""
     start = html.content()[:_COMPARED_BYTES]
-    if len(plain.lines) > 2 and b"ignature" in start:
+    if b"Wingdings" in start or (len(plain.lines) > 2 and b"ignature" in start):
         return True
     words = _WORD.findall(plain.lines[0], 0, 100)
     return any(word.isascii() and word.encode() not in start for word in words)
@@ -121,6 +120,7 @@ def _read(parts: list[Part]) -> NewText:
             break
         body = _body_of(part, MOST_TAGS // min(len(parts), MOST_TEXT_PARTS))
         whole.lines += body.lines
+        whole.in_quote += body.in_quote
         whole.complete = body.complete
     return find_new_text(whole)
 
@@ -130,8 +130,6 @@ def _body_of(part: Part, most_tags: int) -> Body:
     is_html = part.media_type == "text/html"
     if part.media_type in TNEF:
         content, charset, is_html = tnef_text(content)
-    if is_html and not charset and (meta := _META_CHARSET.search(content, 0, 4000)):
-        charset = meta[1].decode()
     text = decode_bytes(content, charset)
     if is_html or _HTML_DOCUMENT.match(text):
         return html_body(text, most_tags)

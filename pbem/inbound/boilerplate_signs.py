@@ -32,6 +32,7 @@ _SENT_FROM = (
 PHONE_SIGNATURE = re.compile(
     rf"(?:(?<![^\W\d])|(?-i:(?<=[a-z])(?=[A-Z])))[-–—(\[]{{0,4}} ?(?:"
     rf"(?:{_SENT_FROM})[^,.;!?]{{0,40}}?(?:, )?(?:{_DEVICES})[^,;!?]{{0,60}}?"
+    r"(?:, an? [^,;!?]{1,40}(?:phone|device|tablet))?"
     r"|outlook (?:für|voor) (?:ios|android)(?: \w+)?"
     r"|(?:iphone|ipad|android)(?:から送信|에서 보냄|['’]\w+ gönderildi|-ról küldve)"
     r")[.)\]]?(?:[,.;-] ?(?:please|sorry|excuse|bitte)\b.{0,80})?$",

@@ -1,17 +1,21 @@
-"""Turns bytes and encoded words into clean text, by their charset label."""
+"""Turns bytes and encoded words into clean text."""
 
 import re
 from email.errors import HeaderParseError
 from email.header import decode_header
 
+import chardet
 import webencodings
 
 _ENCODED_WORD = r"=\?[\w.:*-]{1,40}\?[bq]\?[ ->@-~]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?: *{_ENCODED_WORD})*", re.ASCII | re.IGNORECASE)
 _INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
+    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
     r"\u2060-\u206f\ud800-\udfff\ufeff\ufff9-\ufffc\ufffe\uffff]"
+    # A joiner is part of the spelling in Arabic and Indian scripts, and of some emoji.
+    r"|(?<![\u0600-\u1cff\u2190-\u2bff\ufe0f\U0001f000-\U0001ffff])[\u200c\u200d]"
 )
+_BEHIND_WESTERN_LABELS = ("cp1252", "utf-8", "utf-8-sig", "iso2022_jp_2")
 _ODD_SPACE = re.compile(r"[^\S ]")
 
 
@@ -23,8 +27,17 @@ def clean(text: str) -> str:
 
 
 def decode_bytes(data: bytes, charset: str) -> str:
-    """Decode by the byte-order mark, or else the label. With no known label, the text is UTF-8."""
-    return webencodings.decode(data, webencodings.lookup(charset) or webencodings.UTF8)[0]
+    """chardet decides where there is no label, or one that programs write without looking."""
+    label = webencodings.lookup(charset)
+    if label and label.name != "windows-1252":  # which stands for US-ASCII and Latin-1 too
+        return webencodings.decode(data, label)[0]
+    found = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+        include_encodings=_BEHIND_WESTERN_LABELS if label else None,
+    )
+    return data.decode(found["encoding"] or "cp1252", "replace")
 
 
 def decode_words(value: str) -> str:
@@ -38,4 +51,8 @@ def _decode_run(words: re.Match[str]) -> str:
         pieces = decode_header(words[0])
     except HeaderParseError:
         return words[0]
-    return "".join(decode_bytes(data, (label or "").partition("*")[0]) for data, label in pieces)
+    return "".join(
+        webencodings.decode(data, webencodings.lookup(label.partition("*")[0]) or "utf-8")[0]
+        for data, label in pieces
+        if label
+    )

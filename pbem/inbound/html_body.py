@@ -6,7 +6,15 @@ from itertools import islice
 
 from lxml import etree
 
-from pbem.inbound.lines import MOST_CHARACTERS, MOST_LINES, Body, BodyLine, Role, make_line
+from pbem.inbound.lines import (
+    LONE_CELL,
+    MOST_CHARACTERS,
+    MOST_LINES,
+    Body,
+    BodyLine,
+    Role,
+    make_line,
+)
 
 # The parser compares each stray end tag with every open element.
 MOST_TAGS = 24_000
@@ -31,6 +39,11 @@ _QUOTE_START_NAME = re.compile(
 _ADDED_NAME = re.compile(r"(?<!applemail)signature|gmail_attr")
 _HIDDEN_STYLE = re.compile(r"display\s?:\s?none|visibility\s?:\s?hidden|mso-hide\s?:\s?all")
 _KEEPS_LINES_STYLE = re.compile(r"white-space\s?:\s?(?:pre|break-spaces)")
+_NO_BORDER_STYLE = re.compile(
+    r"border\s?:\s?(?:none|0|medium\s?(?:;|$))(?!.*border-(?:left|right))"
+)
+# Outlook writes a smiley or an arrow as a letter in this font.
+_WINGDINGS = str.maketrans("JKLàèßç\uf04a\uf04b\uf04c", "🙂😐🙁→→←←🙂😐🙁")
 _TAG_START = re.compile("<")
 _DATA_URL = re.compile(r"""data:(?<=["'=]data:)[\w/+;,=.\s-]+""")  # a literal is found fast
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>]{1,1000}")
@@ -43,7 +56,7 @@ def html_body(html: str, most_tags: int) -> Body:
     end = min(len(html), LONGEST_SOURCE)
     if surplus := next(islice(_TAG_START.finditer(html, 0, end), most_tags, None), None):
         end = surplus.start()
-    collector = _Collector()
+    collector = _Collector(cites_quotes='type="cite"' in html)
     parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     try:
         # One tag before the text keeps the parser from refusing an empty document.
@@ -51,7 +64,7 @@ def html_body(html: str, most_tags: int) -> Body:
         parser.close()
     except (_TooLong, etree.LxmlError):
         return Body(collector.lines, complete=False)
-    return Body(collector.lines, complete=end == len(html))
+    return Body(collector.lines, end == len(html), collector.in_quote)
 
 
 class _TooLong(Exception):
@@ -61,13 +74,14 @@ class _TooLong(Exception):
 class _Element:
     """An open element, with what it inherits."""
 
-    __slots__ = ("first_line", "hidden", "keeps_lines", "link", "role", "struck")
+    __slots__ = ("first_line", "hidden", "keeps_lines", "link", "role", "struck", "wingdings")
 
     def __init__(self, parent: "_Element | None" = None) -> None:
         self.role: Role = parent.role if parent else Role.NEW
         self.hidden: bool = parent.hidden if parent else False
         self.keeps_lines: bool = parent.keeps_lines if parent else False
         self.struck: bool = parent.struck if parent else False
+        self.wingdings: bool = parent.wingdings if parent else False
         self.first_line: int | None = None
         self.link: tuple[str, int] | None = None
         """A link's address, and the place among the line's pieces where its text begins."""
@@ -81,7 +95,10 @@ class _Element:
         )
         element.keeps_lines |= tag == "pre" or bool(_KEEPS_LINES_STYLE.search(style))
         element.struck |= tag in _STRUCK or "line-through" in style
-        if tag == "blockquote" or attributes.get("type") == "cite" or _QUOTE_NAME.search(names):
+        element.wingdings |= "wingdings" in style + attributes.get("face", "").lower()
+        is_indent = "gmail_quote" not in names and _NO_BORDER_STYLE.search(style)
+        is_quote = tag == "blockquote" and not is_indent
+        if is_quote or attributes.get("type") == "cite" or _QUOTE_NAME.search(names):
             element.role = Role.QUOTE
         elif _ADDED_NAME.search(names) and tag not in ("body", "br"):
             element.role = Role.ADDED_BLOCK
@@ -91,8 +108,10 @@ class _Element:
 class _Collector:
     """Collects lines from lxml's parser events. Its tree mode would lose deeply nested text."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, cites_quotes: bool) -> None:
         self.lines: list[BodyLine] = []
+        self.in_quote: list[str] = []
+        self._cites_quotes, self._is_top_of_quote = cites_quotes, True
         self._open = [_Element()]
         self._pieces: list[str] = []
         self._characters = 0
@@ -104,6 +123,8 @@ class _Collector:
             self._open.append(parent)
             return
         names = f"{attributes.get('class', '')} {attributes.get('id', '')}"[:500].lower()
+        if tag == "blockquote" and self._cites_quotes and not attributes:
+            tag = "div"  # A program that marks its quotes as cited uses a bare one to indent.
         element = parent.child(tag, attributes, names)
         if tag in _BLOCKS or tag == "br" or element.role is not parent.role:
             self._end_line(even_if_empty=tag == "br")
@@ -138,8 +159,12 @@ class _Collector:
 
     def data(self, text: str) -> None:
         element = self._open[-1]
+        if element.role is Role.QUOTE and self._is_top_of_quote and text.strip():
+            self._is_top_of_quote = False
+            self.in_quote = [text.strip()] if LONE_CELL.fullmatch(text.strip()) else []
         if element.hidden or element.role is Role.QUOTE:
             return
+        text = text.translate(_WINGDINGS) if element.wingdings else text
         self._characters += len(text)
         if self._characters > MOST_CHARACTERS:
             self._end_line_unfinished()

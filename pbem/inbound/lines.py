@@ -14,6 +14,8 @@ LONGEST_LINE = 10_000
 _QUOTE_MARK = r"[ \t\xa0]{0,8}(?:[>＞|]|[A-Za-z]{1,4}>)"
 _QUOTED = re.compile(_QUOTE_MARK)
 _END_OF_QUOTE = re.compile(rf"\n(?!{_QUOTE_MARK})")
+LONE_CELL = re.compile(r"[A-Za-z]{1,2}\d{1,2}(?:[-+][-+\w]{1,60})?")
+_QUOTED_CELL = re.compile(rf"\n> ?({LONE_CELL.pattern}) *(?=\n|$)")
 _NOT_SPACE = re.compile(r"\S")
 _NEW_SENTENCE = re.compile(r"[A-Z][a-z]|I ")
 
@@ -51,6 +53,8 @@ class Body:
     lines: list[BodyLine] = field(default_factory=list)
     complete: bool = True
     """False if some text was left unread."""
+    in_quote: list[str] = field(default_factory=list)
+    """Cells that stand alone inside a quote. Our mails have none, so somebody typed them."""
 
 
 def make_line(text: str, role: Role = Role.NEW) -> BodyLine:
@@ -75,7 +79,8 @@ def plain_body(text: str, *, flowed: bool = False, delete_space: bool = False) -
     complete = _only_repeats(text, position, rows)
     if flowed:
         rows = _unflow(rows, delete_space)
-    return Body([make_line(row) for row in rows], complete)
+    in_quote = _QUOTED_CELL.findall(f"\n{text[:MOST_CHARACTERS]}")[:10]
+    return Body([make_line(row) for row in rows], complete, in_quote)
 
 
 def _next_row(text: str, start: int) -> tuple[str, int]:

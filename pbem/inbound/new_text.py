@@ -37,7 +37,8 @@ def find_new_text(body: Body) -> NewText:
         return NewText((), (*own, *unsure), own + held, is_too_long=len(own) > _FEW_LINES)
     if not new and not unsure:
         # The sender presumably typed something, perhaps inside the quote or the signature.
-        unsure = [
+        held = tuple(body.in_quote)
+        unsure = body.in_quote + [
             line.text
             for line in lines
             if line.role in (Role.UNMARKED_QUOTE, Role.ADDED_BLOCK)

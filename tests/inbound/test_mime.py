@@ -78,7 +78,7 @@ def test_quoted_printable_that_looks_like_an_option():
 
 
 def test_bytes_that_do_not_fit_their_label_are_marked():
-    assert read(part(b"f6\r\ncaf\xe9")).lines == ("f6", "caf\ufffd")
+    assert read(part(b"f6\r\ncaf\xe9", "text/plain; charset=utf-8")).lines == ("f6", "caf\ufffd")
 
 
 def test_invisible_characters_go_and_letters_stay():
