@@ -221,7 +221,8 @@ class Referee:
         result = self.line.properties.get("RE", "").strip().upper()
         if result in ("0", "D", "DRAW"):
             return "draw", None
-        colour, _, reason = result.partition("+")
+        colour, _, reason = map(str.strip, result.partition("+"))
+        colour = {"BLACK": "B", "WHITE": "W"}.get(colour, colour)
         if colour not in self.colours:
             return "unfinished", None
         # Little Golem gives no reason, but writes a resignation among the moves.

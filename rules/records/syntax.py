@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import chardet
 import webencodings
 
 from pbem.rules.errors import Cause
@@ -26,7 +27,7 @@ _VALUE = r"\[(?P<value>[^\\\]]*+(?:\\.[^\\\]]*+)*+)\]"
 # A run of marks is one token, so that deep nesting costs no step for each level.
 _MARKS = r"(?P<marks>[;(][;(\s]*+|\)[)\s]*+)"
 _TOKEN = re.compile(rf"\s*+(?:{_VALUE}|(?P<name>[A-Za-z]++)|{_MARKS})", re.DOTALL)
-_TREE = re.compile(r"\(\s*+;")
+_TREE = re.compile(r"\(\s*+(?:;|(?=[A-Z]{2}\[))")
 # Little Golem escapes nothing in a name, but always writes the same properties round it.
 _GOLEM_NAMES = re.compile(
     r"(\(;\s*+FF\[4\]\s*+(?:EV\[[^\]]{0,100}+\]\s*+)?PB\[)(?>(.{0,100}?)(\]\s*+PW\[))(.{0,100}?)"
@@ -35,6 +36,9 @@ _GOLEM_NAMES = re.compile(
 # Only a game's first node holds FF or GM, so this finds the next game after a broken one.
 _ROOT = re.compile(r"\(\s*+;\s*+(?:[A-Z]{2}\[[^\]]{0,200}+\]\s*+){0,4}?(?:FF|GM)\[\d")
 _CHARSET = re.compile(rb"CA\[([-\w]{1,20})\]")
+# In these encodings a character's second byte may be `\` or `]`, which moves a value's end.
+_DOUBLE_BYTE = ("cp932", "gb18030", "big5hkscs")
+_CUT_CHARACTER = re.compile(rb"[\x81-\xfe](?:\\\]\s*+(?:[;()]|[A-Za-z]++\[)|\][\]\x80-\xff])")
 _AS_LATIN_1 = "pbem.latin-1"
 
 
@@ -134,6 +138,10 @@ def _decode(data: bytes) -> str:
     """By the byte-order mark, or else the CA property, or else as UTF-8."""
     declared = _CHARSET.search(data)
     encoding = webencodings.lookup(declared[1].decode()) if declared else None
+    if encoding in (None, webencodings.UTF8) and _CUT_CHARACTER.search(data):
+        candidates = ("utf-8", *_DOUBLE_BYTE)
+        found = chardet.detect(data, include_encodings=candidates, no_match_encoding="utf-8")
+        return data.decode(found["encoding"] or "utf-8", _AS_LATIN_1)
     return webencodings.decode(data, encoding or webencodings.UTF8, _AS_LATIN_1)[0]
 
 
@@ -160,7 +168,7 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
         if value is None:
             if name and text[at - 1] != "]":
                 return at, f"{name[:20]} has no value in brackets"
-            name = token["name"] or ""
+            name = _short_name(token["name"] or "")
             node = at if marks else node
             depth += marks.count("(") - marks.count(")")
             # The main line takes the first branch each time, so it ends with the first `)`.
@@ -171,6 +179,13 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
             return at, fault
         at = token.end()
     return at, None
+
+
+def _short_name(name: str) -> str:
+    """Before FF[4] only a name's capitals counted, as in `SiZe`. Move tags keep their case."""
+    if len(name) == 2:
+        return name.upper()
+    return "".join(filter(str.isupper, name)) or name
 
 
 def _syntax_fault(text: str, at: int) -> tuple[int, str]:

@@ -100,8 +100,9 @@ def test_a_fault_is_named(text, message):
 
 
 @pytest.mark.skipif("PBEM_SHARED" not in os.environ, reason="PBEM_SHARED names no sample records")
-def test_records_as_players_have_them(capsys):
-    folder = Path(os.environ["PBEM_SHARED"], "inputs")
+@pytest.mark.parametrize("name", ["inputs", "inputs/open"])
+def test_records_as_players_have_them(capsys, name):
+    folder = Path(os.environ["PBEM_SHARED"], name)
     lines = (folder / "records.tsv").read_text().splitlines()
     rows = list(csv.DictReader(lines, delimiter="\t"))
     assert rows
@@ -109,3 +110,20 @@ def test_records_as_players_have_them(capsys):
         assert replay(folder / row["file"], as_json=True) == 0
         printed = capsys.readouterr().out.splitlines()[int(row["line"]) - 1]
         assert json.loads(printed) == json.loads(row["replay"])
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        b"(;GaMe[11]SiZe[7]REsult[W+R];Black[a2];White[f6])",
+        b"(;gm[11]Sz[7]re[White + Resign];B[a2];W[f6])",
+        b"(GM[11]SZ[7]RE[W+R];B[a2];W[f6])",
+        "(;GM[11]EV[対戦表]SZ[7]GN[性能]RE[W+R];B[a2];W[f6])".encode("cp932"),
+        "(;GM[11]CA[UTF-8]EV[批評会]SZ[7]RE[W+R];B[a2];W[f6])".encode("cp932"),
+        "(;GM[11]PB[成功]SZ[7]RE[W+R];B[a2];W[f6])".encode("big5"),
+        "(;GM[11]PB[José]SZ[7]PW[é\\]é]RE[W+R];B[a2];W[f6])".encode("latin-1"),
+    ],
+)
+def test_old_names_and_double_bytes_change_no_size_or_result(record):
+    (game,) = read_records(record)
+    assert (game.setup["size"], game.record.end, game.record.winner) == (7, "resign", 1)
