@@ -5,17 +5,21 @@ import re
 # Enhanced status codes (RFC 3463): a bad address or domain, or a disabled or full mailbox.
 _ABOUT_THE_RECIPIENT = re.compile(
     r"(?<![\d.])[45]\.(1\.[12346]|1\.10|2\.[12]|4\.4)(?!\.?\d)"
-    r"|5\.4\.1 recipient address rejected"
-    r"|\b(no such|unknown|invalid|unroute?able) (user|recipient|mailbox|address|local part)\b"
+    r"|5\.4\.1\b.{0,30}recipient address(es)? rejected|5\.1\.0 address rejected"
+    # The domain takes no mail. A lookup that merely failed may be our resolver's fault.
+    r"|\b(null|no) mx\b|\bmx\b.{0,40}(no relevant answers|nxdomain|no smtp service)"
+    r"|\b(no such|unknown|invalid|unroute?able|disabled)"
+    r" (user|recipient|mailbox|address|local part|domain)\b"
     r"|\b(user|recipient|mailbox|address|domain|e?mail account)\b.{0,40}"
-    r"\b(unknown|not found|(does ?n[o']t|do not) (exist|have an? )|couldn't be found|inactive)"
-    r"|\b(mailbox|user) (is )?(full|disabled|over quota)|no mailbox here"
+    r"\b(unknown|not found|(does ?n[o']t|not) (exist|have an? |listed)|couldn't be found|inactive)"
+    r"|\b(mailbox|inbox|user|this account) (is |has been )?(full|disabled)|no mailbox here"
+    r"|over ?quota|(disk|storage) quota exceeded|out of storage"
     # These are SMTP's stock words for any 550. Whatever follows them is the real cause.
     r"|\bmailbox (is )?unavailable(?![^(]*[a-z])",
     re.IGNORECASE,
 )
 _ABOUT_US = re.compile(
-    r"(?<![\d.])[45]\.(1\.[78]|7\.\d+)(?!\.?\d)"
+    r"(?<![\d.])[45]\.(1\.[78]|7\.(?!13\b)\d+)(?!\.?\d)"
     # Who we are.
     r"|sender|submission|\bsend(ing)?\b|your (account|mailbox|domain|ip)|mail from\b|client host"
     r"|\b(from|reply-to)\W{1,2}(address|header|domain)|envelope|return-path|\b(helo|ehlo|ptr)\b"

@@ -20,6 +20,10 @@ from pbem.club.failure_reasons import names_recipient
         "421 4.2.1 Service refused, please try later",
         "450 4.2.1 Greylisted for 300 seconds",
         "550 5.1.1 Too many unknown recipients",
+        "451 4.4.3 DNS type 'mx' lookup of example.org responded with code SERVFAIL",
+        "550 5.1.8 Sender domain has no MX record",
+        "554 5.7.1 <a@example.org>: Recipient address rejected: Access denied",
+        "550 Your account is over quota",
     ],
 )
 def test_a_refusal_that_only_sounds_like_a_bad_address_blames_nobody(reason):
@@ -36,6 +40,12 @@ def test_a_refusal_that_only_sounds_like_a_bad_address_blames_nobody(reason):
         "5.4.4 Name service error for name=acme-limited.example type=A: Host not found",
         "552 5.2.2 Mailbox size limit exceeded",
         "552 User is over quota",
+        "Technical details of permanent failure: Storage quota exceeded",
+        "4.0.0 DNS Error: DNS type 'mx' lookup of exmple.org had no relevant answers.",
+        "4.0.0 DNS Error: the domain example.org returned Null MX",
+        "5.0.0 550 #5.1.0 Address rejected.",
+        "550 5.4.1 <a@example.org>: Recipient address rejected: Access denied",
+        "525 5.7.13 Disabled recipient address",
         "5.0.0 The email account that you tried to reach does not exist.",
         "The message was received from games@example.org. Errors: a@example.org [User unknown]",
     ],
