@@ -6,6 +6,8 @@ REACH = 10
 """How many places above themselves a player may challenge."""
 MOST_CHALLENGES = 3
 """Running games that a player may have as the challenger, and as many as the one challenged."""
+DAYS_PLACE_IS_KEPT = 30
+"""After Unsubscribe. Whoever cannot be challenged must not hold a place for ever."""
 
 
 def place_at_stake(board: int) -> int:

@@ -46,6 +46,8 @@ class Preferences:
     language: Language = field(default_factory=Language)
     closed_games: list[str] = field(default_factory=list)
     """Games in which the player takes no challenges."""
+    unsubscribed_games: list[str] = field(default_factory=list)
+    """The same after Unsubscribe, which also ends a ladder's challenges but allows a rematch."""
     board_limits: dict[str, int] = field(default_factory=dict)
     invitation_limit: int | None = None
     """The operator's figure for this player, in place of `limits.invitations_per_player`."""

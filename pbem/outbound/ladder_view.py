@@ -8,6 +8,7 @@ from pbem.rules.game import Game
 from pbem.store.store import Store
 
 _MOST_IN_A_MAIL = 40
+_Shield = Literal["playing", "away", "closed", "busy", None]
 
 
 class LadderView:
@@ -29,12 +30,14 @@ class LadderView:
     def may_challenge(self, player: int) -> bool:
         return self.challenging[player] < MOST_CHALLENGES
 
-    def shield(self, player: int, challenger: int) -> Literal["playing", "away", "busy", None]:
+    def shield(self, player: int, challenger: int) -> _Shield:
         """Why this player cannot be challenged now, if there is a reason."""
         if any({each.challenger, each.defender} == {player, challenger} for each in self.running):
             return "playing"
         if self.is_away(player):
             return "away"
+        if self.game.name in self.player(player).preferences.unsubscribed_games:
+            return "closed"
         return "busy" if self.defending[player] >= MOST_CHALLENGES else None
 
     def open_to(self, player: int) -> list[int]:

@@ -1,11 +1,14 @@
 """`stop`, `start`, and unsubscribing."""
 
+from pbem.club.clock import DAY
 from pbem.club.keys import Key, Purpose
+from pbem.club.ladder import DAYS_PLACE_IS_KEPT
 from pbem.club.player import Player
 from pbem.commands.actor import Actor
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Needs, Typos
 from pbem.features.challenges.invitations import call_off
 from pbem.features.challenges.seeks import withdraw_seeks
+from pbem.features.competitions.ladders import leave_ladders
 from pbem.features.competitions.tournaments import withdraw_entrant
 from pbem.features.play.moves import resign_board
 from pbem.outbound.events import Notice
@@ -98,7 +101,8 @@ def unsubscribe(tx: Transaction, key: Key) -> bool:
     elif key.purpose == Purpose.QUIT_PUZZLES:
         tx.store.puzzles.drop_daily_for(player.number)
     elif player.kind == "member":
-        player.preferences.closed_games = [game.name for game in all_games()]
+        player.preferences.unsubscribed_games = [game.name for game in all_games()]
+        leave_ladders.schedule_in(tx, DAYS_PLACE_IS_KEPT * DAY, player.number)
     else:
         stop_writing(tx, player.address, player)
     tx.store.players.save(player)

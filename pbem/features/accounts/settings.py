@@ -130,6 +130,7 @@ def _zones() -> dict[str, str]:
 def challenges_on(ctx: CommandContext) -> None:
     own = enrol(ctx).preferences
     own.closed_games = sorted(set(own.closed_games) - _games_meant(ctx))
+    own.unsubscribed_games = sorted(set(own.unsubscribed_games) - _games_meant(ctx))
     tell_settings(ctx, "challenges")
 
 

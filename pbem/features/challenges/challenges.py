@@ -28,7 +28,7 @@ from pbem.features.accounts.language import language_option, pass_language_on
 from pbem.features.challenges.engines import require_computer
 from pbem.features.challenges.invitations import invitee_named, spend_invitation
 from pbem.features.messages import send_to_opponent
-from pbem.features.play.turns import open_board
+from pbem.features.play.turns import INVITATION_LIFE, open_board
 from pbem.rules.catalog import game_named
 from pbem.rules.game import Game, Options, Setup
 from pbem.store.store import Store
@@ -151,7 +151,9 @@ def rematch(ctx: CommandContext) -> None:
         raise RematchIsOpen(other.number, game.name)
     is_new = "new" in ctx.args
     setup = set_up(tx, game, options_of(game.describe(board.setup))) if is_new else board.setup
-    _open(ctx, game, setup, board.terms, tx.player_at(board, 1 - seat), seat=1 - seat)
+    opponent = tx.player_at(board, 1 - seat)
+    is_recent = board.both_moved and tx.now < board.changed_at + INVITATION_LIFE
+    _open(ctx, game, setup, board.terms, opponent, seat=1 - seat, is_rematch=is_recent)
     tx.store.changes.add(board.number)  # Its page leads the opponent to the new board.
 
 
@@ -176,7 +178,14 @@ def terms_for_setup(terms: Terms, game: Game, setup: Setup) -> Terms:
 
 
 def _open(
-    ctx: CommandContext, game: Game, setup: Setup, terms: Terms, other: Player, *, seat: int
+    ctx: CommandContext,
+    game: Game,
+    setup: Setup,
+    terms: Terms,
+    other: Player,
+    *,
+    seat: int,
+    is_rematch: bool = False,
 ) -> None:
     tx, player = ctx.tx, enrol(ctx)
     solo = other.number == player.number
@@ -190,7 +199,9 @@ def _open(
         require_computer(tx, player, other, game)
     board = open_board(tx, game, setup, terms, players, challenger=seat)
     if not (solo or other.is_computer):
-        spend_invitation(tx, f"board {board.number}", player, other, game.name)
+        spend_invitation(
+            tx, f"board {board.number}", player, other, game.name, is_rematch=is_rematch
+        )
     ctx.take_message = lambda text: send_to_opponent(tx, board.number, seat, text)
 
 

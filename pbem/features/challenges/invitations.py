@@ -74,19 +74,35 @@ def is_available(tx: Transaction, player: Player, to: Player, game: str) -> bool
     )
 
 
-def require_invitable(tx: Transaction, inviter: Player, invitee: Player, game: str) -> None:
+def is_invitable(
+    tx: Transaction, inviter: Player, invitee: Player, game: str, *, is_rematch: bool = False
+) -> bool:
+    own = invitee.preferences
+    is_closed = game in own.closed_games or (game in own.unsubscribed_games and not is_rematch)
+    return not is_closed and is_available(tx, invitee, inviter, game)
+
+
+def require_invitable(
+    tx: Transaction, inviter: Player, invitee: Player, game: str, *, is_rematch: bool = False
+) -> None:
     if not is_listed(invitee.address or "", tx.config.members):
         raise NotListedInvitee
     # One answer for every reason, so that nobody learns that they are blocked.
-    if game in invitee.preferences.closed_games or not is_available(tx, invitee, inviter, game):
+    if not is_invitable(tx, inviter, invitee, game, is_rematch=is_rematch):
         raise NotAvailable
 
 
 def spend_invitation(
-    tx: Transaction, occasion: str, inviter: Player, invitee: Player, game: str
+    tx: Transaction,
+    occasion: str,
+    inviter: Player,
+    invitee: Player,
+    game: str,
+    *,
+    is_rematch: bool = False,
 ) -> None:
     """Count an invitation, or refuse it."""
-    require_invitable(tx, inviter, invitee, game)
+    require_invitable(tx, inviter, invitee, game, is_rematch=is_rematch)
     sender, address = inviter.address or "", invitee.address or ""
     limits, invitations = tx.config.limits, tx.store.invitations
     stranger = invitee.kind == "stranger"

@@ -14,7 +14,12 @@ from pbem.commands.slots import Fields, Fits, Lookups, plain, with_args
 from pbem.features.accounts.identity import enrol
 from pbem.features.accounts.language import language_option, pass_language_on
 from pbem.features.challenges.challenges import known_options
-from pbem.features.challenges.invitations import invitee_named, require_invitable, spend_invitation
+from pbem.features.challenges.invitations import (
+    invitee_named,
+    is_invitable,
+    require_invitable,
+    spend_invitation,
+)
 from pbem.features.competitions.entries import has_room_for_latecomer, join
 from pbem.features.competitions.lookup import number_from_subject, own_tournament
 from pbem.features.competitions.reports import in_batches, report, view_of
@@ -130,11 +135,11 @@ def roster(ctx: CommandContext) -> None:
 )
 def remind(ctx: CommandContext) -> None:
     """Nobody is reminded more than once."""
-    tx, tournament = ctx.tx, own_tournament(ctx)
+    tx, tournament, inviter = ctx.tx, own_tournament(ctx), enrol(ctx).number
     silent = [
         number
         for number in tournament.unanswered
-        if number not in tournament.guests.reminded and _is_awaited(tx, tournament, number)
+        if number not in tournament.guests.reminded and _is_awaited(tx, tournament, inviter, number)
     ]
     tournament.guests.reminded += silent
     tx.store.tournaments.save(tournament)
@@ -142,11 +147,12 @@ def remind(ctx: CommandContext) -> None:
     _send_with_message(ctx, tournament, silent, again=True)
 
 
-def _is_awaited(tx: Transaction, tournament: Tournament, number: int) -> bool:
+def _is_awaited(tx: Transaction, tournament: Tournament, inviter: int, number: int) -> bool:
     is_open = tournament.stage == "entering" or (
         tournament.stage == "playing" and number in tournament.guests.late
     )
-    return is_open and tx.store.players.get(number).gets_mail
+    player = tx.store.players.get
+    return is_open and is_invitable(tx, player(inviter), player(number), tournament.game)
 
 
 def _send_with_message(
@@ -178,7 +184,7 @@ def send_invitations(
     tournament, entry = tx.store.tournaments.get(number), Command.of(join, str(number)).stored()
     facts = {"tournament": view_of(tx, tournament), "note": note, "cut": cut, "again": again}
     for invitee in map(tx.store.players.get, invitees):
-        if not (invitee.address and _is_awaited(tx, tournament, invitee.number)):
+        if not (invitee.address and _is_awaited(tx, tournament, inviter, invitee.number)):
             continue
         asked = tx.store.meta.next_number("question")
         tx.store.questions.add(

@@ -10,8 +10,10 @@ from pbem.commands.slots import Lookups, game_spellings
 from pbem.commands.typos import plain_words
 from pbem.features.accounts.identity import enrol, member_named
 from pbem.features.challenges.challenges import set_up
+from pbem.features.challenges.invitations import NotAvailable
 from pbem.features.messages import send_to_opponent
 from pbem.features.play.turns import open_board
+from pbem.features.tasks import task
 from pbem.outbound.events import Attachment, Notice
 from pbem.outbound.ladder_view import LadderView
 from pbem.outbound.result_files import ladder_csv
@@ -77,7 +79,7 @@ def export(ctx: CommandContext) -> None:
 
 @CommandSpec("ladder_join", ["GAME ladder join|enter [LOGIN]"], help="ladder")
 def join(ctx: CommandContext) -> None:
-    ladders, player = ctx.tx.store.ladders, enrol(ctx).number
+    ladders, player = ctx.tx.store.ladders, _taking_challenges(ctx).number
     if player in (places := ladders.places(ctx.game.name)):
         raise OnLadderAlready
     ladders.set_places(ctx.game.name, [*places, player])
@@ -97,13 +99,28 @@ def leave(ctx: CommandContext) -> None:
 )
 def challenge(ctx: CommandContext) -> None:
     """The board opens at once, and the challenger moves first."""
-    tx, game, player, view = ctx.tx, ctx.game, enrol(ctx), _view(ctx)
+    tx, game, player, view = ctx.tx, ctx.game, _taking_challenges(ctx), _view(ctx)
     other = member_named(tx, ctx.args[0])
     _require_challenge(view, player, other)
     board = open_board(tx, game, set_up(tx, game, {}), Terms(), (player, other))
     board.on_ladder = True
     tx.store.boards.save(board)
     ctx.take_message = lambda text: send_to_opponent(tx, board.number, 0, text)
+
+
+def _taking_challenges(ctx: CommandContext) -> Player:
+    """Whoever joins a ladder or challenges on it can be challenged there again."""
+    player = enrol(ctx)
+    if ctx.game.name in player.preferences.unsubscribed_games:
+        player.preferences.unsubscribed_games.remove(ctx.game.name)
+        ctx.tx.store.players.save(player)
+    return player
+
+
+@task("leave_ladders")
+def leave_ladders(tx: Transaction, player: int) -> None:
+    for game in tx.store.players.get(player).preferences.unsubscribed_games:
+        tx.store.ladders.remove(game, player)
 
 
 def _require_challenge(view: LadderView, player: Player, other: Player) -> None:
@@ -116,7 +133,9 @@ def _require_challenge(view: LadderView, player: Player, other: Player) -> None:
         raise OutOfReach(game, REACH)
     if not view.may_challenge(player.number):
         raise ChallengesOut(MOST_CHALLENGES)
-    if why := view.shield(other.number, player.number):
+    if (why := view.shield(other.number, player.number)) == "closed":
+        raise NotAvailable
+    if why:
         raise CannotBeChallenged(other.handle, why, MOST_CHALLENGES)
 
 
