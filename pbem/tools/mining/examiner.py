@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pbem.engine.player import STRENGTHS, Player
 from pbem.engine.prospects import winning_long_move, wins
-from pbem.engine.prover import CheckResult
+from pbem.engine.prover import Finding
 from pbem.engine.search import Candidate
 from pbem.engine.solver import Solver
 from pbem.rules.game import IllegalMove
@@ -21,7 +21,7 @@ class NoPuzzle(Exception):
 class MoveVerdict(NamedTuple):
     result: Literal["wins", "loses", "draws"]
     """A move that `draws` is only proven not to win."""
-    proof: CheckResult
+    proof: Finding
 
 
 class Examiner:
