@@ -8,6 +8,7 @@ import pytest
 from pbem.club.keys import Purpose
 from pbem.commands.slots import Lookups
 from pbem.features.catalog import grammar
+from pbem.languages.marks import OPENING_MARK
 from tests.conversation.club import Club
 
 ROOT = Path(__file__).parents[1]
@@ -44,7 +45,9 @@ def test_the_readme_shows_a_real_exchange(tmp_path):
     try:
         for speaker, text in re.findall(r"(\w+): +(.*)", talk):
             if speaker == "server":
-                assert any(mail.text.startswith(text) for mail in club.sent[-2:])
+                assert any(
+                    mail.words.startswith(f"{OPENING_MARK} {text}") for mail in club.sent[-2:]
+                )
             else:
                 person = club.person(speaker)
                 person.write(text, person.inbox[-1] if person.inbox else None)

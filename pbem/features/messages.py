@@ -16,7 +16,7 @@ from pbem.transaction import Transaction, addressee
 _WRITER_IN_SUBJECT = re.compile(
     rf"(?:[^#@]*(?<![a-zA-Z0-9])@|A message from )({HANDLE.pattern})(?:[: ].*)?"
 )
-"""`@ID` in any language, or else the words of the first two releases."""
+"""`@ID` in any language, or else the English words, which must stay."""
 
 
 class NoBroadcast(Refusal): ...

@@ -12,6 +12,7 @@ _UNFINISHED = re.compile(r"(?:[^\W\d]{2}|[a-zA-Z]\d+|\d\.)[,;]?$")
 _TIME_FIRST = re.compile(r"(?:at |um |à )?\d\d?:\d\d")
 _NAME = re.compile(r"(?=.* )(?:\* )?[^\W\da-z][^\d@]{2,80}[^\W\d]")
 _BRACKETED_ADDRESS = re.compile(r"<[^\s<>@]+@[^\s<>]+>")
+_SHORT_ANSWER = re.compile(r"[^\s@]+(?: [^\s@]*[^\s@:])?")
 _TITLE = re.compile(r" Board \d+")
 _CELL_FIRST = re.compile(r"[a-zA-Z]{1,2}\d{1,2}\b")
 
@@ -70,26 +71,23 @@ def _start_of_our_text(lines: list[BodyLine], ours: int) -> int:
     # We set a bar before each line of a player's message.
     while top and (lines[top - 1].role is not Role.QUOTE or lines[top - 1].text[0] == "|"):
         top -= 1
-    first = next((i for i in range(top, ours) if our_text.may_be_ours(lines[i].text)), ours)
-    _mark_attribution(lines, first)
-    for index in reversed(range(top, first)):
+    _mark_attribution(lines, ours)
+    for index in reversed(range(top, ours)):
         text = lines[index].text[-signs.LONGEST_SIGN :]
         if signs.RULE.fullmatch(text) or (text.endswith(":") and _BRACKETED_ADDRESS.search(text)):
             return index
-    start = _loose_heading_start(lines, first)
-    if start == first and not our_text.opens_at(lines, first):
-        _mark_sentences_unsure(lines[top:first])
+    start = _loose_heading_start(lines, ours)
+    if start == ours and not our_text.has_opening_mark(lines[ours]):
+        _hold_all_but_an_answer(lines[top:ours])
     return start
 
 
-def _mark_sentences_unsure(lines: list[BodyLine]) -> None:
-    """Above the first line known as ours there may be more, such as the cause of a refusal."""
+def _hold_all_but_an_answer(lines: list[BodyLine]) -> None:
+    """With no opening mark our mail may begin anywhere above, and only a short line is not it."""
     top = next((line for line in lines if line.text), None)
-    in_sentence = True
-    for line in reversed(lines):
-        in_sentence = bool(line.text) and (in_sentence or line.text.rstrip('*"')[-1:] in ".?:")
-        is_short_answer = line is top and line.text.count(" ") < 2 and "@" not in line.text
-        if in_sentence and line.role is Role.NEW and not is_short_answer:
+    for line in lines:
+        is_short_answer = line is top and bool(_SHORT_ANSWER.fullmatch(line.text))
+        if line.text and line.role is Role.NEW and not is_short_answer:
             line.role = Role.HELD
 
 

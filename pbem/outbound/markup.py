@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 import wcwidth
 
+from pbem.languages.marks import CLOSING_MARK, OPENING_MARK
+
 WIDTH = 72
 _MARKED = re.compile("\x02(\\w+)\x01([^\x01\x03]*)\x01([^\x03]*)\x03")
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
@@ -33,7 +35,7 @@ def _marked(kind: str, text: str, extra: str = "") -> str:
 
 
 def subject(text: str) -> str:
-    return _marked("subject", text)
+    return _marked("subject", _SPACES.sub(" ", text).strip().replace(" :", ":"))
 
 
 def verbatim(text: str) -> str:
@@ -89,6 +91,18 @@ def _on_one_line(text: str) -> str:
     return _SPACE_AFTER_WIDE_STOP.sub("", _SPACES.sub(" ", text).strip())
 
 
+def between_marks(blocks: list[Block]) -> list[Block]:
+    """A whole mail, whose last block is its footer."""
+    first, *middle, last = (
+        blocks if blocks[0].kind == "paragraph" else [Block("paragraph", ""), *blocks]
+    )
+    return [
+        first._replace(text=f"{OPENING_MARK} {first.text}".rstrip()),
+        *middle,
+        last._replace(text=f"{last.text} {CLOSING_MARK}"),
+    ]
+
+
 def as_text(blocks: list[Block]) -> str:
     return "\n\n".join(_block_as_text(block) for block in blocks) + "\n"
 
@@ -103,7 +117,7 @@ def _block_as_text(block: Block) -> str:
         case "link":
             return f"{block.text}:\n{block.extra}"
         case "footer":
-            return f"-- \n{block.text}"
+            return f"-- \n{_filled(block.text)}"
         case "quotation":
             wrapped = (_wrapped(line) for line in block.text.split("\n"))
             return "\n".join(f"| {line}".rstrip() for lines in wrapped for line in lines)

@@ -115,7 +115,7 @@ class Renderer:
                 Key(notice.unsubscribe, notice.to.player or 0, question=digest)
             )
             head |= headers.unsubscribe_headers(self._config, leaving)
-        blocks = [block for block in blocks if block.kind != "subject"]
+        blocks = markup.between_marks([block for block in blocks if block.kind != "subject"])
         content, later = self._content(wording, head, blocks, notice, player, view)
         starts_thread = None if root else head["Message-ID"]
         yield RenderedMail(

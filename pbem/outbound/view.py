@@ -19,7 +19,6 @@ class Seat(NamedTuple):
     player: Player
     handle: str
     side: str
-    goal: str
 
 
 class BoardView:
@@ -55,7 +54,7 @@ class BoardView:
     def seats(self) -> list[Seat]:
         sides = map(self.position.side_of, (0, 1))
         return [
-            Seat(index, player, player.handle, self.game.sides[side], self.game.goals[side])
+            Seat(index, player, player.handle, self.game.sides[side])
             for index, (player, side) in enumerate(zip(self.players, sides, strict=True))
         ]
 

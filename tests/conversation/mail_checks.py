@@ -4,12 +4,16 @@ import re
 import textwrap
 from functools import cache
 
+import wcwidth
+
 from pbem.addresses import folded
 from pbem.club.keys import KEY_SHAPE
 from pbem.club.refusal import Refusal
 from pbem.commands.grammar import normal
 from pbem.commands.slots import Lookups
 from pbem.features.catalog import grammar
+from pbem.languages.catalogues import languages
+from pbem.languages.marks import CLOSING_MARK, OPENING_MARK
 
 EVENTS = {"confirm", "invite", "board", "result", "error", "info", "message", "reminder", "digest"}
 EVENTS |= {"puzzle", "review"}
@@ -22,7 +26,8 @@ def check_every_mail(club):
         assert mail.event in EVENTS
         assert folded(mail["To"]) == folded(mail.recipient) and not mail["Cc"]
         assert mail["Auto-Submitted"] in ("auto-replied", "auto-generated")
-        assert mail.text.endswith("a play-by-email game server.\n")
+        assert mail.text.endswith(f"{CLOSING_MARK}\n") and mail.text.startswith(OPENING_MARK)
+        assert mail["Content-Language"] in languages()
         assert not re.search(r"\bNone\b|[{}\x00-\x09]", mail.text), mail.text
         keys = filter(None, map(club.runner.keyring.read, KEY_SHAPE.findall(mail.raw.decode())))
         owner = club.store.players.by_address(mail.recipient)
@@ -36,13 +41,17 @@ def check_every_mail(club):
 
 def _check_paragraph(paragraph):
     lines = paragraph.splitlines()
-    assert all(len(line) <= 78 or "://" in line for line in lines), paragraph
+    assert all(wcwidth.width(line) <= 78 or "://" in line for line in lines), paragraph
+    assert commands_when_rewrapped(paragraph) == [], paragraph
+
+
+def commands_when_rewrapped(paragraph):
+    lines = paragraph.splitlines()
     is_prose = not paragraph.startswith((" ", "|"))
     for width in range(40, 80, 5) if is_prose else ():
         # Mail programs wrap at spaces, and keep a link whole.
         lines += textwrap.wrap(paragraph, width, break_on_hyphens=False, break_long_words=False)
-    for line in set(lines):
-        assert not _is_command(line), f"{line!r} reads as a command in:\n{paragraph}"
+    return [line for line in set(lines) if _is_command(line)]
 
 
 @cache

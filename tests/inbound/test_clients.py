@@ -23,8 +23,6 @@ def test_the_answer_is_found_and_nothing_of_ours_is_taken_for_new(club, kind):
     make, answer = KINDS[kind]
     ours = make(club)
     for name, client in CLIENTS.items():
-        if name == "unmarked, no footer" and " board 101. " not in ours.words:
-            continue  # Nothing shows that this text is ours.
         letter = read(client(answer, ours))
         if name in CLEAR:
             assert written(letter) == [answer], name

@@ -182,3 +182,10 @@ def test_flowed(parameters, body, lines):
 def test_a_player_may_use_our_words():
     text = 'What does "with your move alone on a line" mean? Is it my move?\nLike this?\n\nf6'
     assert written(read(text)) == [line for line in text.split("\n") if line]
+
+
+@pytest.mark.parametrize("rest", [OUR_MAIL, "-- \nClub, a play-by-email game server.\n"])
+@pytest.mark.parametrize("answer", [(), ("f6",)])
+def test_no_part_of_an_earlier_releases_mail_is_taken_for_new(answer, rest):
+    above = "Your note was not kept.\n\nguest writes:\n| resign\n\n    a  b  c\n 1  .  .  .\n\n"
+    assert read("\n".join([*answer, "", above + rest])).lines == answer

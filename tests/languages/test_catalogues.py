@@ -1,12 +1,15 @@
 """The catalogues that we ship, and the checks on them."""
 
+import re
+
 import pytest
 from jinja2 import DictLoader
 from markupsafe import Markup
 
 from pbem.languages import environment
 from pbem.languages.catalogues import CATALOGUE, LOCALES, translations
-from pbem.languages.extraction import problems, read_catalogue, updated, write_catalogue
+from pbem.languages.extraction import forms_of, problems, read_catalogue, updated, write_catalogue
+from tests.conversation.mail_checks import commands_when_rewrapped
 from tests.pseudo import LONG
 
 SHIPPED = sorted(file.parent.name for file in LOCALES.glob(f"*/{CATALOGUE}"))
@@ -58,3 +61,17 @@ def test_a_translation_cannot_harm_a_page(translation, page, monkeypatch, pseudo
     loader = DictLoader({"a.html": "{% trans %}See {{ link }}, {{ id }}{% endtrans %}"})
     template = environment.template_environment(loader, LONG).get_template("a.html")
     assert template.render(link=Markup("<a></a>"), id="<i>") == page
+
+
+@pytest.mark.parametrize("language", ["en", *SHIPPED])
+def test_no_sentence_of_a_mail_reads_as_a_command(language, messages):
+    file = LOCALES / language / CATALOGUE
+    texts = [
+        re.sub(r"%\(\w+\)s", "xyz", form)
+        for message in (read_catalogue(file) if language != "en" else messages)
+        if any(name.startswith("mail_templates") for name, _ in message.locations)
+        if forms_of(message.id)[0].endswith((".", "?", "!", ":"))
+        for form in forms_of(message.string if language != "en" else message.id)
+    ]
+    assert len(texts) > 300
+    assert {text: found for text in texts if (found := commands_when_rewrapped(text))} == {}

@@ -29,13 +29,25 @@ def _language(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
         yield 1, with_args(fields, name[:20])
 
 
-def _on_answered_board(store: Store, command: Command, reply: Reply) -> Command:
-    return replace(command, board=reply.named_board)
+def _from_answered_mail(store: Store, command: Command, reply: Reply) -> Command:
+    """Someone who is no player yet has only a question's key, which proves as much as a yes."""
+    is_newcomer = reply.question is not None and reply.actor.player is None and reply.actor.trusted
+    return replace(command, board=reply.named_board, confirmed=command.confirmed or is_newcomer)
 
 
-@CommandSpec("languages", ["language|languages"], "settings", Needs.NOTHING, everyday_word=True)
+@CommandSpec(
+    "languages",
+    ["language|languages"],
+    "settings",
+    Needs.NOTHING,
+    everyday_word=True,
+    resolve=_from_answered_mail,
+)
 def list_languages(ctx: CommandContext) -> None:
-    ctx.tell("language.listed")
+    """The answer is about the answered board too, so that a choice brings that again."""
+    board = ctx.found_board
+    number = board.number if board and ctx.to.player in board.players else None
+    ctx.tx.send(Notice(ctx.to, "language.listed", board=number, is_brief=True))
 
 
 @CommandSpec(
@@ -44,7 +56,7 @@ def list_languages(ctx: CommandContext) -> None:
     help="settings",
     key_scope=KeyScope.PLAYER,
     slots={"LANGUAGE": _language},
-    resolve=_on_answered_board,
+    resolve=_from_answered_mail,
 )
 def choose_language(ctx: CommandContext) -> None:
     """The answered board comes again, as its reader could not read it. A stranger stays one."""

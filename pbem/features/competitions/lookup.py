@@ -12,7 +12,7 @@ from pbem.features.competitions.reports import operator_as_player
 from pbem.store.store import Store
 
 _IN_SUBJECT = re.compile(r"(?i)(?:#| tournament (?=[0-9]+(?:$|[:,] )))([0-9]{1,6})")
-"""`#NUMBER` in any language, or else the words of the first two releases."""
+"""`#NUMBER` in any language, or else the English words, which must stay."""
 
 
 class UnknownTournament(Refusal):
