@@ -1,6 +1,6 @@
-"""A graph of a game's chances, and a mark on a board."""
+"""A graph of a game's chances, and marks on a board."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pbem.rules.scene import (
@@ -18,6 +18,7 @@ from pbem.rules.scene import (
 
 _WIDTH, _HEIGHT = 480, 190
 _LEFT, _TOP, _RIGHT, _BOTTOM = 50, 14, 466, 160
+_ARROW_GAP = 20
 
 
 def graph_scene(
@@ -54,14 +55,40 @@ def with_cursor(graph: Scene, index: int) -> Scene:
     return replace(graph, stamps=[(cursor, round((left + right) / 2), 0)])
 
 
-def with_ring(board: Scene, cell: str) -> Scene:
-    """A blue ring on a cell or hole, which looks like no piece."""
-    left, top, right, bottom = _bounds_of(board, cell)
-    radius = max(9, (right - left) * 0.3)
+def with_rings(board: Scene, cells: Iterable[str]) -> Scene:
+    """A blue ring on each cell or hole, which looks like no piece."""
     discs = ((1, Colour.BLUE), (0.7, Colour.WHITE), (0.35, Colour.BLUE))
-    ring = Figure(tuple(Disc((0, 0), radius * share, colour) for share, colour in discs))
-    middle = round((left + right) / 2), round((top + bottom) / 2)
-    return replace(board, stamps=[*board.stamps, (ring, *middle)])
+    stamps = list(board.stamps)
+    for cell in cells:
+        left, _, right, _ = _bounds_of(board, cell)
+        radius = max(9, (right - left) * 0.3)
+        ring = Figure(tuple(Disc((0, 0), radius * share, colour) for share, colour in discs))
+        stamps.append((ring, *_middle_of(board, cell)))
+    return replace(board, stamps=stamps)
+
+
+def with_arrows(board: Scene, arrows: Iterable[str]) -> Scene:
+    """Each passes through its cells, and stops short of the middles of the first and the last."""
+    stamps = list(board.stamps)
+    for arrow in arrows:
+        # As complex numbers, points can be moved along a line and turned.
+        path = [complex(*_middle_of(board, cell)) for cell in arrow.split()]
+        start, end = (step / abs(step) for step in (path[1] - path[0], path[-1] - path[-2]))
+        path[0] += start * _ARROW_GAP
+        path[-1] -= end * _ARROW_GAP
+        head = [path[-1] - end * (11 + 9j), path[-1], path[-1] - end * (11 - 9j)]
+        strokes = (
+            Line(tuple((point.real, point.imag) for point in stroke), width, colour)
+            for width, colour in ((8, Colour.INK), (5, Colour.ACCENT))
+            for stroke in (path, head)
+        )
+        stamps.append((Figure(tuple(strokes)), 0, 0))
+    return replace(board, stamps=stamps)
+
+
+def _middle_of(scene: Scene, move: str) -> tuple[int, int]:
+    left, top, right, bottom = _bounds_of(scene, move)
+    return round((left + right) / 2), round((top + bottom) / 2)
 
 
 def _bounds_of(scene: Scene, move: str) -> tuple[float, float, float, float]:

@@ -27,22 +27,26 @@ def render_svg(scene: Scene, *, targets: bool = False) -> str:
     may hold several.
     """
     width, height = scene.width, scene.height
-    drawn = {figure: _figure(figure) for figure in {stamp[0] for stamp in scene.stamps}}
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
         f'width="{width}" height="{height}" font-family="sans-serif" text-anchor="middle" '
         'stroke-linecap="round" stroke-linejoin="round">',
         f'<rect width="{width}" height="{height}" fill="{SHADES[Colour.PAPER]}"/>',
         _background(scene.ground),
-        *(
-            f'<g transform="translate({x} {y})">{drawn[figure]}</g>'
-            for figure, x, y in scene.stamps
-        ),
+        f'<g class="pieces">{render_pieces(scene)}</g>',
     ]
     if targets:
         shapes = "".join(map(_target, scene.targets()))
         parts.append(f'<g class="targets" fill="none" pointer-events="all">{shapes}</g>')
     return "".join(parts) + "</svg>"
+
+
+def render_pieces(scene: Scene) -> str:
+    """All that lies on the empty board."""
+    drawn = {figure: _figure(figure) for figure in {stamp[0] for stamp in scene.stamps}}
+    return "".join(
+        f'<g transform="translate({x} {y})">{drawn[figure]}</g>' for figure, x, y in scene.stamps
+    )
 
 
 @lru_cache(maxsize=8)

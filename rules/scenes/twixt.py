@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import product
 from math import hypot
 
 from pbem.rules.notation import Cell, cell_name
@@ -83,6 +84,7 @@ def _empty_board(grid: Grid, colours: Colours) -> Figure:
         Polygon(grid.outline((column, 0), (column, bottom)), Colour.STRIPE)
         for column in range(1, grid.columns, 2)
     ]
+    shapes += _guide_lines(grid)
     (x0, y0), _, (x1, y1), _ = grid.outline((1, 1), (right - 1, bottom - 1))
     shapes += [Polygon(box(x0 + 4, y - 2, x1 - 4, y + 2), colours[0]) for y in (y0, y1)]
     shapes += [Polygon(box(x - 2, y0 + 4, x + 2, y1 - 4), colours[1]) for x in (x0, x1)]
@@ -90,6 +92,20 @@ def _empty_board(grid: Grid, colours: Colours) -> Figure:
         Disc(grid.centre(hole), 2.5 + grid.pitch // 40, Colour.GRID) for hole in _holes(grid)
     ]
     return Figure((*shapes, *grid.labels()))
+
+
+def _guide_lines(grid: Grid) -> Iterator[Line]:
+    """Two from each inner corner, along knight's moves. They show who wins a race to the edge."""
+    width, height = grid.columns - 3, grid.rows - 3
+    # A line ends where it meets one from the opposite corner.
+    flat, steep = (2 * width - height) / 3, (2 * height - width) / 3
+    if min(flat, steep) <= 0:
+        return
+    for across, down in product((1, -1), repeat=2):
+        x, y = grid.centre((1 + width * (across < 0), 1 + height * (down < 0)))
+        for run, rise in ((2 * flat, flat), (steep, 2 * steep)):
+            end = x + across * run * grid.pitch, y + down * rise * grid.pitch
+            yield Line(((x, y), end), 0.8, Colour.GRID)
 
 
 @lru_cache(maxsize=64)
