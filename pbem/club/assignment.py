@@ -19,6 +19,8 @@ class Assignment:
     """The player's right moves so far."""
     result: Literal["won", "lost"] | None = None
     """Only the first one counts."""
+    had_help: bool = False
+    """The player has seen a hint or the solution, so a win is not rated."""
 
     @property
     def revision(self) -> int:

@@ -20,6 +20,8 @@ class Lesson(msgspec.Struct):
     """For `force`, every move that the solver proves to win. Otherwise one example."""
     before: str = ""
     """A move that leads from the diagram to the lesson's position."""
+    arrows: list[str] = []
+    """Each one as the cells that it passes, parted by spaces."""
 
     def position(self) -> Position:
         diagram = self.diagram

@@ -9,6 +9,7 @@ _STATEMENTS: tuple[str, ...] = (
     "ALTER TABLE tasks ADD COLUMN payer TEXT",
     "ALTER TABLE questions ADD COLUMN language JSON TEXT NOT NULL DEFAULT '{}'",
     "ALTER TABLE addresses ADD COLUMN signs INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE assignments ADD COLUMN had_help INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE sessions ADD COLUMN board INTEGER",
     # Format 2 let a former mailbox stay signed in. Keep the sessions and links that began
     # when the mail log shows the player at their present address.

@@ -64,6 +64,10 @@ class Puzzles:
         )
         return {name for (name,) in rows}
 
+    def done_by(self, player: int, game: str) -> set[str]:
+        clause = "WHERE player = ? AND game = ? AND result NOT NULL"
+        return {each.puzzle for each in self.assignments.select(clause, (player, game))}
+
     def assignment(self, player: int, game: str, puzzle: str) -> Assignment | None:
         clause = "WHERE player = ? AND game = ? AND puzzle = ?"
         return self.assignments.first(clause, (player, game, puzzle))

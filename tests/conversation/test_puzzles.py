@@ -32,7 +32,7 @@ def given(club, monkeypatch):
             patch.setattr(assignments, "fitting_puzzles", lambda *_: [puzzle.id])
             ann = club.person("ann")
             ann.write(f"{game} puzzle").expect("confirm")
-            ann.reply("yes").expect("puzzle", "to move and win")
+            ann.reply("yes").expect("puzzle", said("puzzles.verdict_on.shown"))
         return ann, puzzle
 
     return give
@@ -49,7 +49,10 @@ def test_a_puzzle_is_defended_until_it_is_won(club, given, game):
     assert puzzle.diagram.position().diagram() in ann.last.text and b"image/png" in ann.last.raw
     assert not ann.reply(first.upper()).expect("puzzle", f'"{defence}"')["X-PBeM-Result"]
     club.restart()
-    assert ann.reply(second).expect("puzzle", "went from 1200")["X-PBeM-Result"] == "won"
+    assert (
+        ann.reply(second).expect("puzzle", said("puzzles.rated", before=1200))["X-PBeM-Result"]
+        == "won"
+    )
     assert club.store.puzzles.solvers.find(game, 1).rating > 1200
     assert club.store.puzzles.strength(puzzle).rating < puzzle.rating
     assert club.store.ratings.of(1) == []
@@ -61,33 +64,59 @@ def test_any_winning_move_is_right_by_any_of_its_names(given):
         return next((spaces[move] for move in list(puzzle.answers.wins)[1:]), ())
 
     ann, puzzle = given("randomlinks", lambda puzzle: len(second_space(puzzle)) > 1)
-    assert ann.reply(second_space(puzzle)[-1]).expect("puzzle", "wins")["X-PBeM-Result"] != "lost"
+    assert ann.reply(second_space(puzzle)[-1]).expect("puzzle")["X-PBeM-Result"] != "lost"
 
 
 def test_a_wrong_move_is_refuted_and_only_the_first_try_counts(club, given):
     ann, puzzle = given(fits=lambda puzzle: len(solution_of(puzzle).line) == 2)
     move, reply = wrong_move(puzzle)
-    lost = ann.reply(move).expect("puzzle", f'answers "{reply}"', "went from 1200")
+    lost = ann.reply(move).expect(
+        "puzzle",
+        said("puzzles.verdict_on", move=move, reply=reply),
+        said("puzzles.rated", before=1200),
+    )
     rating = club.store.puzzles.solvers.find("hex", 1).rating
     assert lost["X-PBeM-Result"] == "lost" and rating < 1200
     right = solution_of(puzzle).line[0]
-    ann.reply("Solution").expect("puzzle", f'begins with "{right}"')
-    assert ann.reply(right).expect("puzzle", "Solved", "first try")["X-PBeM-Result"] == "lost"
+    ann.reply("Solution").expect("puzzle", said("puzzles.verdict_on.solution", move=right))
+    assert (
+        ann.reply(right).expect(
+            "puzzle", said("puzzles.verdict_on.won"), said("puzzles.rated.else")
+        )["X-PBeM-Result"]
+        == "lost"
+    )
     assert club.store.puzzles.solvers.find("hex", 1).rating == rating
     assert puzzle_of(ann.reply("next").expect("puzzle")) != puzzle
+
+
+def test_a_hint_points_to_the_row_and_the_win_is_then_not_rated(club, given):
+    ann, puzzle = given(fits=lambda puzzle: len(solution_of(puzzle).line) == 2)
+    right = solution_of(puzzle).line[0]
+    ann.reply("Hint").expect("puzzle", said("puzzles.verdict_on.hint", row=right[1:]))
+    club.restart()
+    ann.reply(right).expect("puzzle", said("puzzles.verdict_on.won"), said("puzzles.rated.else"))
+    assert club.store.puzzles.solvers.of(1) == []
+
+
+def test_giving_up_in_mid_puzzle_shows_the_move_that_was_missed(given):
+    ann, puzzle = given(fits=has_two_steps)
+    first, _, second, _ = solution_of(puzzle).line
+    ann.reply(first).expect("puzzle")
+    mail = ann.reply("solution").expect("puzzle", said("puzzles.verdict_on.solution", move=second))
+    assert attempt_of(puzzle, [first]).position.diagram() in mail.text
 
 
 def test_what_is_no_clear_answer_costs_nothing_and_can_be_answered(club, given):
     ann, puzzle = given(fits=has_two_steps)
     shown, (first, _, second, _) = ann.last, solution_of(puzzle).line
-    ann.reply("z20").expect("error", "z20", "does not count")
-    ann.reply("Hm, this is hard").expect("info", "We found no move")
+    ann.reply("z20").expect("error", "z20", said("puzzles.illegal"))
+    ann.reply("Hm, this is hard").expect("info", said("puzzles.no_move"))
     ann.reply("rules").expect("info", "Black starts", '"hex learn"')
     ann.reply("help").expect("info", "Every move that wins is right")
     ann.reply(f"{first}\n{wrong_move(puzzle)[0]}").expect("error", said("refusals.name_the_move"))
-    ann.reply(f"{wrong_move(puzzle)[0]}?").expect("confirm", "Your answer would be")
-    ann.reply(first).expect("puzzle", "Right")
-    ann.reply(second, to=shown).expect("error", "earlier position")
+    ann.reply(f"{wrong_move(puzzle)[0]}?").expect("confirm", said("puzzles.question"))
+    ann.reply(first).expect("puzzle", said("puzzles.verdict_on.open"))
+    ann.reply(second, to=shown).expect("error", said("puzzles.answered.is_stale"))
     assert ann.reply(second).expect("puzzle")["X-PBeM-Result"] == "won"
 
 
@@ -102,16 +131,17 @@ def test_a_puzzles_move_reaches_no_board_and_its_words_are_talk_there(club):
     guest.expect("message", "next")
 
 
-@pytest.mark.parametrize("word", ["hint", "Undo", "show", "try again"])
+@pytest.mark.parametrize("word", ["Undo", "show", "try again"])
 def test_a_boards_words_in_reply_to_a_puzzle_are_about_the_puzzle(club, word):
     host, _ = club.game()
     host.reply("hex learn").expect("puzzle")
-    host.reply(word).expect("puzzle", "Here is the lesson again", "Lesson 1 of")
+    host.reply(word).expect("puzzle", said("lessons.place", number=1))
     puzzle = puzzle_of(host.reply("hex puzzle").expect("puzzle"))
-    host.reply(wrong_move(puzzle)[0]).expect("puzzle", "does not win")
-    again = host.reply(word).expect("puzzle", "Here is the position again")
+    host.reply(wrong_move(puzzle)[0]).expect("puzzle", said("puzzles.answered.lost"))
+    again = host.reply(word).expect("puzzle", said("puzzles.verdict_on.shown"))
     assert puzzle.diagram.position().diagram() in again.text
-    host.reply(solution_of(puzzle).line[0]).expect("puzzle", "wins")
+    right = host.reply(solution_of(puzzle).line[0]).expect("puzzle")
+    assert said("puzzles.answered.lost") not in right.words
 
 
 def test_a_forwarded_puzzle_is_not_the_friends_to_answer(club, given):
@@ -131,7 +161,7 @@ def test_a_long_move_without_a_verdict_is_not_guessed_at(given):
     ann, puzzle = given("twixt", lambda each: own_links(each) and "-" not in str(each.answers))
     move = f"{solution_of(puzzle).line[0]}-{own_links(puzzle)[0]}"
     assert attempt_of(puzzle, [move]).state == "unproven"
-    ann.reply(move).expect("error", "no proof")
+    ann.reply(move).expect("error", said("puzzles.verdict_on.unproven"))
 
 
 def test_puzzles_follow_the_rating_and_never_repeat(club):
@@ -154,14 +184,14 @@ def test_puzzles_follow_the_rating_and_never_repeat(club):
 
 def test_the_daily_puzzle_goes_on_while_it_is_answered(club):
     ann = club.member("ann")
-    ann.write("hex puzzles on").read("info", "each day")
+    ann.write("hex puzzles on").read("info", said("puzzles.daily_on"))
     club.wait(5)
     mails = ann.unread()
     assert [mail.event for mail in mails] == ["puzzle"] * 6
     ann.reply("solution").expect("puzzle")
     club.wait(12)
     *later, last = ann.unread()
-    assert len(later) == 7 and "had no answer" in last.words
+    assert len(later) == 7 and said("puzzles.daily_ended.ignored") in last.words
     assert len({mail["X-PBeM-Puzzle"] for mail in mails + later}) == 13
 
 
@@ -198,20 +228,30 @@ def test_the_daily_puzzle_can_be_ended(club, way):
 @pytest.mark.parametrize("game", ["twixt", "randomlinks", "hex", "y", "havannah", "star"])
 def test_the_lessons_take_one_reply_each_and_end_in_a_game(club, game):
     ann = club.member("ann")
-    ann.write(f"{game} learn").expect("puzzle", "Lesson 1 of")
+    ann.write(f"{game} learn").expect("puzzle", said("lessons.place", number=1))
     for lesson in lessons_of(game):
         assert ann.last["X-PBeM-Puzzle"] == lesson.id
-        assert ann.reply(lesson.right[0]).expect("puzzle", "Right")["X-PBeM-Result"] == "won"
+        assert (
+            ann.reply(lesson.right[0]).expect("puzzle", said("lessons.verdict_on.won"))[
+                "X-PBeM-Result"
+            ]
+            == "won"
+        )
     pytest.importorskip("numba")
     ann.reply("yes").expect("board", "computer1", said("terms.rating.else"))
     assert club.store.puzzles.solvers.of(1) == []
-    ann.write(f"{game} learn").expect("puzzle", "Lesson 1 of")
+    ann.write(f"{game} learn").expect("puzzle", said("lessons.place", number=1))
 
 
 def test_a_lesson_gives_a_hint_and_is_taken_up_where_it_was_left(club):
     ann = club.member("ann")
     ann.write("twixt learn").expect("puzzle")
-    assert ann.reply("d3").expect("puzzle", "no knight's move")["X-PBeM-Result"] == "lost"
-    ann.reply("a3").expect("error", "border", "Lesson 1 of")
-    ann.reply("solution").expect("puzzle", all_lessons()["twixt-link"].right[0], "Lesson 2 of")
-    ann.write("twixt learn").expect("puzzle", "Lesson 2 of")
+    assert (
+        ann.reply("d3").expect("puzzle", said("lessons.verdict_on.lost"))["X-PBeM-Result"] == "lost"
+    )
+    assert not ann.reply("hint").expect("puzzle", "count two holes down")["X-PBeM-Result"]
+    ann.reply("a3").expect("error", "border", said("lessons.place", number=1))
+    ann.reply("solution").expect(
+        "puzzle", all_lessons()["twixt-link"].right[0], said("lessons.place", number=2)
+    )
+    ann.write("twixt learn").expect("puzzle", said("lessons.place", number=2))

@@ -10,7 +10,7 @@ from pbem.club.rating import Rating, Strength, rate
 from pbem.outbound.events import Notice
 from pbem.puzzles.puzzle import Puzzle
 from pbem.rules.catalog import game_named
-from pbem.rules.game import Position
+from pbem.rules.scene import Scene
 from pbem.store.store import Store
 from pbem.transaction import Transaction, addressee
 
@@ -48,12 +48,14 @@ def next_puzzle(tx: Transaction, player: Player, game: str) -> tuple[Assignment,
 def count_result(
     tx: Transaction, assignment: Assignment, puzzle: Puzzle, *, won: bool
 ) -> tuple[int, int] | None:
-    """The player's old and new rating. None if the puzzle has had its result before."""
+    """The player's old and new rating. None for a second try, or a win with help."""
     if assignment.result:
         return None
     puzzles, game, player = tx.store.puzzles, assignment.game, assignment.player
     assignment.result = "won" if won else "lost"
     puzzles.assignments.save(assignment)
+    if won and assignment.had_help:
+        return None
     rating = puzzles.solvers.find(game, player) or Rating(game, player, *FIRST_STRENGTH, tx.now)
     solver, difficulty = rating.strength(tx.now), puzzles.strength(puzzle)
     rating.count_game(difficulty, float(won), tx.now)
@@ -73,20 +75,19 @@ def notice_about(
     player: Player,
     assignment: Assignment,
     wording: str,
-    positions: Mapping[str, Position],
-    *,
+    scenes: Mapping[str, Scene],
+    facts: Mapping[str, object],
     result: str | None = None,
-    **facts: object,
 ) -> Notice:
-    """A mail that shows these positions by name, and whose reply is an answer to the puzzle."""
+    """A mail that shows these pictures by name, and whose reply is an answer to the puzzle."""
     headers = {"X-PBeM-Game": assignment.game, "X-PBeM-Puzzle": assignment.puzzle}
     return Notice(
         addressee(player),
         wording,
-        {"name": assignment.puzzle, "game": game_named(assignment.game), **positions, **facts},
+        {"name": assignment.puzzle, "game": game_named(assignment.game), **facts},
         "puzzle",
         purpose=Purpose.PUZZLE,
         revision=assignment.revision,
         headers=headers | ({"X-PBeM-Result": result} if result else {}),
-        scenes={name: position.scene() for name, position in positions.items()},
+        scenes=scenes,
     )

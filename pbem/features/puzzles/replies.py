@@ -9,16 +9,10 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Order
 from pbem.features.puzzles.assignments import keep_daily_puzzle
-from pbem.features.puzzles.lessons import answer_lesson, lesson_notice, next_lesson
-from pbem.features.puzzles.solving import (
-    answer_puzzle,
-    ask_again,
-    new_puzzle,
-    show_puzzle,
-    show_solution,
-)
-from pbem.puzzles.puzzle import Puzzle, attempt_of
+from pbem.features.puzzles.lessons import answer_lesson, next_lesson
+from pbem.features.puzzles.solving import answer_puzzle, new_puzzle
 from pbem.puzzles.shipped import all_lessons
+from pbem.puzzles.verdict import HINT, SOLUTION
 from pbem.rules.catalog import game_named
 from pbem.store.store import Store
 
@@ -51,16 +45,7 @@ def _another_move(asked: Command, written: Command) -> Command | None:
     on_reply=_another_move,
 )
 def puzzle_move(ctx: CommandContext) -> None:
-    tx, (player, assignment), move = ctx.tx, _answered(ctx), ctx.args[0]
-    if lesson := all_lessons().get(assignment.puzzle):
-        tx.send(answer_lesson(tx, player, lesson, move))
-        return
-    puzzle = _puzzle_of(ctx, assignment)
-    attempt = attempt_of(puzzle, assignment.moves)
-    if ctx.command.revision != assignment.revision and attempt.state == "open":
-        tx.send(ask_again(player, assignment, attempt, "stale"))
-    else:
-        tx.send(answer_puzzle(tx, player, assignment, puzzle, move))
+    _answer(ctx, ctx.args[0])
 
 
 @CommandSpec(
@@ -72,11 +57,19 @@ def puzzle_move(ctx: CommandContext) -> None:
     resolve=_as_shown,
 )
 def solution(ctx: CommandContext) -> None:
-    tx, (player, assignment) = ctx.tx, _answered(ctx)
-    if lesson := all_lessons().get(assignment.puzzle):
-        tx.send(answer_lesson(tx, player, lesson, None))
-    else:
-        tx.send(show_solution(tx, player, assignment, _puzzle_of(ctx, assignment)))
+    _answer(ctx, SOLUTION)
+
+
+@CommandSpec(
+    "puzzle_hint",
+    ["[a] hint"],
+    help="puzzles",
+    key_scope=KeyScope.PLAYER,
+    replies_to=Purpose.PUZZLE,
+    resolve=_as_shown,
+)
+def puzzle_hint(ctx: CommandContext) -> None:
+    _answer(ctx, HINT)
 
 
 @CommandSpec(
@@ -91,14 +84,14 @@ def next_one(ctx: CommandContext) -> None:
     tx, (player, assignment) = ctx.tx, _answered(ctx)
     lesson = all_lessons().get(assignment.puzzle)
     if lesson and not assignment.result:
-        tx.send(answer_lesson(tx, player, lesson, None))
+        tx.send(answer_lesson(tx, player, lesson, SOLUTION))
     else:
         tx.send((next_lesson if lesson else new_puzzle)(tx, player, assignment.game))
 
 
 @CommandSpec(
     "show_puzzle",
-    ["show|board|hint|undo|retry", "[try] again"],
+    ["show|board|undo|retry", "[try] again"],
     help="puzzles",
     key_scope=KeyScope.PLAYER,
     replies_to=Purpose.PUZZLE,
@@ -106,11 +99,7 @@ def next_one(ctx: CommandContext) -> None:
 )
 def show_again(ctx: CommandContext) -> None:
     """Otherwise these words would be taken for the board that the player has running."""
-    tx, (player, assignment) = ctx.tx, _answered(ctx)
-    if lesson := all_lessons().get(assignment.puzzle):
-        tx.send(lesson_notice(tx, player, lesson, again=True))
-    else:
-        tx.send(show_puzzle(tx, player, assignment, _puzzle_of(ctx, assignment)))
+    _answer(ctx, "")
 
 
 @CommandSpec(
@@ -139,8 +128,12 @@ def _answered(ctx: CommandContext) -> tuple[Player, Assignment]:
     return ctx.player, assignment
 
 
-def _puzzle_of(ctx: CommandContext, assignment: Assignment) -> Puzzle:
-    puzzle = ctx.tx.store.puzzles.find(assignment.puzzle, assignment.game)
-    if puzzle is None:
+def _answer(ctx: CommandContext, answer: str) -> None:
+    tx, (player, assignment) = ctx.tx, _answered(ctx)
+    if lesson := all_lessons().get(assignment.puzzle):
+        tx.send(answer_lesson(tx, player, lesson, answer))
+    elif puzzle := tx.store.puzzles.find(assignment.puzzle, assignment.game):
+        is_stale = ctx.command.spec is puzzle_move and ctx.command.revision != assignment.revision
+        tx.send(answer_puzzle(tx, player, assignment, puzzle, answer, is_stale=is_stale))
+    else:
         raise PuzzleIsGone
-    return puzzle

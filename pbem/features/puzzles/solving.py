@@ -16,9 +16,11 @@ from pbem.features.puzzles.assignments import (
     notice_about,
 )
 from pbem.outbound.events import Notice
-from pbem.puzzles.puzzle import Attempt, Puzzle, attempt_of, solution_of
+from pbem.pictures.marks import with_rings
+from pbem.puzzles.puzzle import Puzzle
+from pbem.puzzles.verdict import Verdict, judge_puzzle
 from pbem.rules.catalog import game_named
-from pbem.rules.game import Game, IllegalMove
+from pbem.rules.game import Game
 from pbem.transaction import Transaction
 
 
@@ -42,86 +44,59 @@ def new_puzzle(tx: Transaction, player: Player, game: str, *, daily: bool = Fals
     if found is None:
         raise NoPuzzlesLeft(game_named(game), has_any=bool(tx.store.puzzles.ratings(game)))
     assignment, puzzle = found
-    rating = round(tx.store.puzzles.strength(puzzle).rating)
-    positions = {"position": puzzle.diagram.position()}
-    return notice_about(player, assignment, "puzzles.new", positions, rating=rating, daily=daily)
+    verdict, rating = judge_puzzle(puzzle, [], ""), round(tx.store.puzzles.strength(puzzle).rating)
+    scenes = {"position": verdict.before.position.scene()}
+    facts = {"verdict": verdict, "rating": rating, "daily": daily}
+    return notice_about(player, assignment, "puzzles.new", scenes, facts)
 
 
 def answer_puzzle(
-    tx: Transaction, player: Player, assignment: Assignment, puzzle: Puzzle, move: str
+    tx: Transaction,
+    player: Player,
+    assignment: Assignment,
+    puzzle: Puzzle,
+    answer: str,
+    *,
+    is_stale: bool = False,
 ) -> Notice:
-    """A wrong move is not kept, so that the player may try another in its place."""
-    before = attempt_of(puzzle, assignment.moves)
-    if before.state != "open":
-        return show_solution(tx, player, assignment, puzzle)
-    try:
-        attempt = before.after(move)
-    except IllegalMove as reason:
-        return ask_again(player, assignment, before, "illegal", str(reason))
-    if attempt.state == "unproven":
-        return ask_again(player, assignment, before, "unproven")
-    if attempt.state != "lost":
-        assignment.moves.append(move)
-        tx.store.puzzles.assignments.save(assignment)
-    is_over, won = attempt.state != "open", attempt.state == "won"
-    change = count_result(tx, assignment, puzzle, won=won) if is_over else None
-    return notice_about(
-        player,
-        assignment,
-        f"puzzles.{attempt.state}",
-        {"position": attempt.position, **({"end": attempt.end} if attempt.finish else {})},
-        result=assignment.result if is_over else None,
-        attempt=attempt,
-        played=attempt.line[len(before.line) :],
-        change=change,
-    )
+    """A stale answer is to an earlier position, and only brings the present one."""
+    verdict = judge_puzzle(puzzle, assignment.moves, "" if is_stale else answer)
+    change, attempt = _record(tx, assignment, puzzle, verdict), verdict.attempt
+    position = (verdict.before if verdict.kind == "solution" else attempt).position
+    scenes = {"position": with_rings(position.scene(), verdict.hinted_cells)}
+    if attempt.finish or verdict.kind == "solution":
+        scenes["end"] = attempt.end.scene()
+    is_stale = is_stale and verdict.kind == "shown"
+    facts = {"verdict": verdict, "position": position, "change": change, "is_stale": is_stale}
+    result = assignment.result if verdict.ends_the_try else None
+    notice = notice_about(player, assignment, "puzzles.answered", scenes, facts, result)
+    is_error = is_stale or verdict.kind in ("illegal", "unproven")
+    return replace(notice, event="error") if is_error else notice
 
 
-def ask_again(
-    player: Player, assignment: Assignment, attempt: Attempt, cause: str, reason: str = ""
-) -> Notice:
-    positions = {"position": attempt.position}
-    notice = notice_about(
-        player, assignment, "puzzles.again", positions, cause=cause, reason=reason
-    )
-    return replace(notice, event="error")
-
-
-def show_puzzle(tx: Transaction, player: Player, assignment: Assignment, puzzle: Puzzle) -> Notice:
-    attempt = attempt_of(puzzle, assignment.moves)
-    if attempt.state != "open":
-        return show_solution(tx, player, assignment, puzzle)
-    return replace(ask_again(player, assignment, attempt, "asked"), event="puzzle")
-
-
-def show_solution(
-    tx: Transaction, player: Player, assignment: Assignment, puzzle: Puzzle
-) -> Notice:
-    change = count_result(tx, assignment, puzzle, won=False)
-    solution = solution_of(puzzle, assignment.moves)
-    return notice_about(
-        player,
-        assignment,
-        "puzzles.solution",
-        {"position": puzzle.diagram.position(), "end": solution.end},
-        result=assignment.result,
-        attempt=solution,
-        change=change,
-    )
-
-
-def record_attempt(
-    tx: Transaction, player: Player, *, name: str, moves: Sequence[str], gives_up: bool
-) -> None:
-    """Count moves that were made on the site, which shows their outcome by itself."""
-    puzzle = tx.store.puzzles.find(name)
-    if puzzle is None:
-        return
-    assignment = assign(tx, player, puzzle.diagram.game, name)
+def answer_on_page(
+    tx: Transaction, player: Player, *, puzzle: Puzzle, moves: Sequence[str], answer: str
+) -> tuple[int, int] | None:
+    """The site shows the verdict by itself, and needs only the change of the rating."""
+    assignment = assign(tx, player, puzzle.diagram.game, puzzle.id)
     keep_daily_puzzle(tx, assignment)
-    try:
-        state = attempt_of(puzzle, moves).state
-    except IllegalMove:
-        return
-    if gives_up or state in ("won", "lost"):
-        count_result(tx, assignment, puzzle, won=state == "won")
+    return _record(tx, assignment, puzzle, judge_puzzle(puzzle, moves, answer))
+
+
+def note_help(tx: Transaction, *, player: int, puzzle: Puzzle) -> None:
+    """A link has shown the player more of the puzzle than they had found."""
+    assignment = assign(tx, tx.store.players.get(player), puzzle.diagram.game, puzzle.id)
+    assignment.had_help = True
+    tx.store.puzzles.assignments.save(assignment)
+
+
+def _record(
+    tx: Transaction, assignment: Assignment, puzzle: Puzzle, verdict: Verdict
+) -> tuple[int, int] | None:
+    if verdict.kind in ("open", "won"):
+        assignment.moves = verdict.right_moves
+    assignment.had_help |= verdict.kind == "hint"
+    tx.store.puzzles.assignments.save(assignment)
+    if not verdict.ends_the_try:
+        return None
+    return count_result(tx, assignment, puzzle, won=verdict.kind == "won")
