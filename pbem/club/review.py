@@ -98,8 +98,11 @@ class Review:
         return found[:MOST_MISTAKES]
 
     def _is_best(self, index: int, move: str) -> bool:
+        """A first move that can be swapped has no best one: it is judged by how even it is."""
         best = self.judgements[index].best
-        return best is None or self.positions[index].play(best) == self.positions[index + 1]
+        if best is None:
+            return not self.positions[index + 1].can_swap
+        return self.positions[index].play(best) == self.positions[index + 1]
 
     def shown(self, index: int) -> Position:
         """A position as its players saw it."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pbem.club.review import Mistake, Review
-from pbem.pictures.marks import graph_scene, with_ring
+from pbem.pictures.marks import graph_scene, with_rings
 from pbem.rules.game import Position
 from pbem.rules.notation import CELL
 from pbem.rules.scene import Scene
@@ -22,14 +22,18 @@ class TurningMove:
     side: str
     played: str
     better: str
+    """Empty for a first move under the swap rule, where any even one would do."""
     missed_the_end: bool
     """The better move would have won at once."""
     position: Position
     """After the move that was played."""
 
+    @property
+    def better_cells(self) -> list[str]:
+        return re.findall(CELL, self.better)[:1]
+
     def scene(self) -> Scene:
-        cell = re.match(CELL, self.better)
-        return with_ring(self.position.scene(), cell[0]) if cell else self.position.scene()
+        return with_rings(self.position.scene(), self.better_cells)
 
 
 class ReviewView:
@@ -71,20 +75,20 @@ class ReviewView:
         ]
         rows += [
             f"      +{'-' * columns}",
-            "       first move" + " last move".rjust(columns - 10),
+            "       0" + str(self.review.move_number(count - 2)).rjust(columns - 1),
         ]
         return "\n".join(row.rstrip() for row in rows)
 
     def _turning_move(self, mistake: Mistake) -> TurningMove:
         review, index = self.review, mistake.index
         position, best = review.positions[index], review.judgements[index].best or ""
-        outcome = position.play(best).outcome
+        outcome = position.play(best).outcome if best else None
         return TurningMove(
             mistake,
             position.to_move,
             review.side_name(index),
             played=review.shown_move(index, review.moves[index]),
-            better=review.shown_move(index, best),
+            better=best and review.shown_move(index, best),
             missed_the_end=outcome is not None and outcome.winner == position.to_move,
             position=review.shown(index + 1),
         )

@@ -67,14 +67,24 @@ def test_a_review_outlasts_a_restart_and_is_made_once(club):
     host.reply("review").expect_nothing()
     club.restart()
     run_reviews(club)
-    mail = host.expect("review", "Move 1, proven: Black (you) could force a win", '"a1" turned it')
+    mail = host.expect(
+        "review",
+        said("reviews.move", number=1, played="a1"),
+        said("reviews.sentence.is_proven"),
+        said("reviews.graph.is_own", side="Black"),
+    )
     assert mail["X-PBeM-Mistakes"].split(",")[-1] == "1" and mail.raw.count(b"image/png") >= 3
-    assert guest.reply("Review!").expect("review", "Black (host)")["X-PBeM-Board"] == "101"
+    assert (
+        guest.reply("Review!").expect("review", said("reviews.graph.is_own", side="White"))[
+            "X-PBeM-Board"
+        ]
+        == "101"
+    )
 
 
 def test_a_record_is_reviewed_in_its_own_coordinates(club):
     ann = attach(club.person("ann"), GOLEM)
-    ann.expect("confirm", "the file that you attached")
+    ann.expect("confirm", said("reviews.question"))
     ann.reply("yes").expect_nothing()
     review = club.store.reviews.rows.find(club.store.reviews.queue()[0])
     (replay,) = read_records(GOLEM)
@@ -84,7 +94,7 @@ def test_a_record_is_reviewed_in_its_own_coordinates(club):
     )
     assert [review.side_name(index) for index in range(4)] == ["Black", "White"] * 2
     finish_evenly(club)
-    assert ann.expect("review", "no move that clearly")["X-PBeM-Mistakes"] == ""
+    assert ann.expect("review", said("reviews.no_turning_move"))["X-PBeM-Mistakes"] == ""
 
 
 def test_nothing_helps_with_a_running_game(club):
@@ -123,7 +133,7 @@ def test_reviews_queue_and_have_a_daily_limit(open_club):
     records = [GOLEM.replace(b"[dd]", cell) for cell in (b"[dd]", b"[dc]", b"[cd]")]
     ann.write("review").expect("error", said("refusals.what_to_review"))
     attach(ann, records[0]).expect_nothing()
-    attach(ann, records[1]).expect("info", "behind 1 other")
+    attach(ann, records[1]).expect("info", said("reviews.queued", count=2))
     attach(ann, records[2]).expect("error", said("refusals.too_many_reviews", limit=2))
     finish_evenly(club)
     assert [mail.event for mail in ann.unread()] == ["review"] * 2
@@ -149,7 +159,7 @@ def test_an_engine_that_keeps_failing_ends_the_review_with_a_word(club):
     host, _ = finished(club)
     host.reply("review")
     run_reviews(club, Broken(1))
-    host.expect("info", "you may ask again")
+    host.expect("info", said("reviews.failed"))
 
 
 def test_the_worst_moves_come_first_and_a_swap_has_no_number():
@@ -161,3 +171,18 @@ def test_the_worst_moves_come_first_and_a_swap_has_no_number():
         for index, chance in enumerate(first_player)
     ]
     assert [each.number for each in review.mistakes()] == [6, 3, 2]
+
+
+def test_a_first_move_that_gives_the_game_to_the_swap_is_a_turning_move(club):
+    host, guest = club.game(options="-size=5")
+    play((host, guest), "c3 swap a1 b4")
+    guest.reply("resign").unread()
+    host.unread()
+    host.reply("review")
+    name = club.store.reviews.queue()[0]
+    swap = Judgement(0.9, moves={"swap": 0.9})
+    judgements = [Judgement(0.5), swap, *(Judgement(chance) for chance in (0.1, 0.9, 0.1))]
+    club.runner.perform(partial(finish_review, name=name, judgements=judgements))
+    club.flush()
+    mail = host.expect("review", said("reviews.move", number=1, played="c3"), "50%", "10%")
+    assert mail["X-PBeM-Mistakes"] == "1"
