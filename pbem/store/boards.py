@@ -119,13 +119,12 @@ class Boards:
     def running_without_moves(self, player: int) -> list[Board]:
         return self.rows.select(f"{_SEATED} AND running = 1 ORDER BY number", (player,))
 
-    def next_waiting(self, player: int, *, besides: int) -> int | None:
-        """The board on which the player's move against someone else is due first."""
+    def next_waiting(self, player: int, *, after: int) -> int | None:
+        """They go round by number. Deadlines change, and by those some would never come up."""
         row = self._db.execute(
-            f"SELECT number FROM boards {_SEATED} AND running = 1 AND stage = 'open'"
-            " AND iif(turn, second, first) = seats.player AND first != second AND number != ?"
-            " ORDER BY due_at NULLS LAST, number LIMIT 1",
-            (player, besides),
+            f"SELECT number FROM boards {_SEATED} AND {_THEIR_TURN} AND first != second"
+            " AND number != ?2 ORDER BY number < ?2, number LIMIT 1",
+            (player, after),
         ).fetchone()
         return int(row[0]) if row else None
 

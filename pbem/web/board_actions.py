@@ -5,6 +5,7 @@ from functools import partial
 
 from aiohttp import web
 
+from pbem.languages.phrases import translatable
 from pbem.pipeline.page import reply_on_board
 from pbem.store.store import Store
 from pbem.web.actions import Actions, PageError, form_of, wants_json
@@ -27,7 +28,7 @@ class BoardActions:
         me, form = self._actions.require_player(request), await form_of(request)
         number = visible_board(self._store, self._keyring, request, me).number
         if (revision := _number(form, "revision")) is None:
-            raise PageError(400, "The form lacks the “revision” of the board that you saw.")
+            raise PageError(400, translatable("“%(name)s” must be a number.", name="revision"))
         has_whole_account = self._actions.has_whole_account(request)
         reply = partial(
             reply_on_board,
@@ -47,7 +48,7 @@ class BoardActions:
             return redirect(request, path)
         with self._store.reading():
             state = state_of(self._store, self._store.boards.get(number), me.number)
-            following = self._store.boards.next_waiting(me.number, besides=number)
+            following = self._store.boards.next_waiting(me.number, after=number)
         following = following if has_whole_account else None
         return web.json_response(state | {"notes": done.notes, "opened": opened, "next": following})
 

@@ -56,7 +56,9 @@ def _shown_to_player(store: Store, board: Board, player: int | None) -> object:
     chat = store.chat.seen_by(board.number, board.players[seat], limit=1)
     has_rematch = board.is_over and open_rematch(store, board) is not None
     review = review_stage(store, board)
-    return board.accepted, board.offer, board.conditional_moves[seat], chat, has_rematch, review
+    waiting = store.boards.count_waiting(board.players[seat])
+    own = board.conditional_moves[seat], chat, waiting
+    return board.accepted, board.offer, has_rematch, review, own
 
 
 def stamp_of(facts: object) -> str:

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import cache, partial
-from math import ceil
 from secrets import token_urlsafe
 from urllib.parse import quote
 
 from aiohttp import web
 from jinja2 import Environment, PackageLoader
 
-from pbem.club.clock import DAY, HOUR
 from pbem.club.player import Player
 from pbem.config import Config
 from pbem.languages.environment import template_environment
@@ -51,11 +49,10 @@ class Layout:
             game_named=game_named,
             plays_on_page=config.plays_on_page,
             nonce=token_urlsafe,
+            say=partial(_said, self._wording_in(language)),
             has_computer=config.computer.is_available,
         )
         environment.filters.update(
-            span=span,
-            minutes=_minutes,
             points=_points,
             mailbox=partial(quote, safe="@+"),
         )
@@ -73,6 +70,11 @@ class Layout:
         response.headers["Content-Language"] = language
         response.headers["Vary"] += ", Accept-Language"
         return response
+
+
+def _said(wording: Wording, macro: str, /, **facts: object) -> str:
+    """The sentences of a macro in mail_templates, so that mail and page word a thing once."""
+    return " ".join(wording.say(macro, facts).split())
 
 
 def _root(request: web.Request) -> str:
@@ -97,19 +99,6 @@ def number_in(request: web.Request, name: str) -> int | None:
     if text and not re.fullmatch("[0-9]{1,9}", text):
         raise BadQuery(translatable("“%(name)s” must be a number.", name=name))
     return int(text) if text else None
-
-
-def span(seconds: float) -> str:
-    """Rounded up, so that a ten-day clock that has just started shows ten days."""
-    if seconds > DAY:
-        days, hours = divmod(int(-(-seconds // HOUR)), 24)
-        return f"{days} d {hours} h" if hours else f"{days} day{'s' * (days != 1)}"
-    hours, minutes = divmod(int(-(-seconds // 60)), 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
-
-
-def _minutes(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(ceil(seconds), 60))
 
 
 def _points(points: float) -> str:

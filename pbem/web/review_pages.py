@@ -1,57 +1,58 @@
 """A review on the site. Its id cannot be guessed without the game's moves, and it names nobody."""
 
+from dataclasses import replace
+from functools import partial
+
 from aiohttp import web
 from markupsafe import Markup
 
 from pbem.club.review import Review
 from pbem.outbound.review_view import ReviewView
-from pbem.outbound.wording import Wording
-from pbem.pictures.marks import with_cursor
+from pbem.pictures.marks import with_cursor, with_rings
 from pbem.pictures.svg import render_svg
-from pbem.rules.game import IllegalMove
-from pbem.rules.notation import tidy
 from pbem.store.store import Store
 from pbem.web.layout import Layout, number_in
-from pbem.web.puzzle_pages import tappable, typed
+from pbem.web.position_view import PositionView
+from pbem.web.variation import Variation
 
 
 class ReviewPages:
-    def __init__(self, store: Store, layout: Layout, wording: Wording) -> None:
-        self._store, self._layout, self._wording = store, layout, wording
+    def __init__(self, store: Store, layout: Layout) -> None:
+        self._store, self._layout = store, layout
 
     def page(self, request: web.Request) -> web.Response:
-        """`at` counts the moves that are shown. With `retry` the next one may be tried again."""
+        """`at` counts the moves that are shown. With `retry` the next one may be tried again.
+
+        The link says which `board` the reader came from, and which `person` they were there.
+        """
         review = self._store.reviews.made(request.match_info["id"])
         if review is None:
             raise web.HTTPNotFound
-        shown = ReviewView(review, min(1, number_in(request, "person") or 0))
-        turning = {each.mistake.index: each for each in shown.turning_moves}
-        at = number_in(request, "at")
-        at = min(len(review.moves), next(iter(turning), -1) + 1 if at is None else at)
+        query = {name: number_in(request, name) for name in ("board", "person")}
+        view, total = ReviewView(review, min(1, query["person"] or 0)), len(review.moves)
+        turning = {each.mistake.index: each for each in view.turning_moves}
+        usual = next(iter(turning), -1) + 1
+        at = usual if (asked := number_in(request, "at")) is None else min(total, asked)
         is_retry = "retry" in request.query and at in turning
-        move = tidy(typed(request, "move")) if is_retry else ""
-        position, problem, verdict = review.shown(at), "", None
-        try:
-            if move:
-                position, verdict = position.play(move), _verdict(review, at, move)
-        except IllegalMove as reason:
-            problem = f"That move cannot be played: {reason}."
+        variation = Variation.asked_for(review.shown(at), request.query if is_retry else {})
         marked = None if is_retry else turning.get(at - 1)
+        steps = PositionView(review.rules, variation, review.id, query, at, total, usual)
+        shown = replace(
+            steps,
+            query=query | {"retry": 1} if is_retry else query,
+            takes_taps=is_retry,
+            mark=partial(with_rings, cells=marked.better_cells) if marked else None,
+        )
         return self._layout.page(
             request,
             "review",
             review=review,
+            view=view,
             shown=shown,
-            at=at,
-            is_retry=is_retry,
+            link_to=steps.link,
             marked=marked,
-            move=move,
-            problem=problem,
-            verdict=verdict,
-            side=review.rules.sides.index(review.side_name(at)),
-            say=lambda name, **facts: self._wording.say(f"reviews.{name}", facts),
-            picture=Markup(render_svg(marked.scene())) if marked else tappable(position),
-            graph=Markup(render_svg(with_cursor(shown.graph(), at), targets=True)),
+            verdict=shown.move and _verdict(review, at, shown.move),
+            graph=Markup(render_svg(with_cursor(view.graph(), at), targets=True)),
         )
 
 

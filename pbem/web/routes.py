@@ -15,10 +15,9 @@ from pbem.club.keys import UNSUBSCRIBING
 from pbem.config import Config
 from pbem.features.accounts import leaving
 from pbem.languages.phrases import shown
-from pbem.outbound.wording import Wording
 from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
-from pbem.web.actions import Actions, PageError, wants_json
+from pbem.web.actions import COOKIE, Actions, PageError, wants_json
 from pbem.web.board_actions import BoardActions
 from pbem.web.board_pages import BoardPages
 from pbem.web.club_pages import ClubPages
@@ -126,16 +125,15 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
             web.get("/robots.txt", _fixed(_ROBOTS.encode(), "text/plain")),
         ]
     )
-    wording = Wording(config)
-    puzzles = PuzzlePages(store, layout, actions, wording)
+    puzzles = PuzzlePages(config, store, layout, actions, queue)
     application.add_routes(
         [
             web.get("/puzzles", in_turn(puzzles.index)),
             web.get("/puzzles/{game}", in_turn(puzzles.choose)),
-            web.get("/puzzle/{id:[a-z-]+}", in_turn(puzzles.page)),
+            web.get("/puzzle/{id:[a-z-]+}", puzzles.page),
             web.post("/puzzle/{id:[a-z-]+}", puzzles.answer),
             web.get("/puzzle/{id:[a-z-]+}.sgf", in_turn(puzzles.download)),
-            web.get("/review/{id}", in_turn(ReviewPages(store, layout, wording).page)),
+            web.get("/review/{id}", in_turn(ReviewPages(store, layout).page)),
         ]
     )
     if config.plays_on_page:
@@ -210,5 +208,7 @@ def _plain_errors(layout: Layout) -> Middleware:
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
+    if COOKIE in request.cookies and response.content_type == "text/html":
+        response.headers["Cache-Control"] = "no-store"  # or Back would show it after signing out
     if "t" in request.query or "key" in request.match_info:
         response.headers.update({"Cache-Control": "no-store", "X-Robots-Tag": "noindex"})

@@ -8,7 +8,9 @@ from markupsafe import Markup
 
 from pbem.outbound.markup import Block, blocks_of
 from pbem.outbound.wording import Wording
+from pbem.pictures.marks import with_arrows
 from pbem.pictures.svg import render_svg
+from pbem.puzzles.shipped import all_lessons, lessons_of
 from pbem.rules.game import Game, Position
 
 _EXAMPLE_ADDRESS = re.compile(r"\b(?:host|guest)@example\.org\b")
@@ -21,13 +23,29 @@ class Rulebook:
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
 
-    def passages(self, game: Game) -> list[Block]:
-        """Empty for a game without a help page."""
+    def passages(self, game: Game) -> tuple[list[Block], list[Block]]:
+        """The rules up to their picture, and what follows on writing moves and options."""
         page = _EXAMPLE_ADDRESS.sub("ADDRESS", self._wording.game_text(game.name, "page"))
-        return [block for block in blocks_of(page) if block.text != game.title]
+        blocks = blocks_of(page.removeprefix(f"{game.title}: "))
+        end = max((n + 1 for n, each in enumerate(blocks) if each.kind == "picture"), default=None)
+        return blocks[:end], blocks[end:] if end else []
+
+    def example(self, name: str) -> Markup:
+        """The picture of a passage."""
+        return Markup(render_svg(self._wording.examples[name].scene()))
+
+    def lessons(self, game: Game) -> list[tuple[str, Markup]]:
+        """Each lesson's id and picture."""
+        return [(lesson.id, _lesson_picture(lesson.id)) for lesson in lessons_of(game.name)]
 
     def sample(self, game: Game) -> Markup:
         return _sample(game)
+
+
+@cache
+def _lesson_picture(name: str) -> Markup:
+    lesson = all_lessons()[name]
+    return Markup(render_svg(with_arrows(lesson.position().scene(), lesson.arrows)))
 
 
 @cache

@@ -13,8 +13,10 @@ from typing import Any
 
 from aiohttp import web
 
+from pbem.club.board import Board
 from pbem.config import is_loopback
 from pbem.features.accounts.sessions import holder_of
+from pbem.languages.phrases import translatable
 from pbem.store.page_seats import OWN_PAGE
 from pbem.store.store import Store
 from pbem.web.actions import COOKIE, Actions, PageError
@@ -31,7 +33,10 @@ _LOOK_SECONDS = 1
 """Other processes write to the database too, and do not tell us."""
 _QUIET_SECONDS = 20
 """Proxies close a connection that says nothing."""
+_LIVE_QUIET_SECONDS = 3
+"""A page takes twice this much silence for a dead connection."""
 _RELOAD_SECONDS = 3
+_TOO_MANY = translatable("Too many pages are open. Try again later.")
 _HEADERS = {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
 
 log = logging.getLogger(__name__)
@@ -43,6 +48,7 @@ class _Stream:
     player: int | None
     session: str
     has_token: bool = False
+    quiet_seconds: int = _QUIET_SECONDS
     stamp: str = ""
     unsent: bytes = b""
     """Only the latest state waits, so a slow reader takes no more memory."""
@@ -50,7 +56,8 @@ class _Stream:
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
     def offer(self, state: dict[str, Any]) -> None:
-        if (stamp := state["stamp"] + state.get("clock_stamp", "")) != self.stamp:
+        stamp = repr([state.get(name) for name in ("stamp", "clock_stamp", "opponent_here")])
+        if stamp != self.stamp:
             self.stamp, self.unsent = stamp, f"data: {json.dumps(state)}\n\n".encode()
             self.woken.set()
 
@@ -65,6 +72,8 @@ class Streams:
         self._keyring = store.meta.keyring()
         self._open: dict[int, set[_Stream]] = defaultdict(set)
         self._counts: Counter[str] = Counter()
+        self._watching_pages: Counter[tuple[int, int]] = Counter()
+        """By player and board."""
         self._last_change, _ = store.changes.after(0)
         self._lost = store.meta.uptime().lost
         self._changed_boards: set[int] = set()
@@ -78,13 +87,15 @@ class Streams:
                 board.number, me.number if me else None, request.cookies.get(COOKIE, "")
             )
             stream.has_token = self._keyring.lets_view(request.query.get("t", ""), board.number)
-            stream.offer(state_of(self._store, board, stream.player))
+            if board.terms.is_live and not board.is_over:
+                stream.quiet_seconds = _LIVE_QUIET_SECONDS
+            stream.offer(self._state_for(board, stream.player))
         return await self._serve(request, stream, is_own=stream.player in board.players)
 
     async def of_own_page(self, request: web.Request) -> web.StreamResponse:
         with self._store.reading():
             if (me := self._actions.player(request)) is None:
-                raise PageError(401, "You are not signed in.")
+                raise PageError(401, translatable("You are not signed in."))
             stream = _Stream(OWN_PAGE, me.number, request.cookies[COOKIE])
             stream.offer(own_state(self._store, me.number))
         return await self._serve(request, stream, is_own=True)
@@ -106,7 +117,7 @@ class Streams:
                     self._tell_of_boards()
                     if time.monotonic() >= next_look:
                         next_look = time.monotonic() + _LOOK_SECONDS / 2
-                        self._tell_own_pages()
+                        self._tell_other_pages()
             except Exception:
                 log.exception("open pages could not be told of changes")
 
@@ -122,19 +133,39 @@ class Streams:
 
     def _tell_of_board(self, number: int) -> None:
         board = self._store.boards.get(number)
-        state_for = cache(partial(state_of, self._store, board))
+        state_for = cache(partial(self._state_for, board))
         for stream in self._open[number]:
             if self._is_allowed(stream):
                 stream.offer(state_for(stream.player if stream.player in board.players else None))
             if not (stream.has_token or board.is_visible_to(stream.player)):
                 stream.end()
 
-    def _tell_own_pages(self) -> None:
+    def _state_for(self, board: Board, player: int | None) -> dict[str, Any]:
+        state = state_of(self._store, board, player)
+        if not (board.terms.is_live and (seat := board.seat_of(player)) is not None):
+            return state
+        return state | {
+            "opponent_here": (board.players[1 - seat], board.number) in self._watching_pages
+        }
+
+    def _tell_other_pages(self) -> None:
+        """A player's other pages count or list the boards that wait for them."""
         changed, self._changed_boards = self._changed_boards, set()
+        if not self._watching_pages:
+            return
+        players: dict[int, set[int]] = defaultdict(set)
+        for board in filter(None, map(self._store.boards.find_without_moves, changed)):
+            for player in board.players:
+                players[player].add(board.number)
+        for player, number in self._watching_pages:
+            if (
+                number != OWN_PAGE
+                and number in self._open
+                and players.get(player, set()) - {number}
+            ):
+                self._tell_of_board(number)
         if OWN_PAGE not in self._open:
             return
-        boards = filter(None, map(self._store.boards.find_without_moves, changed))
-        players = {player for board in boards for player in board.players}
         before, self._seeks = self._seeks, self._live_seeks()
         for stream in self._open[OWN_PAGE]:
             is_concerned = stream.player in players or self._seeks != before
@@ -154,7 +185,9 @@ class Streams:
     async def _serve(
         self, request: web.Request, stream: _Stream, *, is_own: bool
     ) -> web.StreamResponse:
-        response = web.StreamResponse(headers=_HEADERS)
+        response = web.StreamResponse(
+            headers=_HEADERS | {"X-Beat-Seconds": str(stream.quiet_seconds)}
+        )
         with self._admitted(request, stream), self._watching(stream, is_own):
             await response.prepare(request)
             with suppress(ConnectionError):
@@ -165,7 +198,7 @@ class Streams:
                     if stream.is_ending:
                         break
                     with suppress(TimeoutError):
-                        async with asyncio.timeout(_QUIET_SECONDS):
+                        async with asyncio.timeout(stream.quiet_seconds):
                             await stream.woken.wait()
         return response
 
@@ -174,9 +207,9 @@ class Streams:
         caller = f"player {stream.player}" if stream.player else visitor_of(request)
         # Behind a proxy that does not name them, all visitors look like this machine.
         if self._counts[caller] >= MOST_STREAMS_OF_ONE and not is_loopback(caller):
-            raise PageError(429, f"You have {MOST_STREAMS_OF_ONE} pages open already.")
+            raise PageError(429, _TOO_MANY)
         if self._counts["all"] >= (MOST_STREAMS if stream.player else MOST_WITHOUT_SESSION):
-            raise PageError(503, "Too many pages are open. Try again later.")
+            raise PageError(503, _TOO_MANY)
         self._counts.update((caller, "all"))
         self._open[stream.board].add(stream)
         try:
@@ -195,6 +228,10 @@ class Streams:
             if stream.player and is_own:
                 page = stream.player, stream.board
                 self._daemon.tell(partial(SiteJobs.count_open_page, page=page, step=step))
+                self._watching_pages += Counter({page: step})
+                if stream.quiet_seconds == _LIVE_QUIET_SECONDS and stream.board in self._open:
+                    with self._store.reading():
+                        self._tell_of_board(stream.board)
 
         count(1)
         try:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from pbem.languages.phrases import translatable
 from pbem.rules.game import IllegalMove, Position
 from pbem.rules.notation import CELL, PASS, SWAP, plain_characters
 from pbem.web import link_drafts
@@ -15,6 +17,9 @@ from pbem.web.link_drafts import Draft
 MOST_MOVES = 100
 MOST_CHARACTERS = 2000
 _MOST_CPU_SECONDS = 1
+_TOO_LONG = translatable(
+    "That line is too long to try. The most is %(moves)s moves.", moves=MOST_MOVES
+)
 _NO_PEG_YET = "?"
 _MOVE_NUMBER = re.compile(r"(?<![^ ,;])[0-9]+\.")
 _SPACED_LINK = re.compile(rf"(?<=[0-9]) ?([-+,]) ?(?={CELL}{CELL})")
@@ -28,7 +33,7 @@ class Variation:
     """The start, and the position after each move."""
     lifted: Draft | None = None
     """Links taken off for a next move whose peg is still to be chosen."""
-    problem: str | None = None
+    problem: IllegalMove | None = None
     """Why the rules refused the rest of the line, or the tap."""
 
     @classmethod
@@ -36,13 +41,21 @@ class Variation:
         """Play the line as far as it is legal."""
         moves = _moves_in(line[:MOST_CHARACTERS])
         if len(moves) > MOST_MOVES or len(line) > MOST_CHARACTERS:
-            raise BadQuery(f"A line may have {MOST_MOVES} moves and {MOST_CHARACTERS} characters.")
+            raise BadQuery(_TOO_LONG)
         variation, limit = cls((start,)), time.process_time() + _MOST_CPU_SECONDS
         for move in moves:
             if time.process_time() > limit:
-                raise BadQuery("This line takes too long to referee.")
+                raise BadQuery(_TOO_LONG)
             if (variation := variation._then(move)).problem:
                 break
+        return variation
+
+    @classmethod
+    def asked_for(cls, start: Position, query: Mapping[str, str]) -> Variation:
+        """A link's line to `try`, and then its `tap`, which may come `instead` of the last move."""
+        variation = cls.read(start, query.get("try", ""))
+        if query.get("tap") and not variation.problem:
+            return variation.tapped(query["tap"], instead="instead" in query)
         return variation
 
     @property
@@ -70,11 +83,13 @@ class Variation:
         if link_drafts.is_link(self.position, target):
             after = self._with_link_toggled(target)
         elif instead and self.moves:
-            kept = link_drafts.changes_apart_from_peg(self.position)
-            after = Variation(self.positions[:-1], kept)._then(target)
+            after = self.without_last_piece()._then(target)
         else:
             after = self._then(target)
         return replace(self, problem=after.problem) if after.problem else after
+
+    def without_last_piece(self) -> Variation:
+        return Variation(self.positions[:-1], link_drafts.changes_apart_from_peg(self.position))
 
     def sides_whose_links_can_change(self) -> list[int]:
         """The side to move, and the side that made the last move tried."""
@@ -125,7 +140,7 @@ class Variation:
                 move += self.lifted.text
             return Variation((*self.positions, self.position.play(move)))
         except IllegalMove as reason:
-            return replace(self, problem=str(reason))
+            return replace(self, problem=reason)
 
 
 def _moves_in(line: str) -> list[str]:

@@ -2,17 +2,38 @@
 
 from playwright.sync_api import expect
 
-from tests.live import PATIENCE
+from tests.live import PATIENCE, wait_for
+from tests.messages import Words
 
-PHONE = {"viewport": {"width": 375, "height": 600}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 def tap(page, name, aside=0):
     """With a finger, wherever the page shows this cell or link."""
-    page.wait_for_timeout(400 * page.locator(".zoomed").count())  # or it is half a double tap
-    target = page.locator(f'[data-move="{name}"], [data-link="{name}"]')
+    target = page.locator("#picture").locator(f'[data-move="{name}"], [data-link="{name}"]')
     target.evaluate("shape => shape.scrollIntoView({block: 'nearest', inline: 'nearest'})")
     box = target.bounding_box()
     page.touchscreen.tap(box["x"] + box["width"] / 2 + aside, box["y"] + box["height"] / 2)
+
+
+def move(page, cell):
+    expect(page.locator("#your-move")).to_be_visible()
+    page.locator(f'[data-move="{cell}"]').click()
+    page.get_by_role("button", name=f"Play {cell}").click()
+
+
+def expect_said(locator, message):
+    """Wait until the element has a message of mail_templates."""
+    wait_for(lambda: message in Words(" ".join(locator.all_inner_texts())), repr(message))
+
+
+def stop_clock(page):
+    """No timer of the page fires any more, unless the test moves the clock."""
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+
+
+def tap_again(page, box):
+    """The second half of a double tap, on whatever is now where that box was."""
+    page.touchscreen.tap(box["x"] + box["width"] * 0.7, box["y"] + box["height"] / 2)

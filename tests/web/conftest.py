@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 import pytest
 
 from tests.live import PATIENCE, Daemon, Sink
+from tests.web.network import Network
 from tests.web.visiting import WEB, site_of
 
 _CHROMIUM_FLAGS = [
@@ -32,8 +33,9 @@ def site(daemon):
     return site_of(daemon)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
+    """Playwright keeps an event loop running, which other tests' `asyncio.run` must not meet."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -45,12 +47,22 @@ def browser():
 
 
 @pytest.fixture
+def network(site):
+    with Network(site) as network:
+        yield network
+
+
+@pytest.fixture
 def visit(browser):
-    """Opens a URL in a browser of its own. No script may fail, nor break the page's policy."""
+    """Opens a URL in a browser of its own. No script may fail, nor break the page's policy.
+
+    With a `network` the test rules the connection, and can move the page's clock.
+    """
     faults = []
 
-    def open_page(url, session=None, **device):
-        context = stack.enter_context(browser.new_context(**device))
+    def open_page(url, session=None, network=None, **device):
+        proxy = network and {"server": network.url, "bypass": "<-loopback>"}
+        context = stack.enter_context(browser.new_context(proxy=proxy, **device))
         if session:
             context.add_cookies(
                 [{"name": "pbem_session", "value": session, "url": urljoin(url, "/")}]
@@ -61,6 +73,8 @@ def visit(browser):
         page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
         page.sent = []
         page.on("request", lambda request: page.sent.append(request))
+        if network:
+            page.clock.install()
         page.goto(url)
         return page
 

@@ -27,8 +27,12 @@ def board_at(daemon, site):
     return make
 
 
+def tried(answer):
+    return answer.all("//*[@id='try']/@value")[0].split()
+
+
 def facts(answer):
-    return json.loads(answer.all("//*[@id='state']/@data-facts")[0])
+    return json.loads(answer.all("//*[@id='view']/@data-facts")[0])
 
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
@@ -37,7 +41,7 @@ def test_each_download_shows_the_position(game, daemon, site):
         move = add_board(tx, game.name).position.example_move()
         board = add_board(tx, game.name, move)
     page, text, png, svg, sgf = (fetch(f"{site}/board/{board.number}{end}") for end in FORMATS)
-    assert f"Move 1: {board.moves[0].text}" in page.words("caption")
+    assert f"red played {board.moves[0].text}" in page.words("caption")
     assert "12 days left" in page.words("summary")
     assert board.position.diagram() in text.text
     assert png.content == render_png(board.position.scene())
@@ -53,9 +57,10 @@ def test_the_step_links_lead_through_a_game_with_a_swap(board_at):
     url, seen = board_at("hex", "a1 swap b2"), []
     for step in ("first", "forward", "forward", "forward", "back"):
         url = urljoin(url, fetch(url).all(f"//a[@id='{step}']/@href")[0])
-        seen.append(fetch(url).words("caption").removesuffix(" is next")[:-6])
-    swapped = "black swapped"
-    assert seen == ["The empty board", "Move 1 of 2: a1", swapped, "Move 2: b2", swapped]
+        seen.append(fetch(url).words("status"))
+    swapped = "Move 1 of 2. black swapped."
+    latest = "black is to move. red played b2."
+    assert seen == ["Move 0 of 2.", "Move 1 of 2. red played a1.", swapped, latest, swapped]
 
 
 @pytest.mark.parametrize(
@@ -82,8 +87,8 @@ def test_taps_write_a_long_move(line, tap, then, board_at):
     *instead, target = tap.split()
     query = urlencode({"try": line, "tap": target} | dict.fromkeys(instead, 1))
     page = fetch(f"{board_at('twixt', BLOCKED)}?{query}")
-    assert facts(page)["words"] == then.split()
-    assert "Not possible" not in page.words("caption")
+    assert tried(page) == then.split()
+    assert not page.all("//*[@id='problem']")
 
 
 @pytest.mark.parametrize(
@@ -99,22 +104,22 @@ def test_taps_write_a_long_move(line, tap, then, board_at):
 def test_the_referee_says_why_not(query, cause, kept, board_at):
     page = fetch(f"{board_at('twixt', BLOCKED)}?{query}")
     assert cause in page.words("caption")
-    assert facts(page)["words"] == kept
+    assert facts(page)["move"] == next(iter(kept), None)
     assert len(page.all("//script")) == 1
 
 
 def test_a_lifted_link_leaves_the_picture_and_can_be_put_back(board_at):
     page = fetch(f"{board_at('twixt', BLOCKED)}?try=-d5e7")
     assert page.all("//*[@data-side='0']/@data-link") == ["e7f5"]
-    assert page.words("offers").startswith("Link d5–e7")
+    assert page.words("tools").startswith("Link d5–e7")
     assert facts(fetch(board_at("twixt", BLOCKED, pp=True)))["linkSides"] == []
 
 
 def test_a_preview_changes_nothing_and_shows_a_win(board_at):
     url = board_at("hex", "a1", size=2)
-    assert "Black wins" in fetch(f"{url}?try=b1+a2").words("caption")
+    assert "ends the game" in fetch(f"{url}?try=b1+a2").words("caption")
     assert "Then, not played: b1 a2" in fetch(f"{url}.txt?try=b1+a2").text
-    assert fetch(url).words("status") == "black to move"
+    assert fetch(url).words("status").startswith("black is to move")
     assert fetch(url, "POST", "try=b1").status == 401
 
 
@@ -126,12 +131,12 @@ def test_a_bad_query_is_refused(query, board_at):
 
 
 def test_a_link_to_moves_that_were_taken_back_shows_the_game_as_it_is(board_at):
-    assert "Move 1: a1" in fetch(f"{board_at('hex', 'a1')}?at=3&try=b2").words("caption")
+    assert "red played a1" in fetch(f"{board_at('hex', 'a1')}?at=3&try=b2").words("caption")
 
 
 def test_a_line_is_read_as_our_mails_print_it(board_at):
     page = fetch(f"{board_at('hex')}?{urlencode({'try': '1.e3 (swap) 2.b4'})}")
-    assert facts(page)["words"] == ["e3", "swap", "b4"]
+    assert tried(page) == ["e3", "swap", "b4"]
 
 
 def test_a_private_board_is_like_an_unknown_one_without_its_own_token(daemon, site, board_at):

@@ -16,7 +16,11 @@ def pair(tag):
 
 
 def expect_draft(page, move):
-    expect(page.locator("#send")).to_have_text(f"Send {move} by mail")
+    cell = re.match(r"[a-z]+\d+", move)
+    expect(page.locator("#by-hand kbd")).to_have_text(move)
+    expect(page.locator("#send")).to_have_text(
+        f"Send {cell[0]} by mail" if cell else "Send by mail"
+    )
     expect(page.locator("#send")).to_be_in_viewport(ratio=1)
 
 
@@ -37,7 +41,7 @@ def test_a_long_move_in_twixt_is_tapped_on_a_phone_and_sent(visit, daemon):
     # Red's d5-e7 keeps d6 from linking to f5.
     play((host, guest), ["d5", "r17", "e7", "s19", "f5", "m12", "d6", "m14"])
     page = visit(link_in(host.last), **PHONE)
-    expect(page.locator("#invitation")).to_be_visible()
+    expect(page.locator("#your-move")).to_be_visible()
     assert "#" not in page.url
 
     tap(page, "g7", aside=12)  # A finger is wider than a hole, so the first tap zooms in.
@@ -51,7 +55,7 @@ def test_a_long_move_in_twixt_is_tapped_on_a_phone_and_sent(visit, daemon):
     page.get_by_role("button", name="Remove a link").tap()
     tap(page, "d5e7")
     expect_draft(page, "h7-d5e7")
-    expect(page.locator("#changes")).to_have_text("This move removes the link d5–e7.")
+    expect(page.locator("#removes")).to_have_text("This move removes the link d5–e7.")
     tap(page, "g7", aside=12)
     expect_draft(page, "g7-d5e7")
     page.get_by_role("link", name="Link d6–f5").tap()
@@ -66,17 +70,16 @@ def test_a_long_move_in_twixt_is_tapped_on_a_phone_and_sent(visit, daemon):
     assert "g7-d5e7+d6f5" in guest.expect("board").text
     expect(page.locator("#move-9")).to_contain_text("g7-d5e7+d6f5")
     expect(page.locator("#send")).to_be_hidden()
-    expect(page.locator("#theirs")).to_be_visible()
     links = page.locator('[data-link][data-side="0"]')
     names = set(links.evaluate_all("shapes => shapes.map(shape => shape.dataset.link)"))
     assert names == {"d6f5", "e7f5", "f5g7"}
 
     guest.reply("k11")
-    expect(page.locator("#caption")).to_contain_text("Move 10: k11")
+    expect(page.locator("#caption")).to_contain_text("guest played k11")
     expect(page.locator("#outdated")).to_be_visible()
     host.expect("board")
     page.goto(link_in(host.expect("board")))  # only the fragment differs
-    expect(page.locator("#invitation")).to_be_visible()
+    expect(page.locator("#outdated")).to_be_hidden()
     assert "#" not in page.url
 
     keys = {re.search(r"\+(\w+)@", mail["Reply-To"])[1] for mail in host.inbox}
@@ -94,7 +97,7 @@ def test_random_links_is_played_on_a_private_board_without_plus_addresses(visit,
         expect(page.get_by_role("link", name="Swap")).to_be_hidden()
         assert send(page, daemon, host)["To"] == "games@example.org"
         assert guest.expect("board")["X-PBeM-Moves"] == "1"
-        expect(page.locator("#status")).to_have_text("guest to move")
+        expect(page.locator("#status")).to_contain_text("guest is to move")
 
         other = visit(link_in(guest.last), **PHONE)
         tap(other, "a1")
@@ -107,7 +110,7 @@ def test_random_links_is_played_on_a_private_board_without_plus_addresses(visit,
         shared = visit(page.url, **PHONE)
         tap(shared, "a1")
         expect(shared.locator("#caption")).to_contain_text("a1")
-        expect(shared.locator("#reply")).to_be_hidden()
+        expect(shared.locator("#send")).to_be_hidden()
         expect(shared.locator("#onlooker")).to_be_visible()
         referers = {request.all_headers().get("referer") for request in page.sent}
         assert referers <= {None, "", f"{site_of(daemon)}/"}
@@ -121,7 +124,7 @@ def test_the_keyboard_steps_and_tries_a_line_that_outlasts_a_new_move(visit, dae
     caption = page.locator("#caption")
     for key in ("Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
-    expect(caption).to_contain_text("Move 2 of 3: b1")
+    expect(caption).to_contain_text("Move 2 of 3. guest played b1")
 
     page.locator("#picture").focus()
     for key in ("Enter", "ArrowRight", "Enter", "ArrowDown", "ArrowUp", "ArrowRight", "Enter"):
@@ -132,8 +135,8 @@ def test_the_keyboard_steps_and_tries_a_line_that_outlasts_a_new_move(visit, dae
 
     guest.reply("e5")
     expect(page.locator("#move-4")).to_contain_text("e5")
-    expect(caption).to_contain_text("Preview: e3")
-    assert "Preview: e3" in fetch(page.url).words("caption")
+    expect(page.locator("#trial kbd")).to_have_text("e3")
+    assert "e3" in fetch(page.url).words("trial")
     page.locator("#back").press("Enter")
     expect(page.locator("#try")).to_have_value("c3 d3")
     expect(page.locator("#back")).to_be_focused()
@@ -145,9 +148,10 @@ def test_steps_and_lines_need_no_script(visit, daemon, site):
         token = tx.store.meta.keyring().view_token(board.number)
     page = visit(f"{site}/board/{board.number}?t={token}", java_script_enabled=False)
     page.locator("#back").click()
+    page.locator("#trying summary").click()
     page.locator("#try").fill("C1, d2")
     page.locator("#try").press("Enter")
-    expect(page.locator("#caption")).to_contain_text("Preview: d2")
+    expect(page.locator("#trial kbd")).to_have_text("d2")
     expect(page.locator("#try")).to_have_value("c1 d2")
 
 
@@ -159,6 +163,6 @@ def test_every_page_fits_a_phone_and_follows_dark_mode(visit, daemon, site):
     page = visit(site, color_scheme="dark", **PHONE)
     for path in ("", "me", "boards", "players", f"player/{longest[0]}", *paths):
         page.goto(f"{site}/{path}")
-        assert page.evaluate("document.documentElement.scrollWidth") == 375, path
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
     shade = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", shade))) < 64

@@ -6,14 +6,8 @@ from playwright.sync_api import expect
 
 from tests.live import Daemon, Player, Sink, free_port, wait_for
 from tests.messages import said
-from tests.web.browsing import DESKTOP, PHONE
+from tests.web.browsing import DESKTOP, PHONE, move
 from tests.web.visiting import Visitor, add_board, arranging, member
-
-
-def move(page, cell):
-    expect(page.locator("#invitation")).to_be_visible()
-    page.locator(f'[data-move="{cell}"]').click()
-    page.get_by_role("button", name=f"Play {cell}").click()
 
 
 def events_of(player):
@@ -39,17 +33,17 @@ def test_a_live_game_between_two_browsers_outlasts_a_restart(visit, tmp_path):
         expect(watcher.locator('[data-clock="1"]')).to_have_text("10:00")
 
         daemon.stop()
-        expect(phone.locator("#trouble")).to_contain_text("cannot be reached")
+        expect(phone.locator("#offline")).to_be_visible()
         daemon.start()
-        expect(phone.locator("#trouble")).to_be_hidden()
+        expect(phone.locator("#offline")).to_be_hidden()
         move(phone, "a2")
         desk.get_by_label("Write to host").fill("well played")
         desk.keyboard.press("Enter")
         expect(phone.locator("#chat")).to_have_text("guest well played")
         move(desk, "b2")
         move(phone, "a3")
-        expect(watcher.locator("#status")).to_have_text("host won")
-        expect(desk.locator("#question")).to_contain_text("You lost.")
+        expect(watcher.locator("#status")).to_contain_text("host won")
+        expect(desk.locator("#status.lost")).to_be_visible()
 
         guest = Player(daemon, "guest@example.org")
         wait_for(lambda: "result" in events_of(guest), "the result")
@@ -72,11 +66,11 @@ def test_an_invitee_plays_on_the_page_against_someone_who_plays_by_mail(visit, d
     host.expect("board")
     move(page, "b1")
 
-    expect(page.locator("#theirs")).to_be_visible()
+    expect(page.locator("#to-move")).to_be_visible()
     for cell in ("a2", "b2"):
         page.locator(f'[data-move="{cell}"]').tap()
-    page.get_by_role("button", name="Store “if a2 then b2”").tap()
-    expect(page.locator("#commands")).to_contain_text("if a2 then b2")
+    page.get_by_role("button", name="Store the plan").tap()
+    expect(page.locator("#plans kbd")).to_have_text(["a2", "b2"])
     page.get_by_text("Your private notes").tap()
     page.get_by_label("Only you can see this").fill("c3 next")
     page.get_by_role("button", name="Keep").tap()
@@ -106,14 +100,14 @@ def test_a_sitting_of_ten_boards_from_signing_in_to_the_last_move(visit, daemon,
     page.goto(re.search(r"\S+/login/\S+", regular.expect("info").text)[0])
     page.get_by_role("button", name="Sign in as regular").tap()
     expect(page.locator("#waiting img")).to_have_count(10)
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.locator("#waiting a").first.tap()
     for number in numbers:
         if number == numbers[5]:
             page.set_viewport_size(DESKTOP["viewport"])
         expect(page.locator("h1")).to_have_text(f"Hex Board {number}")
         move(page, "c3")
-    expect(page.locator("#theirs")).to_be_visible()
+    expect(page.locator("#to-move")).to_be_visible()
     page.get_by_role("link", name="My turns").click()
     expect(page.locator("h1")).to_have_text("No board waits for you")
     for n in range(10):
@@ -129,17 +123,20 @@ def test_a_move_whose_answer_is_lost_can_be_sent_again(visit, daemon, site):
         path = f"/board/{add_board(tx, 'hex', '', ('patient', 'other'), size=5).number}"
     player = Visitor.signed_in(daemon, "patient")
     page = visit(site + path, player.session, **DESKTOP)
-    page.route("**/events", lambda route: route.abort())
-    page.reload()
 
     def lose_answer(route):
-        route.fetch()
+        if route.request.method == "POST":
+            route.fetch()
         route.abort()
 
-    page.route(site + path, lose_answer, times=1)
+    page.route("**/events", lambda route: None)
+    page.reload()
+    page.route(f"**{path}*", lose_answer)
     move(page, "c3")
     expect(page.locator("#trouble")).to_contain_text("It is safe to try again")
+    page.route(site + path, lambda route: route.continue_(), times=1)
     page.get_by_role("button", name="Play c3").click()
-    expect(page.locator("#theirs")).to_be_visible()
-    expect(page.locator("#trouble")).to_be_hidden()
+    expect(page.locator("#refusal")).to_be_hidden()
+    page.unroute(f"**{path}*")
+    expect(page.locator("#to-move")).to_be_visible()
     assert player.get(f"{path}.json").json["moves"] == ["c3"]

@@ -122,7 +122,7 @@ def test_offers_notes_and_plans_stay_with_those_whom_they_concern(daemon, site):
         assert own.next()["revision"] == 2
         page = first.get(table.path)
         assert page.words("chat") == "offer2 <b>hello</b>"
-        assert not re.search("secret|then", page.words())
+        assert not re.search("secret|m14", page.words())
         assert "my <secret>" in second.get(table.path).words("notes")
         assert "hello" not in fetch(site + table.path).text
 
@@ -179,8 +179,8 @@ def test_a_declined_games_link_says_so(daemon, site):
     table = Table(daemon, "declined")
     table.say(table.second, "decline")
     page = fetch(site + table.path)
-    assert "declined or withdrawn" in page.words() and "declined1" not in page.text
-    assert "declined" in table.first.get(table.path).words("status")
+    assert said("results.reason.declined") in page.words() and "declined1" not in page.text
+    assert said("results.reason.declined") in table.first.get(table.path).words("status")
 
 
 def test_a_list_a_preview_and_a_result_link_to_the_site(daemon, site):

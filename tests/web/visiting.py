@@ -28,6 +28,7 @@ from pbem.rules.catalog import game_named
 from pbem.store.store import Store
 from pbem.transaction import Transaction
 from tests.live import PATIENCE, Daemon, Received
+from tests.messages import Words
 
 WEB = ("--web", "127.0.0.1:0")
 
@@ -49,8 +50,10 @@ class Answer:
     def all(self, xpath: str) -> list:
         return lxml.html.fromstring(self.text).xpath(xpath)
 
-    def words(self, element_id: str = "main") -> str:
-        return " ".join(self.all(f"string(//*[@id='{element_id}'])").split())
+    def words(self, element_id: str = "main") -> Words:
+        """Without what only the script would show."""
+        texts = self.all(f"//*[@id='{element_id}']//text()[not(ancestor::*[@hidden])]")
+        return Words("".join(texts))
 
 
 def site_of(daemon: Daemon) -> str:
@@ -153,12 +156,13 @@ def add_board(
     handles: Sequence[str] = ("red", "black"),
     *,
     private: bool = False,
+    terms: Terms | None = None,
     **options: str | int | bool,
 ) -> Board:
     rules = game_named(game)
     first, second = (member(tx, handle) for handle in handles)
     setup = rules.resolve(options, tx.rng)
-    board = open_board(tx, rules, setup, Terms(private=private), (first, second))
+    board = open_board(tx, rules, setup, terms or Terms(private=private), (first, second))
     for move in moves.split():
         play_move(tx, board, board.turn, move)
     return board

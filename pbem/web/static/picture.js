@@ -1,96 +1,171 @@
 // The board as something to point at: by mouse, by finger with a zoom, or by the arrow keys.
 
-const TOO_SMALL_FOR_A_FINGER = 21; // pixels across one cell
-const ZOOMED_CELL = 40;
-const DOUBLE_TAP = 350; // milliseconds
+const TOO_SMALL_FOR_A_FINGER = 18; // pixels across one cell
+const SMALL_CELL = 30;
+const ZOOMED_CELL = 44;
+const DOUBLE_TAP = 400; // milliseconds
 const SVG = "http://www.w3.org/2000/svg";
+/** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/** @typedef {SVGPolygonElement} Target A cell or a link. */
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {import("./state.js").State["zoom"]} Zoom */
+
+/**
+ * @typedef {object} Drawing
+ * @property {string} markup The server's picture.
+ * @property {string} pieces To show in place of that picture's own, unless it is empty.
+ * @property {{cells: string[], colour: string, fillsCells: boolean}[]} tapped Not yet in it.
+ * @property {boolean} isTrial Whether it shows a line that is only tried out.
+ * @property {number[]} removableSides While there are any, only their links take a tap.
+ * @property {string | null} cursor
+ * @property {Zoom} zoom
+ */
+
+/** @param {Target} target */
+const nameOf = (target) => target.dataset.move ?? target.dataset.link ?? "";
+
+/** @param {Element} element @returns {Point} */
 function centreOf(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-function nearest(cells, cost) {
-  const costs = cells.map((cell) => cost(centreOf(cell)));
+/** @param {Target[]} targets @param {(centre: Point) => number} cost */
+function nearest(targets, cost) {
+  const costs = targets.map((target) => cost(centreOf(target)));
   const least = Math.min(...costs);
-  return least < Infinity ? cells[costs.indexOf(least)] : null;
+  return least < Infinity ? targets[costs.indexOf(least)] : undefined;
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes */
+function shape(tag, attributes) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  return element;
 }
 
 export class Picture {
   #frame;
-  #zoomButton;
-  #cursor = null;
-  #zoomedAt = -Infinity;
+  /** @type {Partial<Drawing>} */
+  #drawn = {};
+  /** @type {Target[]} */
   #removable = [];
+  #lastTap = { at: -Infinity, x: 0, y: 0, movedBoard: false };
 
-  // `onTap` gets the name of a cell or a link, and `onPoint` that of the keyboard's cell.
-  constructor(frame, zoomButton, { onTap, onPoint }) {
+  /**
+   * @param {HTMLElement} frame
+   * @param {object} user
+   * @param {(name: string, zoom: Zoom) => void} user.onTap With a zoom where a finger needs one.
+   * @param {(name: string) => void} user.onPoint For the keyboard's cell or link.
+   */
+  constructor(frame, { onTap, onPoint }) {
     this.#frame = frame;
-    this.#zoomButton = zoomButton;
     frame.tabIndex = 0;
-    frame.setAttribute("role", "application");
-    frame.setAttribute("aria-label", "The board. The arrow keys choose a cell, Enter tries it.");
-    zoomButton.hidden = false;
+    frame.role = "application";
+    frame.ariaLabel = frame.dataset.label ?? "";
 
-    zoomButton.addEventListener("click", () => {
-      if (this.#isZoomed) this.zoomOut();
-      else this.#zoomIn(centreOf(this.#cursorCell ?? frame));
-    });
     // A click leaves the focus off the board, so that the arrows go on stepping through the game.
     frame.addEventListener("mousedown", (event) => {
       event.preventDefault();
-      document.activeElement?.blur();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     });
     frame.addEventListener("click", (event) => {
-      // The zoom has moved the board under the second half of a double tap.
-      if (event.timeStamp - this.#zoomedAt < DOUBLE_TAP) return;
-      const target = this.#removable.length ? this.#linkNear(event) : event.target;
-      const { move, link } = target?.dataset ?? {};
-      if (!move && !link) return;
-      this.#cursor = move ?? this.#cursor;
-      const byFinger = event.pointerType === "touch" || matchMedia("(pointer: coarse)").matches;
-      if (byFinger && !this.#isZoomed && this.#cellWidth < TOO_SMALL_FOR_A_FINGER) {
-        this.#zoomIn(centreOf(target));
-        this.#zoomedAt = event.timeStamp;
-      }
-      onTap(move ?? link);
+      const target = this.#targetOf(event);
+      if (!target || this.#isDoubleTap(event)) return;
+      const isByFinger = event.pointerType === "touch" || matchMedia("(pointer: coarse)").matches;
+      const needsZoom = isByFinger && this.#cellWidth < TOO_SMALL_FOR_A_FINGER;
+      const { zoom } = this.#drawn;
+      onTap(nameOf(target), needsZoom ? { cell: nameOf(target), ...centreOf(target) } : null);
+      const movedBoard = zoom !== this.#drawn.zoom;
+      this.#lastTap = { at: event.timeStamp, x: event.clientX, y: event.clientY, movedBoard };
     });
-    frame.addEventListener("focus", () => this.#point(this.#cursorCell ?? this.#middleCell));
+    frame.addEventListener("focus", () => onPoint(nameOf(this.#cursor ?? this.#middle)));
     frame.addEventListener("keydown", (event) => {
-      if (event.altKey || event.ctrlKey || event.metaKey || !this.#cursorCell) return;
-      if (event.key in ARROWS) {
-        this.#point(this.#neighbour(...ARROWS[event.key]));
-        onPoint(this.#cursor);
-      } else if (event.key === "Enter" || event.key === " ") {
-        onTap(this.#cursor);
-      } else {
-        return;
-      }
+      if (event.altKey || event.ctrlKey || event.metaKey) return;
+      const cursor = this.#cursor ?? this.#middle;
+      if (event.key in ARROWS)
+        onPoint(nameOf(this.#neighbour(cursor, ARROWS[event.key]) ?? cursor));
+      else if (event.key === "Enter" || event.key === " ") onTap(nameOf(cursor), null);
+      else return;
       event.preventDefault();
     });
   }
 
-  // For after each new drawing. While any side's links are to be removed, only those take a tap.
-  redrawn(removableSides) {
-    this.#removable = this.#linksOf(removableSides);
-    for (const link of this.#frame.querySelectorAll("[data-link]")) {
+  /** @param {Drawing} drawing */
+  draw(drawing) {
+    const [frame, before] = [this.#frame, this.#drawn];
+    this.#drawn = drawing;
+    frame.classList.toggle("trial", drawing.isTrial);
+    if (drawing.markup !== before.markup) {
+      const { scrollLeft, scrollTop } = frame;
+      frame.innerHTML = drawing.markup;
+      const layers = ["before", "tapped"].map((name) => shape("g", { class: name }));
+      this.#layer("pieces").after(...layers);
+      if (before.zoom) frame.scrollTo(scrollLeft, scrollTop);
+    }
+    if (drawing.markup !== before.markup || drawing.pieces !== before.pieces) {
+      this.#layer("before").innerHTML = drawing.pieces;
+      this.#layer("pieces").setAttribute("display", drawing.pieces ? "none" : "inline");
+    }
+    this.#layer("tapped").replaceChildren(...drawing.tapped.flatMap((each) => this.#piece(each)));
+    this.#removable = this.#linksOf(drawing.removableSides);
+    for (const link of this.#all("[data-link]")) {
       link.classList.toggle("removable", this.#removable.includes(link));
     }
-    this.#cursorCell?.classList.add("cursor");
+    frame.querySelector(".cursor")?.classList.remove("cursor");
+    this.#cursor?.classList.add("cursor");
+    if (drawing.zoom !== before.zoom) this.#zoom(drawing.zoom);
+    if (!drawing.zoom) return;
     this.#nameCells();
+    if (drawing.cursor !== before.cursor) this.#cursor?.scrollIntoView({ block: "nearest" });
   }
 
+  /** @param {number[]} sides */
   hasLinksOf(sides) {
     return this.#linksOf(sides).length > 0;
   }
 
-  #linksOf(sides) {
-    const links = [...this.#frame.querySelectorAll("[data-link]")];
-    return links.filter((link) => sides.includes(Number(link.dataset.side)));
+  /** @param {string} hole */
+  holesLinkedTo(hole) {
+    /** @type {string[][]} */
+    const links = this.#all("[data-link]").map((link) => nameOf(link).match(/[a-z]+\d+/g) ?? []);
+    return links.filter((ends) => ends.includes(hole)).map((ends) => ends[1 - ends.indexOf(hole)]);
   }
 
-  #linkNear({ clientX, clientY }) {
+  get hasSmallCells() {
+    return this.#cellWidth < SMALL_CELL;
+  }
+
+  /** @param {string} [cell] Or else the middle of the board. @returns {Zoom} */
+  zoomOn(cell) {
+    return { cell: nameOf(this.#find(cell) ?? this.#middle), ...centreOf(this.#frame) };
+  }
+
+  /** @param {Drawing["tapped"][0]} piece */
+  #piece({ cells, colour, fillsCells }) {
+    return cells.flatMap((name) => {
+      const points = [...(this.#find(name)?.points ?? [])];
+      if (fillsCells) {
+        const outline = points.map(({ x, y }) => `${x},${y}`).join(" ");
+        return shape("polygon", { class: colour, points: outline });
+      }
+      const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+      const [cx, cy] = [xs, ys].map((each) => (Math.min(...each) + Math.max(...each)) / 2);
+      const width = Math.max(...xs) - Math.min(...xs);
+      return [
+        shape("circle", { class: "halo", cx, cy, r: width * 0.55 }),
+        shape("circle", { class: colour, cx, cy, r: width * 0.34 }),
+      ];
+    });
+  }
+
+  /** @param {MouseEvent} event */
+  #targetOf({ target, clientX, clientY }) {
+    if (!this.#removable.length) {
+      return target instanceof SVGPolygonElement && target.dataset.move ? target : undefined;
+    }
     const reach = this.#cellWidth;
     return nearest(this.#removable, ({ x, y }) => {
       const distance = Math.hypot(x - clientX, y - clientY);
@@ -98,59 +173,55 @@ export class Picture {
     });
   }
 
+  /** A zoom moves the board under the second half of a double tap.
+   * @param {MouseEvent} event */
+  #isDoubleTap({ timeStamp, clientX, clientY }) {
+    const { at, x, y, movedBoard } = this.#lastTap;
+    return movedBoard && timeStamp - at < DOUBLE_TAP && Math.hypot(clientX - x, clientY - y) < 24;
+  }
+
   // The margins with the coordinates are out of sight in a zoom, so each cell gets its name.
   #nameCells() {
-    const svg = this.#frame.querySelector("svg");
-    if (!this.#isZoomed || svg.querySelector(".names")) return;
-    const names = document.createElementNS(SVG, "g");
-    names.classList.add("names");
-    for (const cell of this.#cells) {
+    if (this.#layer("names")) return;
+    const names = this.#all("[data-move]").map((cell) => {
       const { x, y, width, height } = cell.getBBox();
-      const name = names.appendChild(document.createElementNS(SVG, "text"));
-      name.setAttribute("x", x + width / 2);
-      name.setAttribute("y", y + height * 0.87);
-      name.setAttribute("font-size", width * 0.25);
-      name.textContent = cell.dataset.move;
-    }
-    svg.insertBefore(names, svg.querySelector("g"));
+      const place = { x: x + width / 2, y: y + height * 0.9, "font-size": width * 0.27 };
+      return Object.assign(shape("text", place), { textContent: nameOf(cell) });
+    });
+    const layer = shape("g", { class: "names", "aria-hidden": "true" });
+    layer.append(...names);
+    this.#layer("pieces").before(layer);
   }
 
-  zoomOut() {
-    this.#frame.classList.remove("zoomed");
-    this.#zoomButton.textContent = "Zoom in";
-  }
-
-  // The point stays where it is on the screen, unless that is so near the edge as to hide its
-  // neighbours.
-  #zoomIn(point) {
+  /** The cell stays where it is, unless that is so near the edge as to hide its neighbours.
+   * @param {Zoom} zoom */
+  #zoom(zoom) {
     const frame = this.#frame;
-    const svg = frame.querySelector("svg");
-    const matrix = svg.getScreenCTM();
-    const onBoard = new DOMPoint(point.x, point.y).matrixTransform(matrix.inverse());
-    const factor = Math.max(1.6, ZOOMED_CELL / this.#cellWidth);
-    frame.style.setProperty("--window-height", `${frame.offsetHeight}px`);
-    frame.style.setProperty("--zoomed-width", `${svg.viewBox.baseVal.width * matrix.a * factor}px`);
+    frame.classList.remove("zoomed");
+    const cell = zoom && this.#find(zoom.cell);
+    if (!cell) return;
+    const scale =
+      Math.max(1.6 * this.#cellWidth, ZOOMED_CELL) / this.#all("[data-move]")[0].getBBox().width;
+    frame.style.setProperty(
+      "--zoomed-width",
+      `${(cell.ownerSVGElement?.viewBox.baseVal.width ?? 0) * scale}px`,
+    );
     frame.classList.add("zoomed");
-    this.#zoomButton.textContent = "Whole board";
-    this.#nameCells();
-    const now = onBoard.matrixTransform(svg.getScreenCTM());
+    const now = centreOf(cell);
     const { left, right, top, bottom } = frame.getBoundingClientRect();
     const room = 2 * ZOOMED_CELL;
-    const within = (value, low, high) => Math.max(low + room, Math.min(high - room, value));
-    frame.scrollBy(now.x - within(point.x, left, right), now.y - within(point.y, top, bottom));
+    const x = Math.max(left + room, Math.min(right - room, zoom.x));
+    const y = Math.max(top + room, Math.min(bottom - room, zoom.y));
+    frame.scrollBy(now.x - x, now.y - y);
   }
 
-  #point(cell) {
-    if (!cell) return;
-    this.#cursorCell?.classList.remove("cursor");
-    this.#cursor = cell.dataset.move;
-    cell.classList.add("cursor");
-    if (this.#isZoomed) cell.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }
-
-  #neighbour(across, down) {
-    const from = centreOf(this.#cursorCell);
-    return nearest(this.#cells, ({ x, y }) => {
+  /** Links lie anywhere, so the arrows take them in turn.
+   * @param {Target} cursor @param {number[]} direction */
+  #neighbour(cursor, [across, down]) {
+    const links = this.#removable;
+    if (links.length) return links.at((links.indexOf(cursor) + across + down) % links.length);
+    const from = centreOf(cursor);
+    return nearest(this.#pointable, ({ x, y }) => {
       const ahead = (x - from.x) * across + (y - from.y) * down;
       const aside = (x - from.x) * down + (y - from.y) * across;
       // Of two hexagons equally far aside, up undoes down.
@@ -158,24 +229,41 @@ export class Picture {
     });
   }
 
-  get #isZoomed() {
-    return this.#frame.classList.contains("zoomed");
+  /** @param {string} selector */
+  #all(selector) {
+    return /** @type {Target[]} */ ([...this.#frame.querySelectorAll(selector)]);
   }
 
-  get #cells() {
-    return [...this.#frame.querySelectorAll("[data-move]")];
+  /** @param {string} name */
+  #layer(name) {
+    return this.#all(`g.${name}`)[0];
+  }
+
+  /** @param {string | null} [name] */
+  #find(name) {
+    return this.#all(`[data-move="${name}"], [data-link="${name}"]`).at(0);
+  }
+
+  /** @param {number[]} sides */
+  #linksOf(sides) {
+    return this.#all("[data-link]").filter((link) => sides.includes(Number(link.dataset.side)));
+  }
+
+  get #pointable() {
+    return this.#removable.length ? this.#removable : this.#all("[data-move]");
+  }
+
+  get #cursor() {
+    return this.#pointable.find((target) => nameOf(target) === this.#drawn.cursor);
+  }
+
+  get #middle() {
+    const middle = centreOf(this.#frame);
+    const distance = (/** @type {Point} */ { x, y }) => Math.hypot(x - middle.x, y - middle.y);
+    return /** @type {Target} */ (nearest(this.#pointable, distance));
   }
 
   get #cellWidth() {
-    return this.#cells[0]?.getBoundingClientRect().width ?? ZOOMED_CELL;
-  }
-
-  get #cursorCell() {
-    return this.#cells.find((cell) => cell.dataset.move === this.#cursor);
-  }
-
-  get #middleCell() {
-    const middle = centreOf(this.#frame);
-    return nearest(this.#cells, ({ x, y }) => Math.hypot(x - middle.x, y - middle.y));
+    return this.#all("[data-move]")[0].getBoundingClientRect().width;
   }
 }

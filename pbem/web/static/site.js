@@ -1,65 +1,77 @@
-// What the pages that keep themselves up to date share.
+// What all scripts share: asking the site, and remembering things in the browser.
 
-const PATIENCE = 20000; // milliseconds
-const RETRY = 1000;
-const RETRY_IF_REFUSED = 15000;
+const PATIENCE = { GET: 8000, POST: 12000 }; // milliseconds
 
-export const byId = (id) => document.getElementById(id);
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-// An error that the site has worded for the visitor.
-export class Shown extends Error {}
-
-export async function fetchPage(url) {
-  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(PATIENCE) });
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (response.ok) return page;
-  throw new Shown(page.querySelector("main p")?.textContent ?? "The site is busy. Try again.");
-}
-
-export async function post(url, fields) {
-  const response = await fetch(url, {
-    method: "POST",
-    body: new URLSearchParams(fields),
-    headers: { Accept: "application/json" },
-    signal: AbortSignal.timeout(PATIENCE),
-  });
-  if (response.ok) return response.json();
-  const isJson = response.headers.get("Content-Type")?.includes("json");
-  throw new Shown(isJson ? (await response.json()).error : "The site is busy. Try again.");
-}
-
-// Calls `onState` with each state that the site tells of, the first on every new connection.
-// A hidden tab lets go, as the site would take it for someone who is looking, and send no mail.
-export function follow(url, { onState, onLost, staysHidden = () => false }) {
-  let source, timer;
-  function connect() {
-    clearTimeout(timer);
-    source?.close();
-    source = null;
-    if (document.hidden && !staysHidden()) return;
-    source = new EventSource(url);
-    source.onmessage = (event) => onState(JSON.parse(event.data));
-    source.onerror = () => {
-      const wasRefused = source.readyState === EventSource.CLOSED;
-      source.close();
-      timer = setTimeout(connect, wasRefused && !staysHidden() ? RETRY_IF_REFUSED : RETRY);
-      onLost(wasRefused);
-    };
+/** The site has said no, and has worded why. Any other error means that it was not reached. */
+export class Refused extends Error {
+  /** @param {number} status @param {string} text */
+  constructor(status, text) {
+    super(text);
+    this.status = status;
   }
-  document.addEventListener("visibilitychange", connect);
-  addEventListener("online", connect);
-  addEventListener("pageshow", (event) => event.persisted && connect());
-  addEventListener("pagehide", () => source?.close());
-  connect();
 }
 
-// Keeps a value for this tab, where the browser allows that.
-export function remember(name, value) {
+/**
+ * @param {string | URL} url
+ * @param {{fields?: URLSearchParams, signal?: AbortSignal}} options With `fields` it is a POST.
+ * @returns {Promise<Document | any>} A page, or what the site answers in JSON.
+ */
+export async function ask(url, { fields, signal } = {}) {
+  const method = fields ? "POST" : "GET";
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), PATIENCE[method]);
+  signal?.addEventListener("abort", () => stop.abort());
   try {
-    if (value === null) sessionStorage.removeItem(name);
-    else if (value !== undefined) sessionStorage.setItem(name, JSON.stringify(value));
-    return JSON.parse(sessionStorage.getItem(name));
+    const response = await fetch(url, {
+      method,
+      body: fields,
+      cache: "no-store",
+      headers: { Accept: "text/html, application/json" },
+      signal: stop.signal,
+    });
+    if (response.headers.get("Content-Type")?.includes("json")) {
+      const answer = await response.json();
+      if (response.ok) return answer;
+      if (fields || response.status < 429) throw new Refused(response.status, answer.error);
+    }
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    return new DOMParser().parseFromString(await response.text(), "text/html");
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** @param {string} link @param {Record<string, string>} query */
+export function withQuery(link, query = {}) {
+  const url = new URL(link, location.href);
+  for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
+  return url;
+}
+
+/**
+ * Keeps a value where the browser allows that. Null forgets it, and no value only looks it up.
+ * @param {"sessionStorage" | "localStorage"} place For this tab, or for good.
+ * @returns {(name: string, value?: unknown) => any}
+ */
+const memoryIn = (place) => (name, value) => {
+  try {
+    if (value === null) window[place].removeItem(name);
+    else if (value !== undefined) window[place].setItem(name, JSON.stringify(value));
+    return JSON.parse(window[place].getItem(name) ?? "null");
   } catch {
     return value;
   }
-}
+};
+
+export const remember = memoryIn("sessionStorage");
+export const rememberForGood = memoryIn("localStorage");
+
+// Back may bring a page out of the browser's memory, although its reader has signed out since.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  document.body.hidden = true;
+  location.reload();
+});
