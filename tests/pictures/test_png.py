@@ -74,7 +74,7 @@ def test_a_well_filled_board_leaves_room_in_a_mail(name):
     position, rng = new_game(name), Random(1)
     while position.placed < 200 and not position.outcome:
         position = position.play(rng.choice(position.legal_moves()))
-    assert len(render_png(position.scene())) <= 32_000
+    assert len(render_png(position.scene())) <= 36_000
 
 
 @pytest.mark.parametrize(

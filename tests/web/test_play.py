@@ -12,7 +12,7 @@ from pbem.features.play.moves import resign_board
 from pbem.web.streams import MOST_STREAMS_OF_ONE
 from tests.live import Player, wait_for
 from tests.messages import said
-from tests.web.visiting import Events, Visitor, add_board, arranging, fetch, link_in, member
+from tests.web.visiting import Events, Visitor, add_board, arranging, fetch, link_in
 
 JSON = {"Accept": "application/json"}
 
@@ -143,7 +143,7 @@ def test_a_stream_follows_other_processes_and_ends_with_its_session(daemon):
     with Events(table.first, table.path) as ended, Events(table.second, table.path) as kept:
         ended.next(), kept.next()
         with arranging(daemon) as tx:
-            end_session(tx, member(tx, "ends1"), table.first.session)
+            end_session(tx, table.first.session)
             resign_board(tx, tx.store.boards.get(table.number), 0)
         assert kept.next()["result"] == {"winner": "ends2", "end": "resign"}
         assert ended.next() is None

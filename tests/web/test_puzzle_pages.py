@@ -155,7 +155,7 @@ def test_a_review_is_stepped_through_and_tried_again(daemon, site):
 
     assert said("reviews.sentence.is_proven", better="c2") in verdict("")
     assert said("reviews.move", number=2, side="White", played="c2") in verdict("at=2&person=1")
-    assert said("reviews.chance.1", side="White") in verdict("at=2&person=1")
+    assert said("reviews.chance", side="White") in verdict("at=2&person=1")
     tries = {"c2": "proven to win", "b1": "proven not to", "b2": "about 40%"}
     for move, words in tries.items():
         assert words in verdict(f"at=0&retry=1&try={move}")
