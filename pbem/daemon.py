@@ -58,7 +58,7 @@ _LONGEST_RESTART_SECONDS = 300
 _STEADY_SECONDS = 60
 """A job that has run for this long is started again as quickly as the first time."""
 _THREAD_TURN_SECONDS = 0.0001
-"""While a thread reads a large mail, a move may wait this long after each query and each write."""
+"""While another thread is at work, a move may wait this long after each query and each write."""
 
 Job = Callable[[], Awaitable[None]]
 
@@ -100,7 +100,7 @@ async def running(config: Config) -> AsyncIterator[Listen]:
             stack.enter_context(claim(folder))
             config, web_sockets = stack.enter_context(_web_port(config))
             store = stack.enter_context(closing(Store.open(folder, patience=0.01)))
-            runner = TransactionRunner(config, store, time.time, SystemRandom())
+            runner = TransactionRunner(config, store, time.time, SystemRandom(), time.thread_time)
             intake = stack.enter_context(closing(Intake(runner)))
             sender = _make_sender(runner)
             listeners = Listeners(runner, intake)

@@ -1,15 +1,22 @@
 """One transaction in progress."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from random import Random
+from typing import TypeVar
 
 from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.config import Config
 from pbem.outbound.events import Addressee, BoardEvent, Footnote, News, Notice
 from pbem.store.store import Store
+
+T = TypeVar("T")
+
+_MOST_SECONDS = 0.02
+_MOST_MAILS = 6
+"""They are written after all other work, so their time cannot be measured beforehand."""
 
 
 class Transaction:
@@ -18,7 +25,14 @@ class Transaction:
     The news is rendered into mails at the end, and is stored with the change or not at all.
     """
 
-    def __init__(self, config: Config, store: Store, now: float, rng: Random) -> None:
+    def __init__(
+        self,
+        config: Config,
+        store: Store,
+        now: float,
+        rng: Random,
+        stopwatch: Callable[[], float] = lambda: 0,
+    ) -> None:
         self.config, self.store, self.now, self.rng = config, store, now, rng
         self.news = News()
         self.low_priority = False
@@ -26,10 +40,25 @@ class Transaction:
         self.payer: str | None = None
         """Whose share of the quota its mail takes, if not each reader's own."""
         self._events_taken = 0
+        self._stopwatch, self._began = stopwatch, stopwatch()
 
     @cached_property
     def club_time(self) -> float:
         return self.store.meta.uptime().club_time(self.now)
+
+    def is_full(self, more_mails: int = 0) -> bool:
+        """Whether further work should wait for another transaction, as all moves wait for this."""
+        events = self.news.events
+        notices = sum(isinstance(each, Notice) and not each.replaces_earlier for each in events)
+        mails = more_mails + notices + 2 * len({each.board for each in self.news.board_events()})
+        return mails >= _MOST_MAILS or self._stopwatch() - self._began > _MOST_SECONDS
+
+    def until_full(self, items: Iterable[T]) -> Iterator[T]:
+        """The first item, and then as many as there is room for. A task must take up the rest."""
+        for item in items:
+            yield item
+            if self.is_full():
+                return
 
     def player_at(self, board: Board, seat: int) -> Player:
         return self.store.players.get(board.players[seat])

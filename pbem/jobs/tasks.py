@@ -9,6 +9,7 @@ from pbem.club.clock import HOUR
 from pbem.features.budget import LOW_PRIORITY
 from pbem.features.catalog import tasks_by_name
 from pbem.features.delivery import warn_operator
+from pbem.pipeline.postponed import run_rest
 from pbem.pipeline.priority import LowPriorityGate
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
@@ -80,7 +81,7 @@ def _run(tx: Transaction, stored: StoredTask) -> None:
     if tx.store.tasks.take(stored):
         tx.low_priority, tx.payer = bool(stored.low_priority), stored.payer or stored.name
         args, kwargs = stored.decoded()
-        tasks_by_name()[stored.name].run(tx, *args, **kwargs)
+        (tasks_by_name() | {run_rest.name: run_rest})[stored.name].run(tx, *args, **kwargs)
 
 
 def _postpone(tx: Transaction, stored: StoredTask) -> None:

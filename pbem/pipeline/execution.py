@@ -48,6 +48,8 @@ class Outcome:
     choices: list[list[Step]] = field(default_factory=list)
     ignored: list[Step] = field(default_factory=list)
     """Their actor is shut out, or may get no more answers."""
+    postponed: list[Step] = field(default_factory=list)
+    """The transaction was full, so they are left to a task."""
     answer_to_no: Notice | None = None
     message_takers: list[Callable[[str], object]] = field(default_factory=list)
     revisions_on_arrival: dict[int, int] = field(default_factory=dict)
@@ -66,6 +68,7 @@ class Outcome:
         parts += [f"{commands[0].verb}: waits for a yes" for commands in self.waiting.values()]
         parts += ["asked which move" for _ in self.choices]
         parts += [f"{step.command.verb}: ignored" for step in self.ignored]
+        parts += [f"{len(self.postponed)} more to follow"] if self.postponed else []
         return "; ".join(parts)
 
 
@@ -77,12 +80,12 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     """Run what may run. Whatever else there is to tell the sender is left in the outcome."""
     outcome, holder = Outcome(), resolved.credentials.holder
     stranger = holder.number if holder and holder.kind == "stranger" else None
-    if resolved.speaker.trusted and is_overdrawn(tx) and not any(map(_is_vital, resolved.steps)):
-        raise rate_limits.TooMuchMail
     _settle_question(tx, resolved, outcome)
     for step in resolved.steps:
         _decide_and_run(tx, resolved, step, outcome)
     apply_consequences(tx)
+    if any(step.command.spec.carries_message for step in outcome.postponed):
+        outcome.message_takers.append(lambda text: None)  # The task takes it along.
     for (actor, board), commands in list(outcome.waiting.items()):
         if not _would_run(tx, resolved, [Step(each, actor) for each in commands], outcome):
             del outcome.waiting[actor, board]
@@ -94,8 +97,12 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     return outcome
 
 
-def _is_vital(step: Step) -> bool:
-    return step.command.spec.needs is Needs.POSITION or step.command.spec.always_obeyed
+def refuse_if_overdrawn(tx: Transaction, resolved: ResolvedMail) -> None:
+    """Raises TooMuchMail, unless the mail keeps a game going or says `stop`."""
+    specs = (step.command.spec for step in resolved.steps)
+    is_vital = any(spec.needs is Needs.POSITION or spec.always_obeyed for spec in specs)
+    if resolved.speaker.trusted and not is_vital and is_overdrawn(tx):
+        raise rate_limits.TooMuchMail
 
 
 def _settle_question(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
@@ -122,7 +129,13 @@ def _decide_and_run(tx: Transaction, resolved: ResolvedMail, step: Step, outcome
     if command.spec.order is not Order.BEFORE_REPLY:
         apply_consequences(tx)
     ctx = _context(tx, resolved, step)
-    match decide(command, actor, _situation(ctx, resolved, outcome)):
+    decision = decide(command, actor, _situation(ctx, resolved, outcome))
+    # A last command is not left by itself, as an error would then say that nothing was done.
+    may_wait = decision is not Decision.ASK and step not in resolved.steps[-1:]
+    if outcome.postponed or (may_wait and _must_wait(tx, command, outcome)):
+        _postpone(ctx, step, outcome)
+        return
+    match decision:
         case Refusal() as refusal:
             outcome.refused.append(step._replace(refusal=refusal))
         case Decision.ASK:
@@ -131,6 +144,21 @@ def _decide_and_run(tx: Transaction, resolved: ResolvedMail, step: Step, outcome
             outcome.ignored.append(step)
         case Decision.RUN:
             _run(ctx, step, outcome)
+
+
+def _must_wait(tx: Transaction, command: Command, outcome: Outcome) -> bool:
+    """Each transaction does something, and a move stays with the commands that surround it."""
+    boards = [step.command.board for step in outcome.done + outcome.refused]
+    may_part = command.spec.order is Order.LAST or command.board not in boards
+    return bool(boards) and may_part and tx.is_full(more_mails=len(outcome.refused))
+
+
+def _postpone(ctx: CommandContext, step: Step, outcome: Outcome) -> None:
+    """What this mail has done to a board must not make its later commands stale."""
+    board, command = ctx.found_board, step.command
+    if board and command.revision == outcome.revisions_on_arrival[board.number]:
+        command = replace(command, revision=board.revision)
+    outcome.postponed.append(step._replace(command=command))
 
 
 def _run(ctx: CommandContext, step: Step, outcome: Outcome) -> None:
@@ -157,10 +185,12 @@ def _would_run(
     if not rate_limits.has_answers_left(tx, steps[0].actor):
         outcome.ignored += steps  # This spares a flood of forged mail the work.
         return False
+    if len(outcome.waiting) > 1 and tx.is_full(len(outcome.refused)):
+        return True  # Any refusal then comes after the yes.
     trial = Outcome(revisions_on_arrival=outcome.revisions_on_arrival)
     with suppress(_Undo), tx.attempt():
         for command, actor, _ in steps:
-            if not trial.refused:
+            if not (trial.refused or trial.postponed):
                 confirmed = Step(replace(command, confirmed=True), replace(actor, trusted=True))
                 _decide_and_run(tx, resolved, confirmed, trial)
         raise _Undo

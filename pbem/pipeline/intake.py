@@ -19,6 +19,7 @@ from pbem.pipeline.checked_mail import (
     find_commands,
     password_attempts,
 )
+from pbem.pipeline.large_mail import LargeMailParser
 from pbem.pipeline.passwords import PasswordChecker
 from pbem.pipeline.priority import LowPriorityGate
 from pbem.pipeline.process import process_mail
@@ -33,7 +34,7 @@ from pbem.transaction import Transaction
 
 _READ_AT_ONCE = 100_000
 _LINES_AT_ONCE = 100
-"""More bytes or lines than these would hold up the event loop, so a thread takes them."""
+"""More bytes or lines than these would hold up the event loop, so they are read elsewhere."""
 
 log = logging.getLogger(__name__)
 
@@ -62,11 +63,13 @@ class Intake:
         self._passwords = PasswordChecker(runner)
         self._deaths = DeathCounter(runner.store.folder)
         self._keyless = LowPriorityGate()
+        self._large_mail = LargeMailParser()
         self._reader = ThreadPoolExecutor(1, "reading")
         self._provers = ThreadPoolExecutor(8, "proof")
 
     def close(self) -> None:
         self._passwords.close()
+        self._large_mail.close()
         for threads in (self._reader, self._provers):
             threads.shutdown(wait=False, cancel_futures=True)
 
@@ -101,10 +104,10 @@ class Intake:
         return await self._handle(raw, await self._read(raw, envelope), envelope)
 
     async def _read(self, raw: bytes, envelope: Envelope) -> ParsedMail:
-        read = partial(parse_mail, raw, envelope, self._runner.config.limits)
+        limits = self._runner.config.limits
         if len(raw) <= _READ_AT_ONCE:
-            return read()
-        return await asyncio.get_running_loop().run_in_executor(self._reader, read)
+            return parse_mail(raw, envelope, limits)
+        return await self._large_mail.parse(raw, envelope, limits)
 
     async def _handle(
         self, raw: bytes, parsed: ParsedMail, envelope: Envelope, key: Key | None = None

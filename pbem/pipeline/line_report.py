@@ -32,7 +32,7 @@ def record_lines(resolved: ResolvedMail, outcome: Outcome) -> None:
             statuses.setdefault(number, by_kind.get(line.kind, LineStatus.HELD_BACK))
     statuses.update(dict.fromkeys(resolved.answered.lines, LineStatus.CARRIED_OUT))
     statuses.update(dict.fromkeys(resolved.refused_lines, LineStatus.REFUSED))
-    claim((step.command for step in outcome.done), LineStatus.CARRIED_OUT)
+    claim((step.command for step in outcome.done + outcome.postponed), LineStatus.CARRIED_OUT)
     claim((step.command for rivals in outcome.choices for step in rivals), LineStatus.ASKED_ABOUT)
     claim(chain.from_iterable(outcome.waiting.values()), LineStatus.ASKED_ABOUT)
     # A wrong password is reported to its owner, who may not be the sender.

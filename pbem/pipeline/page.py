@@ -12,7 +12,7 @@ from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command
-from pbem.features.accounts.sessions import LinkUsedUp, holder_of, open_session, send_link
+from pbem.features.accounts.sessions import LinkUsedUp, holder_of, open_session, send_link, sign_in
 from pbem.features.challenges.challenges import rematch
 from pbem.features.challenges.invitations import invitation_for
 from pbem.features.consequences import apply_consequences
@@ -23,7 +23,8 @@ from pbem.outbound.wording import Wording
 from pbem.pipeline import answering, message, rate_limits
 from pbem.pipeline.checked_mail import find_commands
 from pbem.pipeline.decision import NotListed, NotYourBoard
-from pbem.pipeline.execution import Outcome, execute
+from pbem.pipeline.execution import Outcome, execute, refuse_if_overdrawn
+from pbem.pipeline.postponed import schedule_rest
 from pbem.pipeline.resolution import ResolvedMail, resolve
 from pbem.pipeline.robots import REMEMBERED_FOR, digest
 from pbem.transaction import Transaction
@@ -94,15 +95,14 @@ def run_for_player(
         return _refused(wording, NotSignedIn(), None)
     if not is_listed(player.address or "", tx.config.members):
         return _refused(wording, NotListed(), None)
-    try:
-        rate_limits.admit_mail(tx, _actor(player), is_idle=False)
-    except rate_limits.TooMuchMail:
-        return _refused(wording, TooManyRequests(), None)
     tx.news.page_player = player.number
     try:
+        rate_limits.admit_mail(tx, _actor(player), is_idle=False)
         with tx.attempt():
             value = action(tx, player)
             apply_consequences(tx)
+    except rate_limits.TooMuchMail:
+        return _refused(wording, TooManyRequests(), None)
     except Refusal as refusal:
         return _refused(wording, refusal, _view(tx, player, board))
     return Done(value, _take_notes(tx, wording, player))
@@ -161,13 +161,23 @@ def accept_invitation(tx: Transaction, token: str) -> str | None:
     return session
 
 
-def mail_sign_in_link(tx: Transaction, address: str) -> None:
-    """Anyone can type an address, so this is as limited as an answer to unproven mail."""
+def mail_sign_in_link(tx: Transaction, address: str, visitor: str) -> None:
+    """Anyone can type an address, so this is charged to the visitors, and never to its owner."""
     player = tx.store.players.by_address(address)
     if player and player.kind == "member" and is_listed(player.address or "", tx.config.members):
         actor = Actor(player.address or "", player.number)
-        if not rate_limits.is_shut_out(tx, actor) and rate_limits.spend_answer(tx, actor):
+        if rate_limits.is_shut_out(tx, actor):
+            return
+        if rate_limits.spend_for_visitor(tx, visitor, actor.address):
+            tx.news.answered.add(actor.address)
             send_link(tx, player)
+
+
+def use_sign_in_link(tx: Transaction, link: str) -> str:
+    """Returns the token of a new session."""
+    if player := holder_of(tx.store, "link", link, tx.now):
+        rate_limits.give_links_back(tx, player.address or "")
+    return sign_in(tx, link)
 
 
 def _process(
@@ -191,10 +201,12 @@ def _process(
     resolved = resolve(tx.store, mail)
     if only_this_board and any(_reaches_further(step.command, key) for step in resolved.steps):
         raise OnlyThisBoard
+    refuse_if_overdrawn(tx, resolved)
     outcome = execute(tx, resolved)
     _raise_what_failed(resolved, outcome)
     answering.send_questions(tx, resolved, outcome)
     passed = message.pass_on(tx, resolved, outcome)
+    schedule_rest(tx, resolved, outcome)
     did_something = any(not step.command.spec.takes_text for step in outcome.done)
     if not (passed or did_something or outcome.waiting or tx.news.events):
         raise NothingOnPage

@@ -5,8 +5,9 @@ from pbem.features.catalog import grammar
 from pbem.features.delivery import heard_from
 from pbem.pipeline import answering, closing_lines, line_report, message, rate_limits, repeats
 from pbem.pipeline.checked_mail import CheckedMail
-from pbem.pipeline.execution import Outcome, execute
+from pbem.pipeline.execution import Outcome, execute, refuse_if_overdrawn
 from pbem.pipeline.language import keep_language, note_language
+from pbem.pipeline.postponed import schedule_rest
 from pbem.pipeline.resolution import ResolvedMail, resolve
 from pbem.transaction import Transaction
 
@@ -47,10 +48,12 @@ def process_mail(tx: Transaction, mail: CheckedMail) -> str:
 
 def _carry_out_and_answer(tx: Transaction, resolved: ResolvedMail) -> Outcome:
     mail = resolved.mail
+    refuse_if_overdrawn(tx, resolved)
     outcome = execute(tx, resolved)
     answering.send_errors(tx, resolved, outcome)
     answering.send_questions(tx, resolved, outcome)
     message.pass_on(tx, resolved, outcome)
+    schedule_rest(tx, resolved, outcome)
     answering.send_nothing_done(tx, resolved, outcome)
     line_report.record_lines(resolved, outcome)
     line_report.report_lines(tx, resolved, outcome)

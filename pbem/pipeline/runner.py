@@ -28,8 +28,15 @@ class TransactionRunner:
     """Every change to the club goes through here. Use it on the thread that opened the store."""
 
     def __init__(
-        self, config: Config, store: Store, clock: Callable[[], float], rng: Random
+        self,
+        config: Config,
+        store: Store,
+        clock: Callable[[], float],
+        rng: Random,
+        stopwatch: Callable[[], float] = lambda: 0,
     ) -> None:
+        """`stopwatch` counts seconds of work. Without it only its mails fill a transaction."""
+        self._stopwatch = stopwatch
         self.config, self.store, self.clock, self._rng = config, store, clock, rng
         self.health = Health()
         self.keyring = store.meta.keyring()
@@ -51,7 +58,7 @@ class TransactionRunner:
     def perform(self, action: Callable[[Transaction], T]) -> T:
         """Store the action's changes, what follows from them and the mail, or none of it."""
         with self.store.transaction():
-            tx = Transaction(self.config, self.store, self.clock(), self._rng)
+            tx = Transaction(self.config, self.store, self.clock(), self._rng, self._stopwatch)
             account_for_gap(tx)
             result = action(tx)
             apply_consequences(tx)

@@ -8,12 +8,13 @@ from yarl import URL
 
 from pbem.addresses import clean_address
 from pbem.config import Config
-from pbem.features.accounts.sessions import SESSION_LIFE, end_session, holder_of, sign_in
+from pbem.features.accounts.sessions import SESSION_LIFE, end_session, holder_of
 from pbem.features.challenges.invitations import invitation_for
 from pbem.outbound.view import BoardView
-from pbem.pipeline.page import accept_invitation, mail_sign_in_link
+from pbem.pipeline.page import accept_invitation, mail_sign_in_link, use_sign_in_link
 from pbem.store.store import Store
 from pbem.web.actions import COOKIE, Actions, PageError, form_of
+from pbem.web.fair_queue import visitor_of
 from pbem.web.layout import Layout, redirect
 
 
@@ -27,7 +28,8 @@ class SignInPages:
         address = clean_address((await form_of(request)).get("address", "").strip())
         if address is None:
             raise PageError(400, "That is not a mail address.")
-        await self._actions.for_visitor(request, partial(mail_sign_in_link, address=address))
+        mail_link = partial(mail_sign_in_link, address=address, visitor=visitor_of(request))
+        await self._actions.for_visitor(request, mail_link)
         return self._layout.page(request, "sign_in", step="sent")
 
     def show_link(self, request: web.Request) -> web.Response:
@@ -52,7 +54,9 @@ class SignInPages:
             )
         else:
             path = "me"
-            session = await self._actions.for_visitor(request, partial(sign_in, link=token))
+            session = await self._actions.for_visitor(
+                request, partial(use_sign_in_link, link=token)
+            )
         return self._signed_in(request, session, path) if session else redirect(request, "me")
 
     async def sign_out(self, request: web.Request) -> web.Response:

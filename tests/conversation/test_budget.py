@@ -1,10 +1,13 @@
 """Nobody spends the mail that others need."""
 
+from functools import partial
+
 import pytest
 
 from pbem.config import Limits, Relay, Web
 from pbem.features.accounts.identity import new_player
 from pbem.features.operator.status import stored_problems
+from pbem.pipeline.page import mail_sign_in_link
 from tests.conversation.club import DAY, HOUR, play
 from tests.web.visiting import add_board
 
@@ -99,6 +102,41 @@ def test_a_fast_game_goes_on_beyond_its_reserve_without_receipts(open_club):
         player.reply(move)
     assert sum(mail["X-PBeM-Turn"] == "theirs" for mail in club.sent) < 2 + 8
     assert not problems(club)
+
+
+def ask_for_links(club, addresses, visitors):
+    for number, address in enumerate(addresses):
+        visitor = f"192.0.2.{number % visitors}"
+        club.runner.perform(partial(mail_sign_in_link, address=address, visitor=visitor))
+    club.flush()
+
+
+@pytest.mark.parametrize("visitors", [1, 200])
+@pytest.mark.parametrize("named", [1, 4, 50])
+@pytest.mark.parametrize("quota", [None, 100])
+def test_what_visitors_ask_for_costs_nobody_an_answer(open_club, quota, named, visitors):
+    club = open_club(relay=Relay(daily_quota=quota), web=WEB)
+    add_games(club, 10)
+    members = add_members(club, named)
+    ask_for_links(club, members * (200 // named), visitors)
+    assert 2 <= len(club.sent) <= (10 if quota else 2 * named)
+    assert "withheld" in problems(club)
+    member = club.person(members[0])
+    member.unread()
+    member.write("login").expect("info")
+    member.write("hex challenge me").expect("confirm")
+    club.person("newcomer").write("hex challenge me").expect("confirm")
+    assert move_everywhere(club, 10) == 10
+
+
+def test_visitors_get_nothing_of_the_reserve(club):
+    add_games(club, 10)
+    members = add_members(club, 50)
+    for address in members[:40]:
+        club.person(address, proven=True).write("list")
+    ask_for_links(club, members[40:], 10)
+    assert len(club.sent) == 60 - 2 * 10
+    assert move_everywhere(club, 10) == 10
 
 
 def test_junk_and_forged_members_leave_newcomers_their_answers(open_club):

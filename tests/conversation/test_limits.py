@@ -126,7 +126,7 @@ def test_unproven_mail_with_no_command_spends_nothing_that_the_player_needs(club
 
 
 def test_junk_that_gets_no_answer_is_not_counted_for_a_year(open_club):
-    club = open_club(limits=Limits(unproven_answers_per_hour=2))
+    club = open_club(limits=Limits(unproven_answers_per_hour=4))
     for number in range(5):
         club.person(f"someone{number}").write("Cheap watches for sale today")
     club.wait(2)

@@ -61,11 +61,13 @@ def test_the_page_mails_a_few_links_and_never_says_who_is_known(daemon, site):
     typed = ["nobody@example.org", *[" Cyd@Example.org "] * 12]
     assert len({browser.post("/login", address=address).text for address in typed}) == 1
     assert browser.post("/login", address="cyd").status == 400
-    links = [link_of(cyd) for _ in range(10)]
-    with arranging(daemon) as tx:
-        assert tx.store.counters.count("answer", cyd.address, tx.now) == 10
+    links = [link_of(cyd) for _ in range(2)]
+    cyd.write("hex challenge me")
+    cyd.expect("confirm")
     assert not daemon.sink.inboxes["nobody@example.org"]
     assert browser.post(links[0]).status == 303
+    browser.post("/login", address=cyd.address)
+    assert link_of(cyd) not in links
 
 
 def test_a_newcomer_joins_by_login(daemon, site):

@@ -159,9 +159,9 @@ def rematch(ctx: CommandContext) -> None:
 
 def open_rematch(store: Store, board: Board) -> Board | None:
     """A later board of the same game with the seats traded, if it has yet to get going."""
-    for other in store.boards.running_of(board.first):
+    for other in store.boards.running_without_moves(board.first):
         traded = other.game == board.game and other.players == board.players[::-1]
-        if traded and other.number > board.number and other.may_lapse:
+        if traded and other.number > board.number and store.boards.get(other.number).may_lapse:
             return other
     return None
 

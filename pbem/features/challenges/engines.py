@@ -44,7 +44,8 @@ def require_computer(tx: Transaction, player: Player, computer: Player, game: Ga
         require_own_engine(tx)
     elif computer.handle not in engines or game.name not in engines[computer.handle].games:
         raise EngineLacksGame(handle=computer.handle, game=game.title)
-    running = tx.store.boards.running_of(player.number) if tx.config.limits.rate_limits else []
+    is_limited = tx.config.limits.rate_limits
+    running = tx.store.boards.running_without_moves(player.number) if is_limited else []
     against = [b for b in running if any(tx.player_at(b, s).is_computer for s in (0, 1))]
     if len(against) >= MOST_COMPUTER_BOARDS:
         raise TooManyComputerBoards(limit=MOST_COMPUTER_BOARDS)
