@@ -2,9 +2,9 @@
 
 import re
 from functools import cache
-from importlib.util import find_spec
 
 from babel import Locale
+from gcld3 import NNetLanguageIdentifier
 
 from pbem.languages.catalogues import ENGLISH, languages
 
@@ -50,14 +50,10 @@ def language_accepted(header: str) -> str | None:
 
 
 def language_written(text: str) -> str | None:
-    """None unless the detector is sure. It is not installed where pip would have to compile it."""
-    sample = "".join(each if each.isprintable() else " " for each in text[:_LONGEST_SAMPLE])
-    if len(sample.encode()) < _FEWEST_BYTES or not find_spec("pycld2"):
-        return None
-    import pycld2  # It takes 7 MB, and only a newcomer's mail needs it.
-
-    is_sure, _, ((_, tag, percent, _), *_) = pycld2.detect(sample, isPlainText=True)
-    return language_tagged(tag) if is_sure and percent >= 80 else None
+    """None unless the detector is sure."""
+    detector = NNetLanguageIdentifier(min_num_bytes=_FEWEST_BYTES, max_num_bytes=_LONGEST_SAMPLE)
+    found = detector.FindLanguage(text[:_LONGEST_SAMPLE])
+    return language_tagged(found.language) if found.probability >= 0.98 else None
 
 
 def _base(tag: str) -> str:

@@ -1,7 +1,6 @@
 """Each person reads their own language."""
 
 import re
-from importlib.util import find_spec
 
 import pytest
 
@@ -65,7 +64,6 @@ def test_a_newcomer_is_answered_in_their_mails_language_and_keeps_it(club):
     assert language_of(host.reply("c3", Content_Language="ko")) == LONG
 
 
-@pytest.mark.skipif(not find_spec("pycld2"), reason="pycld2 has no wheel for this system")
 def test_only_first_words_show_a_language(club):
     assert language_of(club.person("one").write(f"help\n{FINNISH}")) == LONG
     assert language_of(club.person("two").write("help\nKiitos")) == "en"
