@@ -30,6 +30,9 @@ class TwoClocks(Refusal):
     names: list[str]
 
 
+class RatedAndUnrated(Refusal): ...
+
+
 class IncrementNeedsMinutes(Refusal): ...
 
 
@@ -90,9 +93,11 @@ def terms_from(options: Options) -> Terms:
     if len(clocks) > 1:
         raise TwoClocks(names=clocks)
     rated, unrated, private = (flag_option(options, n) for n in ("rated", "unrated", "private"))
+    if rated and unrated:
+        raise RatedAndUnrated
     terms = Terms(
         nag_days=number_option(options, "nagtime", DAYS),
-        rated=not unrated and (rated or not private),  # Ratings are public, and would show who won.
+        rated=rated or not (unrated or private),  # Ratings are public, and would show who won.
         private=private,
     )
     if minutes := number_option(options, "minutes", MINUTES):

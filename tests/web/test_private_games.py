@@ -1,6 +1,7 @@
 """A private game changes nothing that others can see."""
 
 from tests.live import Player, play, start_game
+from tests.messages import said
 from tests.web.visiting import Visitor
 
 PAGES = ("/", "/players", "/boards", "/boards?show=finished", "/game/hex", "/player/host")
@@ -28,3 +29,5 @@ def test_rated_has_to_be_asked_for(daemon, site):
     )
     play(players, ["a1", "b1", "a2"])
     assert "1662" in Visitor(site).get("/player/a").words()
+    players[0].write("hex challenge b -rated -unrated")
+    assert said("refusals.rated_and_unrated") in players[0].expect("error").words
