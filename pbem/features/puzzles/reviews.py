@@ -34,6 +34,9 @@ class ReviewOfRunningGame(Refusal):
     number: int | None = None
 
 
+class ReviewOfPrivateGame(Refusal): ...
+
+
 class NotReviewed(Refusal):
     """`why` is `length`, `size`, `several` or `set_up`."""
 
@@ -120,8 +123,10 @@ def _request(ctx: CommandContext, review: Review, board: int | None = None) -> N
         running = running_twin(tx.store, review, is_record=board is None)
     except IllegalMove as reason:  # as for a pass in Hex, which only other sites allow
         raise UnreadableRecord(str(reason)) from None
+    if running and not running.is_visible_to(player.number):
+        raise ReviewOfPrivateGame
     if running:
-        raise ReviewOfRunningGame(running.number if running.is_visible_to(player.number) else None)
+        raise ReviewOfRunningGame(running.number)
     if made := reviews.made(review.id):
         _send_review(tx, made, player, board)
         return
