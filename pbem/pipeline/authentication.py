@@ -118,10 +118,10 @@ class Credentials:
             return replace(self.actor, proven=in_scope or self.actor.proven)
         if scope is KeyScope.ANY_SENDER:
             proven = self._mail.key.purpose != Purpose.CONFIRM and not self.lacks_signature
-        elif on_shown_board or self.from_holder:
-            proven = self._answers_invitation and command.spec.answers_invitation
-        else:
+            return replace(self.actor, proven=proven, trusted=False)
+        if not (on_shown_board or self.from_holder):
             return None
+        proven = self._answers_invitation and command.spec.answers_invitation
         return replace(self.actor, proven=proven, trusted=proven)
 
     def _by_password(self, command: Command) -> Actor:

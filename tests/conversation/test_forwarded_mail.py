@@ -86,3 +86,15 @@ def test_accepting_a_forwarded_invitation_gives_no_hold_on_the_account(club):
     assert not club.board().is_over and club.store.players.get(2).vacation.days_used == 0
     assert club.store.players.by_address(guest.address).address == guest.address
     assert not any(q.player == 2 for q in club.store.questions.to_other_addresses(2, guest.address))
+
+
+def test_from_another_address_a_key_stops_only_a_member_who_loses_nothing_by_it(club):
+    host, friend = club.person("host"), club.person("friend")
+    host.write("hex ladder join").expect("confirm")
+    mail = host.reply("yes").expect("info")
+    friend.reply("stop", mail)
+    host.expect("confirm")
+    host.write("hex ladder leave").expect("confirm")
+    host.reply("yes").expect("info")
+    friend.reply("stop\nPlease", mail)
+    assert club.store.players.get(1).stopped

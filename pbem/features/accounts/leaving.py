@@ -22,7 +22,13 @@ def _needs_for_stop(store: Store, actor: Actor) -> Needs:
     player = store.players.find(actor.player or 0)
     if player is None or player.kind != "member":
         return Needs.NOTHING
-    return Needs.CONFIRMATION if store.boards.count_running(player.number) else Needs.PROOF
+    # From another address it may be a forwarded mail's key, which must cost nobody their place.
+    has_place = not actor.trusted and (
+        any(each.has_entry_of(player.number) for each in store.tournaments.unfinished())
+        or any(player.number in store.ladders.order(game) for game in store.ladders.games())
+    )
+    is_final = has_place or store.boards.count_running(player.number)
+    return Needs.CONFIRMATION if is_final else Needs.PROOF
 
 
 @CommandSpec(
