@@ -3,8 +3,9 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pbem.addresses import counted, folded
 from pbem.club.board import DRAWN_ENDS
@@ -15,6 +16,8 @@ from pbem.store.store import Store
 
 RESTORED_AT = "restored_at"
 _PAGE = 200
+_COPIED = ("addresses", "handles", "blocks", "stops")
+_SUBSCRIPTIONS = ("watchers", "daily_puzzles")
 
 
 def verify(store: Store) -> None:
@@ -108,8 +111,26 @@ def club_counts(store: Store) -> tuple[int, int, int]:
     return members, int(suspended), boards
 
 
-def stopped_addresses(store: Store) -> list[str]:
-    return [address for (address,) in store.db.execute("SELECT address FROM stops")]
+def protecting_rows(store: Store) -> dict[str, list[dict[str, Any]]]:
+    """By table: who is who, and what mail they refuse. The store may be of an older format."""
+    tables = map(store.db.table, (*_COPIED, *_SUBSCRIPTIONS))
+    return {table.name: list(table.rows) for table in tables if table.exists()}
+
+
+def take_over_rows(store: Store, later: dict[str, list[dict[str, Any]]]) -> None:
+    """Bring a backup up to the `protecting_rows` of a later time. It gains no subscription."""
+    for name in later:
+        table, rows = store.db.table(name), later[name]
+        if name in _SUBSCRIPTIONS:
+            key = itemgetter(*table.pks)
+            kept = set(map(key, rows))
+            rows = [row for row in table.rows if key(row) in kept]
+        store.db.execute(f"DELETE FROM {name}")
+        for row in rows:
+            marks = ", ".join("?" * len(row))
+            store.db.execute(
+                f"INSERT INTO {name} ({', '.join(row)}) VALUES ({marks})", [*row.values()]
+            )
 
 
 def drop_queued_mail(store: Store) -> None:

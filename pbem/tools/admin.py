@@ -19,6 +19,7 @@ from pbem.features.operator import announcing, correcting
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.rate_limits import TooMuchMail
 from pbem.store.erasure import wipe_deleted
+from pbem.store.old_copies import delete_after_erasure
 from pbem.store.store import Store
 from pbem.store.upkeep import all_players, board_numbers
 from pbem.tools.data import open_runner
@@ -166,15 +167,20 @@ def unban(config: Config, player: str) -> None:
 @command.command()
 @with_config()
 @click.argument("player")
-@click.confirmation_option(prompt="This cannot be undone. Erase the player?")
+@click.confirmation_option(
+    prompt="This cannot be undone, and deletes the backups from before upgrades. Erase the player?"
+)
 def erase(config: Config, player: str) -> None:
     """Delete a player's addresses, name and ratings.
 
     Their running games are resigned. The moves stay, under an id such as erased-12.
+    Backups from before upgrades, replaced databases and their kept-aside mail are deleted.
     """
     with open_runner(config) as runner:
-        runner.perform(lambda tx: operator.erase(tx, player))
+        addresses = runner.perform(lambda tx: operator.erase(tx, player))
         click.echo(f"{player} is erased.")
+        for path in delete_after_erasure(runner.store.folder, addresses):
+            click.echo(f"Deleted {path}")
         wipe_deleted(runner.store)
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 from pbem.config import Config
 from pbem.features.operator.status import LAST_BACKUP
 from pbem.store.migrations import FORMAT_VERSION
+from pbem.store.old_copies import KEPT_FOR, delete_old
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import copy_database, drop_queued_mail, make_one_file, verify
 from pbem.tools.data import database_of, plain_errors, put_in_place, scratch_folder
@@ -58,6 +59,10 @@ def command(config: Config, target: Path, keep: int | None) -> None:
             others = sorted(set(target.parent.glob(_DATED_NAMES)) - {target}, reverse=True)
             for old in others[keep - 1 :]:
                 old.unlink()
+            # A wrong clock alone deletes nothing: it must also be older than every kept backup.
+            oldest = min(kept.stat().st_mtime for kept in (target, *others[: keep - 1]))
+            for old in delete_old(database.parent, target.parent, min(oldest, now - KEPT_FOR)):
+                click.echo(f"Deleted {old}, as it may hold an erased player.", err=True)
             database.with_name(LAST_BACKUP).touch(mode=0o600)
     click.echo(target)
 

@@ -14,7 +14,7 @@ import msgspec
 
 from pbem.config import Config
 from pbem.daemon import claim
-from pbem.features.operator.restoring import Replaced, keep_departures, mail_boards, renew
+from pbem.features.operator.restoring import Replaced, keep_protections, mail_boards, renew
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
@@ -84,15 +84,17 @@ def _read_replaced(folder: Path) -> Replaced | None:
 def _prepare(config: Config, store: Store, label: Label, replaced: Replaced | None) -> None:
     if config.address == Config().address:
         config = msgspec.structs.replace(config, address=label.address)
-    departures = replaced if replaced and replaced.follows(store) else None
+    later = replaced if replaced and replaced.follows(store) else None
     open_runner = partial(TransactionRunner, config, store, time.time, SystemRandom())
     open_runner().perform(lambda tx: renew(tx, label.made_at, replaced))
     runner = open_runner()  # with the new keyring
     runner.perform(lambda tx: tx.store.meta.set(LABEL, None))
-    if departures:
-        runner.perform(partial(keep_departures, replaced=departures))
+    if later:
+        runner.perform(partial(keep_protections, replaced=later))
     else:
-        click.echo("What came after the backup is unknown. Repeat any ban or erasure since then.")
+        click.echo(
+            "What came after the backup is unknown. Repeat any ban, erasure or change of address."
+        )
     numbers = board_numbers(store, over=False)
     for start in range(0, len(numbers), _BOARDS_AT_ONCE):
         runner.perform(partial(mail_boards, numbers=numbers[start : start + _BOARDS_AT_ONCE]))

@@ -119,11 +119,15 @@ def unban(tx: Transaction, who: str) -> None:
         tx.tell(player, "operator.unbanned")
 
 
-def erase(tx: Transaction, who: str) -> None:
+def erase(tx: Transaction, who: str) -> set[str]:
+    """Returns the addresses that the player has, or lately had."""
     player = _person_called(tx, who)
+    addresses = {*tx.store.players.addresses_of(player.number)}
+    addresses |= {e.address for e in tx.store.mail_log.of(player.number) if e.outcome == "sent"}
     note_erasure(tx.store)
     _send_last_mail(tx, player, "operator.erased")
     forget(tx, player)
+    return addresses
 
 
 def forget(tx: Transaction, player: Player) -> None:

@@ -1,19 +1,26 @@
 """Making a backup fit to serve, although the players have seen what came after it."""
 
-from dataclasses import dataclass
-from typing import get_args
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 from pbem.club.clock import DAY
-from pbem.club.player import Player
+from pbem.club.player import Player, Vacation
 from pbem.features.accounts.leaving import stop_writing
 from pbem.features.operator.admin import exclude, forget, reissue_board
 from pbem.store.meta import NumberSeries
 from pbem.store.store import Store
-from pbem.store.upkeep import RESTORED_AT, all_players, drop_queued_mail, stopped_addresses
+from pbem.store.upkeep import (
+    RESTORED_AT,
+    all_players,
+    drop_queued_mail,
+    protecting_rows,
+    take_over_rows,
+)
 from pbem.transaction import Transaction
 
 MARGIN = 1000
 """Numbers skipped when nobody knows how many were used, and as many for each day of the gap."""
+_OWN_CHOICES = ("handle", "address", "password_hash", "preferences", "digest_at", "suspended")
 
 
 @dataclass(frozen=True)
@@ -22,13 +29,14 @@ class Replaced:
 
     secrets: set[str]
     last_numbers: dict[NumberSeries, int]
-    stopped_addresses: list[str]
-    departed: list[Player]
+    players: list[Player]
+    rows: dict[str, list[dict[str, Any]]]
 
     @classmethod
     def read(cls, store: Store) -> "Replaced":
-        departed = [p for p in all_players(store) if p.stopped or p.banned or p.kind == "erased"]
-        return cls(_secrets(store), _last_numbers(store), stopped_addresses(store), departed)
+        return cls(
+            _secrets(store), _last_numbers(store), list(all_players(store)), protecting_rows(store)
+        )
 
     def follows(self, backup: Store) -> bool:
         """Whether it is the same club at a later time, and not, say, a new and empty one."""
@@ -64,21 +72,31 @@ def renew(tx: Transaction, made_at: float, replaced: Replaced | None) -> None:
     drop_queued_mail(tx.store)
 
 
-def keep_departures(tx: Transaction, replaced: Replaced) -> None:
-    """Nobody who was gone is written to again because of a restore."""
+def keep_protections(tx: Transaction, replaced: Replaced) -> None:
+    """A restore gives no former mailbox or password its power back, and ends no refusal of mail."""
     players = tx.store.players
-    for address in replaced.stopped_addresses:
-        players.set_stopped(address, True)
-    for later in replaced.departed:
+    for later in replaced.players:
         player = players.find(later.number)
-        if player is None or player.address is None:
-            continue
-        if later.stopped and not player.stopped:
-            stop_writing(tx, player.address, player)
-        if later.banned and not player.banned:
-            exclude(tx, player)
-        if later.kind == "erased":
+        if player is None:  # Others may have blocked them, or the operator banned them.
+            players.rows.add(replace(later, vacation=Vacation()))
+        elif later.kind != "erased":
+            for name in _OWN_CHOICES:
+                setattr(player, name, getattr(later, name))
+            players.save(player)
+            for question in tx.store.questions.to_other_addresses(
+                later.number, later.address or ""
+            ):
+                tx.store.questions.settle(question)
+        elif player.kind != "erased":
             forget(tx, player)
+    take_over_rows(tx.store, replaced.rows)
+    for later in replaced.players:
+        if later.address and (later.stopped or later.banned):
+            player = players.get(later.number)
+            if later.stopped and not player.stopped:
+                stop_writing(tx, later.address, player)
+            if later.banned and not player.banned:
+                exclude(tx, player)
 
 
 def mail_boards(tx: Transaction, numbers: list[int]) -> None:
