@@ -5,15 +5,18 @@ import re
 # Enhanced status codes (RFC 3463): a bad address or domain, or a disabled or full mailbox.
 _ABOUT_THE_RECIPIENT = re.compile(
     r"(?<![\d.])[45]\.(1\.[12346]|1\.10|2\.[12]|4\.4)(?!\.?\d)"
-    r"|5\.4\.1\b.{0,30}recipient address(es)? rejected|5\.1\.0 address rejected"
+    r"|5\.4\.1\b.{0,30}recipient address(es)? rejected"
+    r"|5\.1\.0 .{0,12}(address|recipient) rejected|recipient address rejected\W*$"
     # The domain takes no mail. A lookup that merely failed may be our resolver's fault.
-    r"|\b(null|no) mx\b|\bmx\b.{0,40}(no relevant answers|nxdomain|no smtp service)"
+    r"|\b(null ?|no )mx\b|\bmx\b.{0,40}(no relevant answers|nxdomain|no smtp service|non-existent)"
+    r"|\bhost (unknown|does not exist)"
     r"|\b(no such|unknown|invalid|unroute?able|disabled)"
     r" (user|recipient|mailbox|address|local part|domain)\b"
     r"|\b(user|recipient|mailbox|address|domain|e?mail account)\b.{0,40}"
     r"\b(unknown|not found|(does ?n[o']t|not) (exist|have an? |listed)|couldn't be found|inactive)"
-    r"|\b(mailbox|inbox|user|this account) (is |has been )?(full|disabled)|no mailbox here"
-    r"|over ?quota|(disk|storage) quota exceeded|out of storage"
+    r"|\b(mailbox|inbox|user|this account) (is |has been )?(full|disabled|frozen)"
+    r"|no mailbox here|over ?quota|(disk|storage) quota exceeded|out of storage|diskspace quota"
+    r"|exceeded storage allocation|mailbox exceeds"
     # These are SMTP's stock words for any 550. Whatever follows them is the real cause.
     r"|\bmailbox (is )?unavailable(?![^(]*[a-z])",
     re.IGNORECASE,
@@ -27,7 +30,8 @@ _ABOUT_US = re.compile(
     r"|authenticat|password|relay(ing)? (access |not )?(denied|permitted)|dmarc|dkim|\bspf\b"
     r"|spam|polic(y|ies)|bl[oa]ck|gr[ae]ylist|reputation|abuse|open relay"
     # How much, and when.
-    r"|(?<!mailbox size )limit|\brate\b|too (many|quickly)|try (again )?later",
+    r"|(?<!mailbox size )limit|\brate\b|too (many|quickly)"
+    r"|^(?!.*(mailbox (is )?full|\.2\.2\b|diskspace)).*try (again )?later",
     re.IGNORECASE,
 )
 _ADDRESS_OR_LINK = re.compile(r"\S*(@|://)\S*")

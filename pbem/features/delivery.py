@@ -21,6 +21,7 @@ from pbem.transaction import Transaction, addressee
 FAILURES_TO_SUSPEND = 3
 _FAILURES_COUNT_FOR = 60 * DAY
 _RESENDS_COUNT_FOR = 30 * DAY
+_INVITATION_IS_TRIED_FOR = 3 * DAY
 _NOTICEABLE_WAIT = 60
 _WARNING_SHARE = 0.8
 _OUT_OF_DAYS = "out_of_vacation_days"
@@ -68,6 +69,9 @@ def failed_by_our_fault(tx: Transaction, player: Player, board: Board | None) ->
     tx.store.counters.add(UNANSWERED, str(player.number), tx.now + DAY)
     if board is None or player.number not in board.players:
         return
+    # A mistyped domain may simply never answer, which names no recipient.
+    if tx.now - board.opened_at > _INVITATION_IS_TRIED_FOR and _give_up_inviting(tx, player, board):
+        return
     counters, subject = tx.store.counters, f"{player.number} {board.number} {board.revision}"
     counters.add("resend", subject, tx.now + _RESENDS_COUNT_FOR)
     delay = min(DAY, 5 ** counters.count("resend", subject, tx.now))
@@ -90,16 +94,22 @@ def is_owed_an_answer(tx: Transaction, player: Player, seconds: float) -> bool:
 
 def failed_by_their_fault(tx: Transaction, player: Player, board: Board | None) -> None:
     """Their clock runs, or a dead address would hold up the opponent for ever."""
-    if board and board.stage == "invited" and player.kind == "stranger":
-        end_board(tx, board, "expired")
-        to = addressee(tx.player_at(board, board.challenger))
-        tx.send(Notice(to, "invitations.undeliverable", {}, "result", board.number))
-    elif board and board.stage == "open" and board.seat_of(player.number) == board.turn:
+    if board:
+        _give_up_inviting(tx, player, board)
+    if board and board.stage == "open" and board.seat_of(player.number) == board.turn:
         start_clock(tx, board)
         resend_board.schedule_in(tx, 2 * DAY, board.number, board.revision, player.number)
     tx.store.counters.add("bounce", str(player.number), tx.now + _FAILURES_COUNT_FOR)
     if not player.suspended and failures_of(tx.store, player, tx.now) >= FAILURES_TO_SUSPEND:
         _suspend(tx, player)
+
+
+def _give_up_inviting(tx: Transaction, player: Player, board: Board) -> bool:
+    if is_invitation := board.stage == "invited" and player.kind == "stranger":
+        end_board(tx, board, "expired")
+        to = addressee(tx.player_at(board, board.challenger))
+        tx.send(Notice(to, "invitations.undeliverable", {}, "result", board.number))
+    return is_invitation
 
 
 def failures_of(store: Store, player: Player, now: float) -> int:

@@ -198,3 +198,16 @@ def test_the_operator_sees_why_and_revives_the_address(club, players):
 def test_an_international_domain_goes_out_in_punycode(club):
     club.person("anna@straße.example").write("help")
     assert b"\r\nTo: anna@xn--strae-oqa.example\r\n" in club.sent[-1].raw
+
+
+def test_an_invitation_that_keeps_coming_back_is_given_up_after_three_days(club):
+    host, guest = club.member("host"), club.person("guest@exmple.org")
+    host.write(f"hex challenge {guest.address}").expect("info")
+    for _ in range(2):
+        bounce(club, guest.expect("invite").raw, status="4.4.1")
+        club.wait(2)
+        host.expect_nothing()
+    bounce(club, guest.expect("invite").raw, status="4.4.1")
+    host.expect("result", said("invitations.undeliverable", address=guest.address))
+    club.wait(2)
+    guest.expect_nothing()
