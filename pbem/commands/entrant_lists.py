@@ -8,6 +8,7 @@ from pbem.commands.grammar import normal
 
 _BULLET = re.compile(r"^(?:[-*+•·◦▪●・]|\(?[0-9]{1,3}(?:\)|[.:]? ))")
 _WORD = re.compile(r"""[^\s<>\[\](),;:"|、]+""")
+_REMARK = re.compile(r"\([^()@]*\)")
 _WORDS_IN_A_NAME = 6
 
 
@@ -25,8 +26,9 @@ def take_entrants(
     lines: Sequence[str], is_member: Callable[[str], bool]
 ) -> tuple[list[str], list[str]]:
     """The ids and addresses that these lines list, and the lines that are left."""
+    addressed = {place for place, line in enumerate(lines) if addresses_in(line)}
     rows = [
-        _Row(place, text, _entrants_in(text, is_member))
+        _Row(place, text, _entrants_in(text, is_member, bool({place - 1, place + 1} & addressed)))
         for place, line in enumerate(lines)
         if (text := normal(line))
     ]
@@ -51,23 +53,19 @@ def take_entrants(
     return [entrant for each in taken.values() for entrant in each], left
 
 
-def _entrants_in(line: str, is_member: Callable[[str], bool]) -> list[str]:
+def _entrants_in(line: str, is_member: Callable[[str], bool], in_column: bool) -> list[str]:
     """Empty unless the line holds only ids, or addresses with their names."""
     text = _BULLET.sub("", line)
     addresses = addresses_in(text)
-    words = [w for w in _WORD.findall(text) if "@" not in w and w.strip("-&") and w != "mailto"]
+    found = _WORD.findall(_REMARK.sub(" ", text))
+    words = [w for w in found if "@" not in w and w.strip("-&.") and w not in ("mailto", "and")]
     if not addresses:
-        ids = [word.lower() for word in words if word != "and"]
+        ids = [word.lower() for word in words]
         return ids if all(map(is_member, ids)) else []
-    is_named = "<" in text
-    if not is_named and all(word.islower() and is_member(word) for word in words):
+    if "<" not in text and all(word.islower() and is_member(word) for word in words):
         return words + addresses
-    is_marked = is_named or text != line or "," in text or ";" in text
-    most_in_lower_case = (
-        2 * len(addresses) if is_marked or words[-1].istitle() else len(addresses) - 1
-    )
-    in_lower_case = sum(word.islower() for word in words)
-    is_sentence = in_lower_case > most_in_lower_case or len(words) > _WORDS_IN_A_NAME * len(
-        addresses
-    )
-    return [] if is_sentence else addresses
+    # Words in lower case make it a sentence, unless other signs say that they are a name.
+    is_marked = "<" in text or text != line or "," in text or ";" in text or words[-1].istitle()
+    most_in_lower_case = 2 * len(addresses) * (is_marked + in_column) or len(addresses) - 1
+    is_sentence = sum(map(str.islower, words)) > most_in_lower_case
+    return [] if is_sentence or len(words) > _WORDS_IN_A_NAME * len(addresses) else addresses

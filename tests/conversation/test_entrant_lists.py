@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.conversation.test_collected_mails import FOLDER
+
 LISTS = [
     "Ida Ash <{a}>\nTom Birch <{b}>\nLi Cedar <{c}>",
     "\n{a}\n\n{b}\n\n{c}",
@@ -13,6 +15,9 @@ LISTS = [
     "Ida Ash\n{a}\nTom Birch\n{b}\n\nLi Cedar\n{c}",
     "Please invite these people:\n\n{a},\n{b},\n{c}.",
     '"Ash, Ida" <{a}>; Tom <{b}<mailto:{b}>> and\nLi Cedar <{c}>',
+    "ida van der ash <{a}>\ntom birch {b}\nli {c}",
+    "{a} (can only play on weekends)\n{b},\nand {c}.",
+    *(path.read_text().partition("\n")[2] for path in sorted(FOLDER.glob("open/entrants-*.txt"))),
 ]
 
 
