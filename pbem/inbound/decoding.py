@@ -1,8 +1,10 @@
 """Turns bytes and encoded words into clean text."""
 
+import codecs
 import re
 from email.errors import HeaderParseError
 from email.header import decode_header
+from typing import Any
 
 import chardet
 import webencodings
@@ -15,8 +17,17 @@ _INVISIBLE = re.compile(
     # A joiner is part of the spelling in Arabic and Indian scripts, and of some emoji.
     r"|(?<![\u0600-\u1cff\u2190-\u2bff\ufe0f\U0001f000-\U0001ffff])[\u200c\u200d]"
 )
-_BEHIND_WESTERN_LABELS = ("cp1252", "utf-8", "utf-8-sig", "iso2022_jp_2")
+_BEHIND_WESTERN_LABELS = ("cp1252", "utf-8", "utf-8-sig")
 _ODD_SPACE = re.compile(r"[^\S ]")
+
+
+def _windows_jis(error: Any) -> tuple[str, int]:
+    """Windows adds signs such as ① to JIS X 0208. Python has them only in its successor."""
+    code = bytes(byte | 0x80 for byte in error.object[error.start : error.end])
+    return code.decode("euc_jis_2004", "replace"), error.end
+
+
+codecs.register_error("pbem.windows-jis", _windows_jis)
 
 
 def clean(text: str) -> str:
@@ -28,6 +39,8 @@ def clean(text: str) -> str:
 
 def decode_bytes(data: bytes, charset: str) -> str:
     """chardet decides where there is no label, or one that programs write without looking."""
+    if b"\x1b$B" in data and data.isascii():  # ISO-2022-JP names itself.
+        return data.decode("iso2022_jp_ext", "pbem.windows-jis")
     label = webencodings.lookup(charset)
     if label and label.name != "windows-1252":  # which stands for US-ASCII and Latin-1 too
         return webencodings.decode(data, label)[0]
@@ -51,8 +64,4 @@ def _decode_run(words: re.Match[str]) -> str:
         pieces = decode_header(words[0])
     except HeaderParseError:
         return words[0]
-    return "".join(
-        webencodings.decode(data, webencodings.lookup(label.partition("*")[0]) or "utf-8")[0]
-        for data, label in pieces
-        if label
-    )
+    return "".join(decode_bytes(data, label.partition("*")[0]) for data, label in pieces if label)

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(os.environ.get("PBEM_SHARED", "nowhere")) / "inputs"
-TABLE = FOLDER / "mails.tsv"
-ROWS = (
-    list(csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")) if TABLE.exists() else []
-)
+ROWS = [
+    row | {"path": table.with_name(row["file"])}
+    for table in sorted(FOLDER.glob("**/mails.tsv"))
+    for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t")
+]
 CLIENTS = sorted(FOLDER.glob("clients/*.eml"))
 OWN_WORDS = re.compile(
     r"(Nice one, café? tomorrow\? .* gets wrapped|At the bottom|In between|Forwarded again"
@@ -30,7 +31,7 @@ def test_a_row_of_the_table(club, row):
     board = host.last
     if row["opponent_wrote_before"]:
         guest.reply(row["opponent_wrote_before"]).unread()
-    raw = (FOLDER / row["file"]).read_bytes()
+    raw = row["path"].read_bytes()
     fields = {"FROM": host.address, "TO": board["Reply-To"], "IN_REPLY_TO": board["Message-ID"]}
     for name, value in (fields | {"SUBJECT": board["Subject"]}).items():
         raw = raw.replace(b"{%s}" % name.encode(), value.encode())

@@ -67,3 +67,9 @@ def test_a_move_typed_into_the_quote_is_unsure(content):
 def test_a_phones_footer_may_name_the_phone_twice():
     footer = "Sent via the Samsung Galaxy A54, a Verizon 5G smartphone"
     assert written(read(f"f6\n\n{footer}")) == ["f6"]
+
+
+@pytest.mark.parametrize("label", ["ISO-2022-JP", "us-ascii", ""])
+def test_jis_from_windows_keeps_its_circled_numbers(label):
+    content = part(b"f6\r\n\x1b$B-!$N<j\x1b(I1\x1b(J ok", f"text/plain; charset={label}")
+    assert written(read(content)) == ["f6", "①の手ｱ ok"]
