@@ -56,6 +56,12 @@ class Clock:
         else:
             self.banks[seat] = min(self.banks[seat] + terms.gain * DAY, terms.cap * DAY)
 
+    def add(self, seat: int, seconds: float, movers: list[int]) -> None:
+        """It outlasts an undo. `movers` has the seat of each move so far."""
+        self.banks[seat] += seconds
+        for back in range(-len(self.before_moves), 0):
+            self.before_moves[back] += round(seconds) if movers[back] == seat else 0
+
     def take_back(self, seats: list[int], terms: Terms) -> None:
         """Stop, and go back to before the last moves, which were made by these seats."""
         self.since, self.reminders = None, []

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from pbem.features.operator.admin import add_time
 from pbem.transport.sending.results import classify_refusal
 from tests.conversation.club import DAY, HOUR, play
 from tests.conversation.test_robots import bounce
@@ -81,3 +82,14 @@ def test_a_system_clock_that_was_ahead_leaves_a_booked_vacation_as_it_was(club, 
         club.beat()
     assert booked.starts_at == datetime(2027, 2, 27, tzinfo=UTC).timestamp()
     assert (player(club, host).vacation, club.board().due_at) == (booked, due_at)
+
+
+def test_time_that_the_operator_added_outlasts_an_undo(club):
+    players = host, guest = club.game("hex", "-totaltime=10")
+    play(players, "c3 b2 d4 a1")
+    club.runner.perform(lambda tx: add_time(tx, 101, "host", 5))
+    club.flush()
+    host.unread()
+    host.reply("undo")
+    guest.reply("accept", guest.unread()[-1])
+    assert (club.moves(), club.board().clock.banks) == ("c3 b2", [15 * DAY, 10 * DAY])

@@ -50,7 +50,7 @@ def add_time(tx: Transaction, number: int, who: str, days: float) -> None:
     if board.clock is None:
         raise CannotDo(f"board {number} has no clock")
     seat, seconds = seat_called(tx.store, board, who), days * DAY
-    board.clock.banks[seat] += seconds
+    board.clock.add(seat, seconds, [move.seat for move in board.moves])
     tx.store.boards.save(board)
     tx.record_event(board, "time_added", to=seat, seconds=seconds)
 
