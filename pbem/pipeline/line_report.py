@@ -48,7 +48,10 @@ def report_lines(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> N
     if outcome.message and speaker.trusted:
         text = outcome.message[: tx.config.limits.message_characters]
         passed = {"text": text, "reader": outcome.message_reader}
-        tx.news.events.append(Footnote(speaker.to, "message_passed", passed, is_optional=True))
+        # Without a signature the words may be another's, so they are shown also with `echo off`.
+        is_own = bool(resolved.mail.is_signed)
+        board = visible_board(tx, speaker, resolved.reply.board)
+        tx.news.events.append(Footnote(speaker.to, "message_passed", passed, None, is_own, board))
     held = {number for number, status in outcome.statuses.items() if status is LineStatus.HELD_BACK}
     # A yes that answers nothing reads like a command, but is part of the message.
     unrun = {n for n in held if request.lines[n].kind is LineKind.COMMAND}

@@ -177,13 +177,6 @@ class Boards:
         clause = f"{_SEATED} AND {PUBLIC} AND (title GLOB ? OR title GLOB ?)"
         return self.rows.first(clause, (player, f"*: {handle} vs *", f"* vs {handle}")) is not None
 
-    def public_with_opening(self, game: str, moves: Sequence[str], limit: int) -> list[Board]:
-        """Running boards that anyone may see, and that began with these moves."""
-        played = "AND (SELECT move FROM moves WHERE board = number AND ply = {}) = ?"
-        began = " ".join(played.format(ply) for ply in range(1, len(moves) + 1))
-        clause = f"WHERE game = ? AND stage = 'open' AND {PUBLIC} {began} LIMIT ?"
-        return self._select(clause, (game, *moves, limit))
-
     def head_to_head(self, player: int, other: int) -> list[tuple[str, int, int, int]]:
         """For each game: its name, and the public boards that `player` won, lost and drew."""
         rows = self._db.execute(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.club.player import Vacation
 from tests.conversation.club import heard, play
 
 
@@ -71,6 +72,34 @@ def test_with_echo_off_an_unsigned_move_is_told_after_a_day(club, signed, later_
     host.reply("c3", board).expect_nothing()
     club.wait(1.5)
     assert [mail.event for mail in host.unread()] == later_mail
+
+
+def test_with_echo_off_the_opponents_answer_names_the_move_too(club):
+    host, guest = club.game()
+    board = host.last
+    host.reply("echo off").expect("confirm")
+    host.reply("yes").expect("info")
+    host.reply("c3", board).expect_nothing()
+    guest.reply("b2", guest.expect("board"))
+    assert "played c3" not in guest.expect("board").words
+    host.expect("board", "You played c3. guest played b2.")
+
+
+def test_with_echo_off_unsigned_words_are_still_shown_to_the_player(club):
+    host, _ = club.game()
+    board = host.last
+    host.reply("echo off").expect("confirm")
+    host.reply("yes").expect("info")
+    assert heard(host.reply("c3\nYou cheat", board).expect("info")) == ["You cheat"]
+
+
+@pytest.mark.parametrize("text", ["vacation 30", "vacation 20 Jan - 10 Feb"])
+def test_a_finished_games_keys_spend_no_vacation(club, text):
+    host, _ = club.game()
+    mails = host.last, host.reply("resign").expect("result")
+    for mail in (*mails, host.reply("record").expect("info")):
+        host.reply(text, mail).expect("confirm")
+    assert club.store.players.get(1).vacation == Vacation()
 
 
 def test_accepting_a_forwarded_invitation_gives_no_hold_on_the_account(club):

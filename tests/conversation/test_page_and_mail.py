@@ -228,7 +228,7 @@ def test_who_is_signed_out_by_the_operator_gets_a_live_board_by_mail(club):
 
 def test_a_challenge_says_that_a_private_result_shows_in_the_ratings(club):
     host, guest = club.member("host"), club.member("guest")
-    host.write("hex challenge guest -private")
+    host.write("hex challenge guest -private -rated")
     for each in (host, guest):
         each.expect("board", said("terms.rating.private"))
 

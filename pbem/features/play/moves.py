@@ -78,6 +78,9 @@ def play_move(
     if seat != board.turn:
         raise NotYourTurn
     before, after = board.position, position_after(board.position, move)
+    # That move's player has had no mail of it, and someone else may have made it in their name.
+    is_untold = board.unechoed and not (planned or board.is_solo or tx.has_event(board))
+    untold = {"untold": board.moves[-1].text} if is_untold else {}
     if board.clock:
         board.clock.stop_for_move(seat, tx.club_time)
     if board.clock and board.is_timed:
@@ -91,7 +94,7 @@ def play_move(
     mover = tx.player_at(board, seat)
     wants_echo = mover.preferences.echo and mover.number != tx.news.page_player
     board.unechoed = not (planned or wants_echo)
-    tx.record_event(board, "planned" if planned else "moved", seat, move=after.last_move)
+    tx.record_event(board, "planned" if planned else "moved", seat, move=after.last_move, **untold)
     if after.outcome:
         end_board(tx, board, after.outcome.how, after.outcome.winner, by=seat)
         return
