@@ -23,7 +23,10 @@ MAX_MOVE_LENGTH = 20_000
 
 _MOVE_TAGS = ("B", "W", "b", "w", "r", "R")
 _SET_UP_NAMES = ("AB", "AW", "AE", "PL", LINKS)
-_VALUE = r"\[(?P<value>[^\\\]]*+(?:\\.[^\\\]]*+)*+)\]"
+# A backslash before `]` escapes nothing if the next `]` closes a property, as in `PB[a\]SZ[7]`.
+_PROPERTY_FOLLOWS = r"\][;()\s]{0,20}+[A-Za-z]{1,20}+\[[^\\\]]{0,200}+\]"
+_VALUE = rf"\[(?P<value>[^\\\]]*+(?:\\(?:(?={_PROPERTY_FOLLOWS})|.[^\\\]]*+))*+)\]"
+_LONG_NAMES = {"SIZE": "SZ", "RESULT": "RE", "GAME": "GM"}
 # A run of marks is one token, so that deep nesting costs no step for each level.
 _MARKS = r"(?P<marks>[;(][;(\s]*+|\)[)\s]*+)"
 _TOKEN = re.compile(rf"\s*+(?:{_VALUE}|(?P<name>[A-Za-z]++)|{_MARKS})", re.DOTALL)
@@ -140,7 +143,7 @@ def _decode(data: bytes) -> str:
     encoding = webencodings.lookup(declared[1].decode()) if declared else None
     if encoding in (None, webencodings.UTF8) and _CUT_CHARACTER.search(data):
         candidates = ("utf-8", *_DOUBLE_BYTE)
-        found = chardet.detect(data, include_encodings=candidates, no_match_encoding="utf-8")
+        found = chardet.detect(data, include_encodings=candidates, no_match_encoding="cp932")
         return data.decode(found["encoding"] or "utf-8", _AS_LATIN_1)
     return webencodings.decode(data, encoding or webencodings.UTF8, _AS_LATIN_1)[0]
 
@@ -183,8 +186,8 @@ def _scan(text: str, at: int, line: MainLine) -> tuple[int, str | None]:
 
 def _short_name(name: str) -> str:
     """Before FF[4] only a name's capitals counted, as in `SiZe`. Move tags keep their case."""
-    if len(name) == 2:
-        return name.upper()
+    if len(name) == 2 or name.upper() in _LONG_NAMES:
+        return _LONG_NAMES.get(name.upper(), name.upper())
     return "".join(filter(str.isupper, name)) or name
 
 

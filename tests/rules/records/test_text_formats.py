@@ -117,6 +117,18 @@ def test_records_as_players_have_them(capsys, name):
     [
         b"(;GaMe[11]SiZe[7]REsult[W+R];Black[a2];White[f6])",
         b"(;gm[11]Sz[7]re[White + Resign];B[a2];W[f6])",
+        b"(;Game[11]Size[7]RESULT[W+R];B[a2];W[f6])",
+        rb"(;GM[11]PB[a\]SZ[7]RE[W+R];B[a2]C[C:\];W[f6])",
+        rb"(;GM[11]C[As in SZ[9\]RE[B+R\]]SZ[7]RE[W+R];B[a2];W[f6])",
+        *(
+            f"(;GM[11]PB[{name}]SZ[7]RE[W+R];B[a2];W[f6])".encode(encoding)
+            for name, encoding in (
+                ("能", "cp932"),
+                ("江", "cp932"),
+                ("張誠", "gbk"),
+                ("許", "big5"),
+            )
+        ),
         b"(GM[11]SZ[7]RE[W+R];B[a2];W[f6])",
         "(;GM[11]EV[対戦表]SZ[7]GN[性能]RE[W+R];B[a2];W[f6])".encode("cp932"),
         "(;GM[11]CA[UTF-8]EV[批評会]SZ[7]RE[W+R];B[a2];W[f6])".encode("cp932"),
