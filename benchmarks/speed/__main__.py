@@ -26,7 +26,8 @@ from benchmarks.speed.table import HEADING, ROWS, as_markdown, misses
     type=click.FloatRange(0.001, 1),
     help="Use only this share of the boards and moves, for a quick look.",
 )
-def main(rows: tuple[str, ...], runs: int, scale: float) -> None:
+@click.option("--no-limits", is_flag=True, help="Fail only if a row cannot be run.")
+def main(rows: tuple[str, ...], runs: int, scale: float, no_limits: bool) -> None:
     names, missed = rows or tuple(ROWS), False
     click.echo(HEADING)
     layout = "{l_bar}{bar}| {elapsed}"
@@ -40,7 +41,7 @@ def main(rows: tuple[str, ...], runs: int, scale: float) -> None:
                 missed |= misses(figure)
     if scale < 1:
         click.echo(f"\nThese are for {scale:.1%} of the boards and moves that the rows name.")
-    sys.exit(missed)
+    sys.exit(missed and not no_limits)
 
 
 def _advance(bar: "tqdm[NoReturn]", rows_done: int, share: float) -> None:

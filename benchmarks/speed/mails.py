@@ -7,7 +7,7 @@ from email import message_from_bytes
 from email.message import Message
 from email.utils import formatdate
 
-from tests.live import ADDRESS
+from benchmarks.speed.daemon import ADDRESS
 
 _BODY = re.compile(r"<body>(.*)</body>", re.DOTALL)
 _QUOTE_STYLE = "margin:0 0 0 .8ex;border-left:1px solid #ccc;padding-left:1ex"

@@ -13,8 +13,8 @@ from benchmarks.speed import mails
 from benchmarks.speed.client import PATIENCE, Submission, submit
 from benchmarks.speed.club import Table
 from benchmarks.speed.cpu import Load
+from benchmarks.speed.daemon import ADDRESS, Daemon
 from benchmarks.speed.relay import Arrival, Relay, running_relay
-from tests.live import ADDRESS, Daemon
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -95,7 +95,7 @@ async def serving(
 ) -> AsyncIterator[Server]:
     async with running_relay() as relay:
         flags = ["--relay", relay.url, *([] if rate_limits else ["--no-rate-limits"])]
-        daemon = Daemon(folder, None, *flags, settings=settings).start()
+        daemon = Daemon(folder, flags, settings)
         try:
             yield Server(daemon, relay)
         finally:

@@ -17,10 +17,11 @@ from benchmarks.speed.rows import (
     memory,
     move,
     page,
-    pairing,
     puzzles,
+    stalls,
     start,
     sweep,
+    transactions,
 )
 
 HEADING = "| Measure | Measured | Must reach | Aim | Detail |\n|---|---|---|---|---|"
@@ -35,7 +36,9 @@ ROWS: dict[str, Callable[[Bench], Coroutine[None, None, list[Figure]]]] = {
     "languages": languages.measure,
     "burst": burst.measure,
     "flood": flood.measure,
-    "pairing": pairing.measure,
+    "stalls": stalls.measure,
+    "commands": transactions.measure_commands,
+    "pairing": transactions.measure_pairing,
     "big": big_jobs.measure,
     "live": page.measure_live,
     "page-mails": page.measure_mails,

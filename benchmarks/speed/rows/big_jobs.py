@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -32,24 +33,19 @@ async def measure(bench: Bench) -> list[Figure]:
         await server.sit_down([keen, previewed, *tables])
         await server.move(previewed)  # The first move compiles the templates.
         turns = cycle(tables)
-
-        async def longest_wait(what: str, request: Awaitable[object]) -> Figure:
-            waits = await _waits_during(server, turns, request, data)
-            measure = f"The slowest move, from connecting to both mails at the relay, beside {what}"
-            return Figure(measure, max(waits), "ms", 250, 100, f"of {len(waits)} moves")
-
+        beside = partial(longest_wait, server, turns, data)
         holes = [f"{column}{row}" for column in "cdefg" for row in range(3, 13)]
         previews = "\n".join(f"preview {hole}" for hole in holes[: bench.scaled(_PREVIEWS)])
         figures = [
-            await longest_wait("50 previews", _say(server, previewed, previews)),
-            await longest_wait(
-                "a `stop` that resigns 100 games", _command(server, keen.mover, "stop")
+            await beside("50 previews", _say(server, previewed, previews)),
+            await beside(
+                "a `stop` that resigns 100 games", give_with_yes(server, keen.mover, "stop")
             ),
         ]
         await _enter(server, entrants)
         _subscribe(data, people[-bench.scaled(_SPECTATORS) :], tables)
-        start = _command(server, entrants[-1], "tournament join 1")
-        figures.append(await longest_wait("the start of a tournament with spectators", start))
+        start = give_with_yes(server, entrants[-1], "tournament join 1")
+        figures.append(await beside("the start of a tournament with spectators", start))
         with closing(Store.open(data, read_only=True)) as store:
             if store.meta.last_number("board") < club.tables[-1].board + len(entrants):
                 raise RuntimeError("the tournament did not start")
@@ -57,9 +53,9 @@ async def measure(bench: Bench) -> list[Figure]:
     return [*figures, Figure("The database and its log after that", size, "MB", _SHRUNK_MEGABYTES)]
 
 
-async def _waits_during(
-    server: Server, turns: Iterator[Table], request: Awaitable[object], data: Path
-) -> list[float]:
+async def longest_wait(
+    server: Server, turns: Iterator[Table], data: Path, what: str, request: Awaitable[object]
+) -> Figure:
     """Move until the request has been taken and all that it caused has left."""
     asking = asyncio.ensure_future(request)
     waits: list[float] = []
@@ -70,7 +66,8 @@ async def _waits_during(
             waits.append(1000 * ((await server.move(table, mail)).relayed - start))
             await asyncio.sleep(_PAUSE_SECONDS)
     await asking
-    return waits
+    measure = f"The slowest move, from connecting to both mails at the relay, beside {what}"
+    return Figure(measure, max(waits), "ms", 250, 100, f"of {len(waits)} moves")
 
 
 def _is_idle(data: Path) -> bool:
@@ -83,7 +80,7 @@ async def _say(server: Server, table: Table, text: str) -> None:
     await submit(server.port, Submission(table.mover, *reply))
 
 
-async def _command(server: Server, sender: str, text: str) -> None:
+async def give_with_yes(server: Server, sender: str, text: str) -> None:
     """In a reply to a mail of ours, and with a yes if that is asked for."""
     answer = await server.ask(sender, "help")
     for words in (text, "yes"):
@@ -97,9 +94,9 @@ async def _command(server: Server, sender: str, text: str) -> None:
 
 async def _enter(server: Server, entrants: list[str]) -> None:
     """All but the last, whose entry fills the field and starts the tournament."""
-    await _command(server, entrants[0], f"twixt tournament -double -players={len(entrants)}")
+    await give_with_yes(server, entrants[0], f"twixt tournament -double -players={len(entrants)}")
     for entrant in entrants[1:-1]:
-        await _command(server, entrant, "tournament join 1")
+        await give_with_yes(server, entrant, "tournament join 1")
 
 
 def _subscribe(data: Path, addresses: list[str], unwatched: list[Table]) -> None:

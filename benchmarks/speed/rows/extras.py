@@ -1,24 +1,44 @@
 """What rate limits, DKIM and passwords add to a move."""
 
+import asyncio
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from statistics import median
+from typing import Any, cast
 
 import dkim
+import dns.message
+import dns.rrset
 
 from benchmarks.speed import mails
 from benchmarks.speed.bench import SMALL_CLUB, Bench, Figure
 from benchmarks.speed.client import Submission
 from benchmarks.speed.club import DOMAIN, PASSWORD, Table, handle_of, salt_passwords
 from benchmarks.speed.cpu import Load, costs, jobs_needed
+from benchmarks.speed.daemon import ADDRESS
 from benchmarks.speed.server import move_by_reply, serving, sit_down_beforehand
 from pbem.config import Config, Signing
 from pbem.transport.signing import Signer, new_key_pem
-from tests.live import ADDRESS
-from tests.transport.dns_server import DnsServer
 
 _MOVES = 200
 _FIRST_PASSWORDS = 10
+
+
+class _NameServer(asyncio.DatagramProtocol):
+    """Knows one TXT record."""
+
+    def __init__(self, name: str, text: str) -> None:
+        strings = " ".join(f'"{text[at : at + 255]}"' for at in range(0, len(text), 255))
+        self._record = dns.rrset.from_text(f"{name.rstrip('.')}.", 300, "IN", "TXT", strings)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.DatagramTransport, transport)
+
+    def datagram_received(self, data: bytes, client: Any) -> None:
+        response = dns.message.make_response(dns.message.from_wire(data))
+        if response.question[0].name == self._record.name:
+            response.answer.append(self._record)
+        self._transport.sendto(response.to_wire(), client)
 
 
 async def measure(bench: Bench) -> list[Figure]:
@@ -43,9 +63,10 @@ async def measure(bench: Bench) -> list[Figure]:
             serve = serving(club.folder, settings=settings, rate_limits=limits)
             return await (await stack.enter_async_context(serve)).round_robin(club.tables, write)
 
-        dns = stack.enter_context(DnsServer())
-        name, record = Signer(Config(signing=signing)).dns_record()
-        dns.add(name, "TXT", record)
+        name_server, _ = await asyncio.get_running_loop().create_datagram_endpoint(
+            lambda: _NameServer(*Signer(Config(signing=signing)).dns_record()), ("127.0.0.1", 0)
+        )
+        port = stack.enter_context(closing(name_server)).get_extra_info("sockname")[1]
         loads = {
             "": await load(move_by_reply),
             "Rate limits": await load(move_by_reply, limits=True),
@@ -53,7 +74,7 @@ async def measure(bench: Bench) -> list[Figure]:
                 move_by_reply, f"signing.key_file = '{key_file}'"
             ),
             "Checking a DKIM signature, in place of a reply key": await load(
-                signed_command, f"proof.nameserver = '{dns.address}'"
+                signed_command, f"proof.nameserver = '127.0.0.1:{port}'"
             ),
             "A password that was lately checked, in place of a reply key": await load(_by_password),
         }

@@ -13,10 +13,10 @@ from benchmarks.speed import mails
 from benchmarks.speed.bench import Bench, Figure, percentile_99
 from benchmarks.speed.client import Submission, submit
 from benchmarks.speed.club import Table, handle_of
+from benchmarks.speed.daemon import ADDRESS
 from benchmarks.speed.rows.memory import MEGABYTE
 from benchmarks.speed.server import Server, move_by_reply, paced, serving, sit_down_beforehand
 from pbem.config import Limits
-from tests.live import ADDRESS
 
 _SECONDS = 15
 _MOVES_A_SECOND = 7

@@ -23,4 +23,4 @@ async def measure(bench: Bench) -> list[Figure]:
             moves = await server.round_robin(club.tables, write)
             same_mail = Load(pid, lambda: submit(port, sent.popleft()))
             ours, bare = await costs(bench, [moves, same_mail], 1000)
-    return [ratio("CPU for a TwixT move, over bare aiosmtpd's for its mail", ours, bare, 6, 3)]
+    return [ratio("CPU for a TwixT move, over bare aiosmtpd's for its mail", ours, bare, 5, 3)]

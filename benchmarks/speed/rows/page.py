@@ -20,6 +20,7 @@ from benchmarks.speed.bench import USUAL_MOVE, Bench, Figure, percentile_99
 from benchmarks.speed.client import PATIENCE
 from benchmarks.speed.club import Table, seat
 from benchmarks.speed.cpu import cpu_seconds
+from benchmarks.speed.daemon import free_port
 from benchmarks.speed.rows.memory import MEGABYTE
 from benchmarks.speed.scripts import script
 from benchmarks.speed.server import Server, in_parallel, paced, serving
@@ -29,7 +30,6 @@ from pbem.features.accounts.identity import new_player
 from pbem.features.accounts.sessions import open_session
 from pbem.store.store import Store
 from pbem.transaction import Transaction
-from tests.live import free_port
 
 _GAMES = 200
 _SPECTATORS = 3

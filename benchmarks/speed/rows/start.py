@@ -5,7 +5,7 @@ import time
 from statistics import median
 
 from benchmarks.speed.bench import Bench, Figure
-from tests.live import PBEM
+from benchmarks.speed.daemon import PBEM
 
 
 async def measure(bench: Bench) -> list[Figure]:
