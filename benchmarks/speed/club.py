@@ -13,6 +13,7 @@ from pbem.club.player import Player
 from pbem.club.rating import Rating
 from pbem.club.terms import Terms
 from pbem.config import Config
+from pbem.features.play.moves import resign_board
 from pbem.features.play.turns import open_board, start_clock
 from pbem.pipeline.passwords import hash_password
 from pbem.pipeline.robots import REMEMBERED_FOR
@@ -75,6 +76,13 @@ def found_club(
         for _ in range(sum(played for _, played in games)):
             store.counters.is_new(rng.randbytes(16), tx.now + REMEMBERED_FOR)
     return tables
+
+
+def finish(folder: Path, tables: Iterable[Table]) -> None:
+    with closing(Store.open(folder / "data")) as store, store.transaction():
+        tx = Transaction(Config(), store, time.time(), Random(0))
+        for table in tables:
+            resign_board(tx, store.boards.get(table.board), 1)
 
 
 def salt_passwords(folder: Path, addresses: Iterable[str]) -> None:

@@ -91,8 +91,10 @@ class Server:
 
 @asynccontextmanager
 async def serving(
-    folder: Path, *, rate_limits: bool = False, settings: str = ""
+    folder: Path, *, rate_limits: bool = False, computer: bool = False, settings: str = ""
 ) -> AsyncIterator[Server]:
+    """Without the `computer`, no engine compiles itself beside the measurement."""
+    settings = f"computer.enabled = {str(computer).lower()}\n{settings}"
     async with running_relay() as relay:
         flags = ["--relay", relay.url, *([] if rate_limits else ["--no-rate-limits"])]
         daemon = Daemon(folder, flags, settings)

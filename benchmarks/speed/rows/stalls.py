@@ -1,21 +1,14 @@
 """A player's move while one mail of somebody else's asks for a great deal of work."""
 
 import asyncio
-from contextlib import closing
 from itertools import cycle
-from pathlib import Path
-from random import Random
 
 from benchmarks.speed import mails
 from benchmarks.speed.bench import Bench, Figure
 from benchmarks.speed.client import Submission, submit
-from benchmarks.speed.club import Table, handle_of
+from benchmarks.speed.club import finish, handle_of
 from benchmarks.speed.rows.big_jobs import give_with_yes, longest_wait
 from benchmarks.speed.server import Server, serving
-from pbem.config import Config
-from pbem.features.play.moves import resign_board
-from pbem.store.store import Store
-from pbem.transaction import Transaction
 
 _BOARDS, _RUNNING, _COMMANDS = 5000, 300, 50
 
@@ -25,17 +18,17 @@ async def measure(bench: Bench) -> list[Figure]:
     club = bench.club(_BOARDS + 300, keen=boards)
     own, others = club.tables[:boards], club.tables[boards:]
     finished = own[max(2, bench.scaled(_RUNNING)) :]
-    _finish(club.folder, finished)
+    finish(club.folder, finished)
     keen, data = own[0].mover, club.folder / "data"
     people = [handle_of(each) for each in dict.fromkeys(table.waiter for table in own)]
     requests = {
-        "50 reviews by a player with 300 boards": [f"review {each.board}" for each in finished],
         "the export of 5,000 games": ["export"],
         "50 challenges at Random Links 25": [f"randomlinks challenge {p} -size=25" for p in people],
         "50 lists of 50 boards": [f"twixt history {handle_of(keen)} {each}" for each in people],
         "50 moves in one mail": [f"twixt move {t.board} {t.next_move}" for t in own],
+        "50 reviews by a player with 300 boards": [f"review {each.board}" for each in finished],
     }
-    async with serving(club.folder) as server:
+    async with serving(club.folder, computer=True) as server:
         await server.sit_down(others)
         await server.move(others[0])  # The first move compiles the templates.
         turns, figures = cycle(others), []
@@ -45,13 +38,6 @@ async def measure(bench: Bench) -> list[Figure]:
         stopping = give_with_yes(server, keen, "stop")
         what = "a `stop` that resigns 300 games"
         return [*figures, await longest_wait(server, turns, data, what, stopping)]
-
-
-def _finish(folder: Path, tables: list[Table]) -> None:
-    with closing(Store.open(folder / "data")) as store, store.transaction():
-        tx = Transaction(Config(), store, 0, Random(0))
-        for table in tables:
-            resign_board(tx, store.boards.get(table.board), 1)
 
 
 async def _ask(server: Server, sender: str, text: str) -> None:

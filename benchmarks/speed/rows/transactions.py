@@ -10,7 +10,7 @@ from random import Random
 from statistics import median
 
 from benchmarks.speed.bench import Bench, Figure
-from benchmarks.speed.club import handle_of
+from benchmarks.speed.club import finish, handle_of
 from pbem.club.pairing.catalog import systems
 from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandSpec
@@ -26,7 +26,7 @@ from pbem.store.store import Store
 from pbem.store.upkeep import board_numbers, drop_queued_mail
 from pbem.transaction import Transaction
 
-_ENTRANTS, _ROUNDS, _BOARDS = 200, 3, 5000
+_ENTRANTS, _ROUNDS, _BOARDS, _RUNNING = 200, 3, 5000, 1000
 
 
 class _Club:
@@ -66,6 +66,7 @@ class _Club:
 async def measure_commands(bench: Bench) -> list[Figure]:
     """Each is given twice, as the first time loads its templates."""
     club, longest = bench.club(_BOARDS, keen=_BOARDS), {}
+    finish(club.folder, club.tables[bench.scaled(_RUNNING) :])
     slots = {"GAME": "twixt", "BOARD": "101", "NUMBER": "1", "MOVE": "c3", "MOVES": "c3"}
     slots |= dict.fromkeys(
         ("ID", "MEMBERS", "PARTIES", "GUESTS", "SELECTION"), handle_of(club.tables[0].waiter)
@@ -81,7 +82,9 @@ async def measure_commands(bench: Bench) -> list[Figure]:
                 longest[line] = own.longest
     dearest = sorted(longest, key=longest.__getitem__, reverse=True)[:4]
     detail = ", ".join(f"`{line}` {longest[line]:.0f} ms" for line in dearest)
-    what = "The longest transaction of any command, for a player with 5,000 boards, in CPU"
+    what = (
+        "The longest transaction of any command, beside 1,000 own boards and 4,000 results, in CPU"
+    )
     return [Figure(what, longest[dearest[0]], "ms", 250, 100, detail)]
 
 
