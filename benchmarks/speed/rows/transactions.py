@@ -82,9 +82,7 @@ async def measure_commands(bench: Bench) -> list[Figure]:
                 longest[line] = own.longest
     dearest = sorted(longest, key=longest.__getitem__, reverse=True)[:4]
     detail = ", ".join(f"`{line}` {longest[line]:.0f} ms" for line in dearest)
-    what = (
-        "The longest transaction of any command, with 1,000 of 5,000 own games running, in CPU"
-    )
+    what = "The longest transaction of any command, with 1,000 of 5,000 own games running, in CPU"
     return [Figure(what, longest[dearest[0]], "ms", 250, 100, detail)]
 
 
