@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from pbem.languages.phrases import Phrase
 from pbem.rules.errors import RuleError
+from pbem.rules.notation import Cell
 from pbem.rules.wording import macro_text, page_block
 
 if TYPE_CHECKING:
@@ -226,6 +227,13 @@ class Game(ABC):
     @abstractmethod
     def describe(self, setup: Setup) -> str:
         """The options that give this setup, as text: `size=12 pp`."""
+
+    def images_of(self, x: int, y: int, setup: Setup, side: int) -> list[Cell]:
+        """Where a cell lies under each turn or mirror of the board that keeps this side's goal.
+
+        Puzzles that differ only so count as one. Their ids rest on this, so it must stay.
+        """
+        return [(x, y)]
 
     def may_be_rated(self, setup: Setup) -> bool:
         """False for setups that favour one side, such as a handicap."""

@@ -1,9 +1,11 @@
 """Havannah: make a ring, a bridge between two corners, or a fork to three sides."""
 
 from functools import cache
+from itertools import permutations
 
 from pbem.rules.game import Setup
 from pbem.rules.hexagons import Hexagons
+from pbem.rules.notation import Cell
 from pbem.rules.spaces import Spaces
 from pbem.rules.stones import StonesGame
 from pbem.rules.wording import BLACK, WHITE
@@ -24,6 +26,11 @@ class Havannah(StonesGame):
 
     def board(self, setup: Setup) -> Hexagons:
         return _hexagon(int(setup["size"]))
+
+    def images_of(self, x: int, y: int, setup: Setup, side: int) -> list[Cell]:
+        middle = int(setup["size"]) - 1
+        turned = list(permutations((x - middle, middle - y, y - x), 2))
+        return turned + [(-across, -down) for across, down in turned]
 
     def win(self, board: Spaces, stones: int, side: int) -> str | None:
         edge = corners = 0

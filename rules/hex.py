@@ -5,7 +5,7 @@ from functools import lru_cache
 from pbem.rules.game import Setup
 from pbem.rules.grid import grid_of
 from pbem.rules.hexagons import Hexagons
-from pbem.rules.notation import tidy
+from pbem.rules.notation import Cell, tidy
 from pbem.rules.options import Value, dimensions, read_number
 from pbem.rules.spaces import Spaces
 from pbem.rules.stones import StonesGame
@@ -19,6 +19,11 @@ class CrossingGame(StonesGame):
     def win(self, board: Spaces, stones: int, side: int) -> str | None:
         start, end = board.sides[2 * side : 2 * side + 2]
         return "connection" if stones & end and board.reach(start, stones) & end else None
+
+    def images_of(self, x: int, y: int, setup: Setup, side: int) -> list[Cell]:
+        columns, rows = dimensions(setup)
+        images = (x, y), (columns - 1 - x, rows - 1 - y)
+        return [(down, across) if side else (across, down) for across, down in images]
 
 
 class Hex(CrossingGame):

@@ -1,9 +1,11 @@
 """Star: score with chains that touch many of the cells just beyond the edge."""
 
 from functools import cache
+from itertools import permutations
 
 from pbem.rules.game import Outcome, Setup
 from pbem.rules.hexagons import Hexagons
+from pbem.rules.notation import Cell
 from pbem.rules.spaces import Spaces
 from pbem.rules.stones import StonesGame, StonesPosition
 
@@ -22,6 +24,9 @@ class Star(StonesGame):
 
     def board(self, setup: Setup) -> Hexagons:
         return _uneven_hexagon(int(setup["size"]))
+
+    def images_of(self, x: int, y: int, setup: Setup, side: int) -> list[Cell]:
+        return list(permutations((x, y, 3 * int(setup["size"]) - 4 - x - y), 2))
 
     def scores(self, position: StonesPosition) -> tuple[int, int]:
         total = max if "maxi" in position.flags else sum

@@ -1,9 +1,11 @@
 """Y: join all three sides of a triangle."""
 
 from functools import cache
+from itertools import permutations
 
 from pbem.rules.game import Setup
 from pbem.rules.hexagons import Hexagons
+from pbem.rules.notation import Cell
 from pbem.rules.stones import StonesGame
 
 
@@ -19,6 +21,9 @@ class Y(StonesGame):
 
     def board(self, setup: Setup) -> Hexagons:
         return _triangle(int(setup["size"]))
+
+    def images_of(self, x: int, y: int, setup: Setup, side: int) -> list[Cell]:
+        return list(permutations((x, y, int(setup["size"]) - 1 - x - y), 2))
 
 
 @cache

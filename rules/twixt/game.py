@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.rules.game import Setup
-from pbem.rules.notation import SWAP, tidy
+from pbem.rules.notation import SWAP, Cell, tidy
 from pbem.rules.options import SizedGame, allows_swap, dimensions
 from pbem.rules.twixt.board import pegboard
 from pbem.rules.twixt.moves import has_shape, read_move, stored_pieces
@@ -28,6 +28,11 @@ class Twixt(SizedGame):
 
     def is_move(self, text: str) -> bool:
         return super().is_move(text) or has_shape(tidy(text))
+
+    def images_of(self, x: int, y: int, setup: Setup, side: int) -> list[Cell]:
+        columns, rows = dimensions(setup)
+        across, down = (x, columns - 1 - x), (y, rows - 1 - y)
+        return [(b, a) if side else (a, b) for a in across for b in down]
 
     def start(self, setup: Setup) -> TwixtPosition:
         return self.restore(setup, ())
