@@ -6,11 +6,24 @@ English, except in quotes. The fixture `pseudo_languages` installs them, also fo
 
 import re
 
+import pytest
+
+from pbem.languages.catalogues import CATALOGUE, LOCALES
 from pbem.languages.extraction import forms_of, updated, write_catalogue
 
 LONG, WIDE = "fi", "ko"
 _KEPT = re.compile(r'(%\(\w+\)s|%%|"[^"]*")')
 _ACCENTS = str.maketrans("aeiouyAEIOUY", "äéïöüÿÄÉÏÖÜŸ")
+
+
+def shipped():
+    """The real languages, but English."""
+    return sorted(file.parent.name for file in LOCALES.glob(f"*/{CATALOGUE}"))
+
+
+def each_of(*languages):
+    """Runs a test in each. `-k in_de` then picks all the tests of German."""
+    return pytest.mark.parametrize("language", languages, ids="in_{}".format)
 
 
 def _long(text):

@@ -1,6 +1,6 @@
 """Brings the catalogues up to date with the source, and says what translators have yet to do.
 
-Run `make messages`. With `ARGS=it` it also starts that language.
+Run `make messages`. With `ARGS=it` it starts or updates that language alone.
 """
 
 import re
@@ -20,6 +20,8 @@ from pbem.languages.catalogues import CATALOGUE, LOCALES, catalogue_files
 _JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
 _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 _STRAY = re.compile("%|[\x00-\x1f]")
+_FILE_COMMENT = re.compile(r"\{# Translators, of the whole file:(.*?)#\}", re.DOTALL)
+_EXPLAINED_COMMAND = re.compile(r'- ([^{]*"): \{')
 _UNCHANGING_DATE = datetime(2027, 1, 1, tzinfo=UTC)
 
 
@@ -32,8 +34,11 @@ def extracted() -> Catalog:
         else:
             method = "jinja2.ext:babel_extract"
             found = extract_from_file(method, file, DEFAULT_KEYWORDS, ["Translators:"], _JINJA)
-        for _, text, comments, context in found:
-            notes = [" ".join(comment.split()) for comment in comments]
+        source = file.read_text("utf-8")
+        lines, general = source.split("\n"), _FILE_COMMENT.findall(source)
+        for line, text, comments, context in found:
+            explained = [f"Explains {each}" for each in _EXPLAINED_COMMAND.findall(lines[line - 1])]
+            notes = [" ".join(comment.split()) for comment in comments + explained + general]
             template.add(text, locations=[(name, 0)], auto_comments=notes, context=context)
     return template
 
@@ -89,6 +94,8 @@ def _problem(message: Message, plurals: int) -> str | None:
     forms = forms_of(message.string)
     if message.fuzzy or not all(forms) or len(forms) != (plurals if message.pluralizable else 1):
         return "not translated"
+    if forms[-1] == forms_of(message.id)[-1] and len(_PLACEHOLDER.sub("", forms[-1]).split()) > 3:
+        return "not translated"
     english = [set(_PLACEHOLDER.findall(text)) for text in forms_of(message.id)]
     allowed = set.union(*english)
     # A singular may write its number as a word.
@@ -101,14 +108,15 @@ def _problem(message: Message, plurals: int) -> str | None:
     return None
 
 
-def main(new_languages: list[str]) -> None:
+def main(tags: list[str]) -> None:
     template = extracted()
-    write_catalogue(LOCALES / "messages.pot", template)
-    for file in [*catalogue_files().values(), *(LOCALES / t / CATALOGUE for t in new_languages)]:
+    if not tags:
+        write_catalogue(LOCALES / "messages.pot", template)
+    for file in [LOCALES / tag / CATALOGUE for tag in tags] or catalogue_files().values():
         catalogue = updated(file, template)
         write_catalogue(file, catalogue)
         left = list(problems(catalogue, template))
-        print(f"{file.parent.name}: {len(left)} of {len(template)} to do", *left[:10], sep="\n  ")
+        print(f"{file.parent.name}: {len(left)} of {len(template)} to do", *left[:20], sep="\n  ")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Each person reads their own language."""
 
-import re
-
 import pytest
 
 from pbem.config import Config, ConfigError
@@ -9,35 +7,27 @@ from tests.conversation.club import heard, play
 from tests.inbound.clients import CLEAR
 from tests.inbound.letters import read, written
 from tests.messages import said
-from tests.pseudo import LONG, WIDE
+from tests.pseudo import LONG, WIDE, each_of, shipped
 
 pytestmark = pytest.mark.usefixtures("pseudo_languages")
-each_language = pytest.mark.parametrize("tag", [LONG, WIDE])
+each_language = each_of(*shipped(), LONG, WIDE)
 FINNISH = "Hei, haluaisin pelata kanssasi yhden pelin tänä iltana."
-NAMES = {"hex", "twixt", "host", "guest", "pbem", "suomi", "english", "utc", "size", "example"}
 
 
 def language_of(person):
     return person.unread()[-1]["Content-Language"]
 
 
-def english_in(mail):
-    prose = re.sub(r'"[^"]*"|\S+@\S+|\S+: "', "", re.sub(r'\S+: (?="language)', "", mail.words))
-    words = re.findall(r"(?<![^\W\d_])[a-z]{3,}(?![^\W\d_])", prose.lower())
-    return set(words) - NAMES - {"viikkoa", "tuntia", "tammik", "klo"}
-
-
 @each_language
-def test_one_game_has_two_languages(club, tag):
+def test_one_game_has_two_languages(club, language):
     host, guest = club.game("hex", "-size=3")
     subject = host.last["Subject"]
-    host.reply(f"language {tag}").expect("info", said("language.chosen"))
+    host.reply(f"language {language}").expect("info", said("language.chosen"))
     host.reply("z9").expect("error", said("rules.off_board", cell="z9"))
     play((host, guest), "b1 a1 b2 a2 b3")
     for mail in host.inbox[-7:]:
-        assert (mail["Content-Language"], mail["Subject"]) == (tag, subject)
-        assert english_in(mail) == set(), mail.text
-        assert f'<html lang="{tag}">' in mail.message.get_body(("html",)).get_content()
+        assert (mail["Content-Language"], mail["Subject"]) == (language, subject)
+        assert f'<html lang="{language}">' in mail.message.get_body(("html",)).get_content()
     assert (host.last["X-PBeM-Result"], guest.last["Content-Language"]) == ("won", "en")
 
 
@@ -118,9 +108,9 @@ def test_the_club_has_a_language(open_club):
 
 
 @each_language
-def test_a_translated_mail_is_never_taken_for_its_readers_words(club, tag):
+def test_a_translated_mail_is_never_taken_for_its_readers_words(club, language):
     host, _ = club.game("twixt", "-size=12")
-    for command in (f"language {tag}", "a1", "c3 maybe", "help"):
+    for command in (f"language {language}", "a1", "c3 maybe", "help"):
         ours = host.reply(command).unread()[-1]
         for name, client in CLEAR.items():
             assert written(read(client("h8\n\nKiitos!", ours))) == ["h8", "Kiitos!"], name
@@ -128,9 +118,9 @@ def test_a_translated_mail_is_never_taken_for_its_readers_words(club, tag):
 
 
 @each_language
-def test_a_plain_reply_finds_its_writer_or_tournament(club, tag):
+def test_a_plain_reply_finds_its_writer_or_tournament(club, language):
     host, guest = club.member("host"), club.member("guest")
-    guest.write(f"language {tag}").unread()
+    guest.write(f"language {language}").unread()
     host.write("message guest\nHello").unread()
     guest.reply("Hei hei", to=guest.expect("message")).unread()
     assert heard(host.expect("message")) == ["Hei hei"]

@@ -7,25 +7,35 @@ from jinja2 import DictLoader
 from markupsafe import Markup
 
 from pbem.languages import environment
-from pbem.languages.catalogues import CATALOGUE, LOCALES, translations
+from pbem.languages.catalogues import CATALOGUE, LOCALES, catalogue_files, translations
 from pbem.languages.extraction import forms_of, problems, read_catalogue, updated, write_catalogue
 from tests.conversation.mail_checks import commands_when_rewrapped
-from tests.pseudo import LONG
+from tests.pseudo import LONG, each_of, shipped
 
-SHIPPED = sorted(file.parent.name for file in LOCALES.glob(f"*/{CATALOGUE}"))
 TAKEN = "%(cell)s is already taken by %(owner)s"
 
 
-@pytest.mark.parametrize("language", [*SHIPPED, LONG])
+@each_of(*shipped(), LONG)
 def test_a_catalogue_is_complete_and_up_to_date(language, messages, pseudo_languages):
-    folder = pseudo_languages if language == LONG else LOCALES
-    assert list(problems(read_catalogue(folder / language / CATALOGUE), messages)) == []
+    assert list(problems(read_catalogue(catalogue_files()[language]), messages)) == []
+
+
+@pytest.mark.skipif(not shipped(), reason="it comes with the first language")
+def test_the_template_for_new_languages_is_up_to_date(messages):
+    found = problems(read_catalogue(LOCALES / "messages.pot"), messages)
+    assert [problem for problem in found if problem.startswith("out of date")] == []
+
+
+def test_translators_are_told_where_a_part_of_a_sentence_stands(messages):
+    assert messages["no deadline"].auto_comments == ['Explains "-noclock"']
+    assert messages[TAKEN].auto_comments[0].startswith("A reason")
 
 
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
         ("", "not translated"),
+        (TAKEN, "not translated"),
         ("%(cell)s on varattu", "its placeholders differ"),
         ("%(cell)s %(owner)s %(omistaja)s", "its placeholders differ"),
         ("%(cell)s %(owner)s 100 %", "it has a line break"),
@@ -63,7 +73,7 @@ def test_a_translation_cannot_harm_a_page(translation, page, monkeypatch, pseudo
     assert template.render(link=Markup("<a></a>"), id="<i>") == page
 
 
-@pytest.mark.parametrize("language", ["en", *SHIPPED])
+@each_of("en", *shipped())
 def test_no_sentence_of_a_mail_reads_as_a_command(language, messages):
     file = LOCALES / language / CATALOGUE
     texts = [
