@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from pbem.club.pairing.catalog import system_of
 from tests.conversation.club import play
 from tests.messages import Words, said
 
@@ -155,3 +156,20 @@ def test_a_tournaments_mail_takes_one_word_replies(club):
     guest.reply("yes").expect("info", said("tournament_news.joined"))
     guest.proven = True
     guest.reply("withdraw").expect("info", said("tournament_news.withdrawn"))
+
+
+def test_a_swiss_says_that_withdrawals_ended_it(club):
+    host, *others = entered(club, 4, "-system=swiss")
+    for person in others:
+        person.write("tournament withdraw 1")
+    assert club.store.tournaments.get(1).stage == "over"
+    told = " ".join(mail.words for mail in host.unread())
+    assert "too few players were left" in told and "repeated" not in told
+
+
+def test_a_cancelled_season_promotes_nobody(club):
+    host, *_ = entered(club, 6, "-system=league -group=3")
+    host.write("tournament cancel 1")
+    tournament = club.store.tournaments.get(1)
+    upper, lower = system_of(tournament).tables(tournament)
+    assert not any(line.goes for line in (*upper.lines, *lower.lines))
