@@ -22,6 +22,10 @@ _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 _STRAY = re.compile("%|[\x00-\x1f]")
 _FILE_COMMENT = re.compile(r"\{# Translators, of the whole file:(.*?)#\}", re.DOTALL)
 _EXPLAINED_COMMAND = re.compile(r'- ([^{]*"): \{')
+_TYPED = re.compile(r'"([^"]*)"')
+_TRANSLATED_COMMAND = re.compile(
+    r"yes|no|accept|decline|swap|resign|draw|undo|help|stop|note|if .*|Winter League"
+)
 _UNCHANGING_DATE = datetime(2027, 1, 1, tzinfo=UTC)
 
 
@@ -103,6 +107,11 @@ def _problem(message: Message, plurals: int) -> str | None:
     used = [set(_PLACEHOLDER.findall(form)) for form in forms]
     if not (all(needed <= each <= allowed for each in used) and english[-1] <= used[-1]):
         return "its placeholders differ"
+    for typed in _TYPED.findall(forms_of(message.id)[-1]):
+        # A word in capitals stands for the player's own, and may be translated.
+        start = re.split("[A-Z]{2}", typed)[0]
+        if start not in forms[-1] and not _TRANSLATED_COMMAND.fullmatch(typed):
+            return f'"{typed}" is typed by players, and must stay'
     if any(_STRAY.search(_PLACEHOLDER.sub("", form.replace("%%", ""))) for form in forms):
         return "it has a line break, or a % that is not written %%"
     return None

@@ -51,6 +51,14 @@ def test_a_faulty_catalogue_is_noticed(text, problem, messages, pseudo_languages
     assert found.startswith(problem) and TAKEN in found
 
 
+def test_a_translated_command_is_noticed(messages, pseudo_languages):
+    catalogue = read_catalogue(pseudo_languages / LONG / CATALOGUE)
+    catalogue['"list" shows your games.'].string = '"lista" näyttää pelisi.'
+    catalogue['"draw" offers a draw.'].string = '"tasapeli" tarjoaa tasapeliä.'
+    (found,) = problems(catalogue, messages)
+    assert found.startswith('"list" is typed')
+
+
 def test_an_update_keeps_a_catalogue_as_it_is(messages, pseudo_languages, tmp_path):
     file, again = pseudo_languages / LONG / CATALOGUE, tmp_path / CATALOGUE
     write_catalogue(again, updated(file, messages))
