@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 
 KEY_SHAPE = re.compile(r"(?<![a-z0-9])1[a-z2-7]{34,70}(?![a-z0-9])", re.IGNORECASE)
 _MESSAGE_ID = re.compile(r"<?(1[a-z2-7]{34,70})\.([a-z2-7]{8})([a-z2-7]{8})@", re.IGNORECASE)
@@ -129,12 +130,22 @@ def _view_token(secret: str, board: int) -> str:
 
 
 def _tag(secret: str, text: str) -> str:
-    return _base32(hmac.digest(secret.encode(), b"tag " + text.encode(), "sha256")[:20])
+    return _base32(_mac(secret, b"tag " + text.encode())[:20])
 
 
 def _signed(secret: str, payload: bytes) -> str:
-    mac = hmac.digest(secret.encode(), b"key 1 " + payload, "sha256")
-    return "1" + _base32(payload + mac[:_MAC_BYTES])
+    return "1" + _base32(payload + _mac(secret, b"key 1 " + payload)[:_MAC_BYTES])
+
+
+def _mac(secret: str, message: bytes) -> bytes:
+    mac = _keyed(secret).copy()
+    mac.update(message)
+    return mac.digest()
+
+
+@lru_cache(maxsize=8)
+def _keyed(secret: str) -> hmac.HMAC:
+    return hmac.new(secret.encode(), digestmod="sha256")
 
 
 def _same(given: str, genuine: str) -> bool:

@@ -15,7 +15,7 @@ from pbem.inbound.comments import without_comments
 from pbem.inbound.dkim import Fields, body_hash, canonical_field
 from pbem.inbound.dkim_signature import Signature
 from pbem.inbound.header_values import addresses_in
-from pbem.inbound.mime import Part, parse_headers, split_message
+from pbem.inbound.mime import MOST_HEADER_BYTES, Part, parse_headers, split_message
 from pbem.inbound.read import parse_mail
 from pbem.inbound.resolver import DnsFailure, Resolver, is_reserved
 
@@ -68,10 +68,13 @@ class Prover:
         self._resolver = Resolver(config.proof.nameserver)
 
     def may_prove(self, raw: bytes, envelope: Envelope) -> bool:
-        """Whether there is anything to check. Quick, and without DNS."""
-        message = parse_headers(raw)
-        has_signature = self._config.proof.dkim and "dkim-signature" in message
-        return has_signature or bool(self._trusted_results(message, envelope))
+        """Whether there may be anything to check. Quick, and without DNS."""
+        proof = self._config.proof
+        if proof.dkim and b"dkim-signature" in raw[:MOST_HEADER_BYTES].lower():
+            return True
+        return bool(
+            proof.trusted_authserv_id and self._trusted_results(parse_headers(raw), envelope)
+        )
 
     def prove(
         self, raw: bytes, letter: ParsedMail, envelope: Envelope, now: float

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from babel import Locale
@@ -41,9 +42,7 @@ class Formats:
             parts = {"hour": hours}
         else:
             parts = {"second": int(seconds)} if seconds < 120 else {"minute": int(seconds // 60)}
-        units = [
-            format_unit(n, f"duration-{unit}", locale=self._locale) for unit, n in parts.items()
-        ]
+        units = [_duration(n, unit, self._locale) for unit, n in parts.items()]
         return format_list(units, "standard" if self._language == ENGLISH else "unit", self._locale)
 
     def date(self, time: float, zone: str = "UTC") -> str:
@@ -51,7 +50,17 @@ class Formats:
         return format_skeleton("yMMMd", local, locale=self._locale)
 
     def moment(self, time: float, zone: str) -> str:
-        local = datetime.fromtimestamp(time, ZoneInfo(zone))
-        day, hour = (format_skeleton(each, local, locale=self._locale) for each in ("yMMMEd", "Hm"))
-        both = get_datetime_format("short", self._locale).replace("'", "").format(hour, day)
-        return f"{both} {local:%Z}"
+        return _moment(int(time // 60), zone, self._locale)
+
+
+@lru_cache(maxsize=256)
+def _duration(number: int, unit: str, locale: Locale) -> str:
+    return format_unit(number, f"duration-{unit}", locale=locale)
+
+
+@lru_cache(maxsize=16)  # Both players' mails name the same deadline.
+def _moment(minute: int, zone: str, locale: Locale) -> str:
+    local = datetime.fromtimestamp(60 * minute, ZoneInfo(zone))
+    day, hour = (format_skeleton(each, local, locale=locale) for each in ("yMMMEd", "Hm"))
+    both = get_datetime_format("short", locale).replace("'", "").format(hour, day)
+    return f"{both} {local:%Z}"

@@ -4,12 +4,12 @@ import base64
 import quopri
 import re
 from collections.abc import Mapping, Sequence
+from email.generator import Generator
 from email.header import Header
-from email.mime.base import MIMEBase
-from email.mime.multipart import MIMEMultipart
-from email.mime.nonmultipart import MIMENonMultipart
+from email.message import Message
 from email.policy import Compat32
 from functools import lru_cache
+from io import StringIO
 
 from pbem.outbound.events import Attachment
 
@@ -30,6 +30,12 @@ class _Policy(Compat32):
         return f"{name}: {value}\r\n"
 
 
+class _Generator(Generator):
+    def _write_lines(self, lines: str) -> None:
+        """As the library's own, which takes a call for each of a picture's hundreds of lines."""
+        self.write(lines.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\r\n"))
+
+
 _POLICY = _Policy(linesep="\r\n", mangle_from_=False)
 
 
@@ -48,39 +54,49 @@ def assemble(
         rich = _text_part("html", html)
         if pictures:
             images = [_picture_part(content_id, png) for content_id, png in pictures.items()]
-            rich = MIMEMultipart("related", f"=_r{unique}", [rich, *images], type="text/html")
-        mail = MIMEMultipart("alternative", f"=_a{unique}", [mail, rich])
+            rich = _multipart('related; type="text/html"', f"=_r{unique}", [rich, *images])
+        mail = _multipart("alternative", f"=_a{unique}", [mail, rich])
     if attachments:
-        mail = MIMEMultipart("mixed", f"=_m{unique}", [mail, *map(_attachment_part, attachments)])
-    for name, value in headers.items():
+        mail = _multipart("mixed", f"=_m{unique}", [mail, *map(_attachment_part, attachments)])
+    for name, value in {"MIME-Version": "1.0", **headers}.items():
         mail[name] = value
-    return mail.as_string(policy=_POLICY).encode()
+    written = StringIO()
+    _Generator(written, policy=_POLICY).flatten(mail)
+    return written.getvalue().encode()
 
 
-def _text_part(subtype: str, text: str) -> MIMEBase:
+def _multipart(subtype: str, boundary: str, parts: list[Message]) -> Message:
+    whole = Message()
+    whole["Content-Type"] = f'multipart/{subtype}; boundary="{boundary}"'
+    whole.set_payload(parts)
+    return whole
+
+
+def _text_part(subtype: str, text: str) -> Message:
+    media_type = f'text/{subtype}; charset="utf-8"'
     if text.isascii() and max(map(len, text.split("\n"))) <= _LONGEST_LINE:
-        return _part(f"text/{subtype}", "7bit", text, charset="utf-8")
+        return _part(media_type, "7bit", text)
     encoded = quopri.encodestring(text.encode(errors="replace")).decode()
-    return _part(f"text/{subtype}", "quoted-printable", encoded, charset="utf-8")
+    return _part(media_type, "quoted-printable", encoded)
 
 
-def _picture_part(content_id: str, png: bytes) -> MIMEBase:
+def _picture_part(content_id: str, png: bytes) -> Message:
     part = _part("image/png", "base64", _base64(png))
     part["Content-ID"] = f"<{content_id}>"
     part.add_header("Content-Disposition", "inline", filename=f"{content_id.partition('.')[0]}.png")
     return part
 
 
-def _attachment_part(attachment: Attachment) -> MIMEBase:
+def _attachment_part(attachment: Attachment) -> Message:
     media_type = _MEDIA_TYPES[attachment.name.rpartition(".")[2]]
     part = _part(media_type, "base64", base64.encodebytes(attachment.content).decode())
     part.add_header("Content-Disposition", "attachment", filename=attachment.name)
     return part
 
 
-def _part(media_type: str, encoding: str, encoded: str, **parameters: str) -> MIMEBase:
-    maintype, subtype = media_type.split("/")
-    part = MIMENonMultipart(maintype, subtype, policy=None, **parameters)
+def _part(media_type: str, encoding: str, encoded: str) -> Message:
+    part = Message()
+    part["Content-Type"] = media_type
     part["Content-Transfer-Encoding"] = encoding
     part.set_payload(encoded)
     return part
