@@ -85,8 +85,10 @@ class Player:
     handle: str
     """What players call the id."""
     address: str | None
-    kind: Literal["stranger", "member", "computer", "erased"]
-    """A stranger was invited and has not yet said yes to anything."""
+    kind: Literal["stranger", "member", "computer", "erased", "visitor"]
+    """A stranger was invited and has not yet said yes to anything.
+
+    A visitor plays the computer on the site, under a made-up address that gets no mail."""
     joined_at: float
     name: str = ""
     password_hash: str | None = None
@@ -103,8 +105,13 @@ class Player:
         return self.kind == "computer"
 
     @property
+    def is_visitor(self) -> bool:
+        return self.kind == "visitor"
+
+    @property
     def gets_mail(self) -> bool:
-        return self.address is not None and not (self.stopped or self.suspended or self.banned)
+        is_barred = self.stopped or self.suspended or self.banned or self.is_visitor
+        return self.address is not None and not is_barred
 
 
 def handle_stem(address: str) -> str:

@@ -36,8 +36,8 @@ def is_current(task: EngineTask, board: Board) -> bool:
 def carry_out(tx: Transaction, task: EngineTask, decision: str) -> None:
     """`decision` is a move or `resign`; to an offer of a draw, `yes` or `no`."""
     tx.store.engine_tasks.drop(task)
-    board = tx.store.boards.get(task.board)
-    if not is_current(task, board):
+    board = tx.store.boards.find(task.board)  # A visitor's may have been deleted meanwhile.
+    if not (board and is_current(task, board)):
         return
     if task.kind == "draw" and board.offer:
         answer_offer(tx, board, 1 - board.offer.seat, agreed=decision == "yes")

@@ -57,6 +57,7 @@ class _Computer:
             outside = None if due.task.kind == "hint" else self._others.get(due.computer)
             if engine is (outside or self._own):
                 urgency = Urgency.LIVE if due.is_live else Urgency.MEMBER
+                urgency = Urgency.VISITOR if due.is_visitors else urgency
                 yield Work(urgency, due.player, partial(self.attend, due.task), due.waited)
 
     async def attend(self, task: EngineTask) -> None:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.outbound.last_result import LastResultCache
+from pbem.outbound.open_seeks import seeks_in
 from pbem.rules.game import Position
+from pbem.store.seeks import Seek
 from pbem.store.store import Store
 
 RECENT_MOVES = 24
@@ -85,6 +87,10 @@ class BoardView:
             "(swap)" if text == "swap" else f"{index + (not swapped or index == 0)}.{text}"
             for index, (_, text, _, _) in enumerate(board.moves[hidden:], hidden)
         ]
+
+    @property
+    def open_seeks(self) -> list[tuple[str, Seek]]:
+        return seeks_in(self._store, [self.game.name], self.board.players[self.seat or 0])
 
     @property
     def has_moved(self) -> bool:

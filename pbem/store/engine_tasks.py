@@ -18,6 +18,7 @@ class DueTask(NamedTuple):
     """Its id."""
     is_live: bool
     waited: float
+    is_visitors: bool
 
 
 class EngineTasks:
@@ -32,7 +33,9 @@ class EngineTasks:
     def due(self, now: float) -> list[DueTask]:
         rows = self._db.execute(
             "SELECT board, task.kind, task.revision, first + second - players.number, handle,"
-            " coalesce(json_extract(terms, '$.minutes'), 0) > 0, ?1 - task.due_at"
+            " coalesce(json_extract(terms, '$.minutes'), 0) > 0, ?1 - task.due_at,"
+            " (SELECT kind = 'visitor' FROM players AS own"
+            " WHERE own.number = first + second - players.number)"
             " FROM engine_tasks AS task CROSS JOIN boards ON boards.number = board"
             " CROSS JOIN players ON players.number IN (first, second)"
             " WHERE task.due_at <= ?1 AND players.kind = 'computer'",

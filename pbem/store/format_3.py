@@ -29,6 +29,13 @@ _STATEMENTS: tuple[str, ...] = (
     WHERE kind = 'session' AND until = (
         SELECT min(until) FROM sessions AS own WHERE player = sessions.player AND kind = 'session')
     """,
+    """CREATE TABLE sign_ins (link BLOB UNIQUE, browser BLOB, code BLOB, address TEXT NOT NULL,
+        player INTEGER, arrival JSON TEXT NOT NULL, guesses INTEGER NOT NULL,
+        until REAL NOT NULL)""",
+    """INSERT INTO sign_ins SELECT hash, NULL, NULL, address, player, '{}', 0, until
+        FROM sessions JOIN players ON number = player WHERE sessions.kind = 'link'""",
+    "DELETE FROM sessions WHERE kind = 'link'",
+    "ALTER TABLE sessions DROP COLUMN kind",
     # Nobody asked for a private game to be rated, and the ratings would show its result.
     *(
         f"UPDATE {table} SET terms = json_set(terms, '$.rated', json('false'))"
@@ -43,8 +50,9 @@ _STATEMENTS: tuple[str, ...] = (
     """CREATE TABLE seeks (
         number INTEGER PRIMARY KEY, player INTEGER NOT NULL REFERENCES players, game TEXT NOT NULL,
         variant TEXT NOT NULL, terms JSON TEXT NOT NULL, wanted INTEGER NOT NULL,
-        posted_at REAL NOT NULL, ratings JSON TEXT NOT NULL)""",
-    "INSERT INTO seeks SELECT NULL, * FROM old_seeks",
+        posted_at REAL NOT NULL, ratings JSON TEXT NOT NULL, token TEXT UNIQUE,
+        seat INTEGER NOT NULL, board INTEGER)""",
+    "INSERT INTO seeks SELECT NULL, *, NULL, 0, NULL FROM old_seeks",
     "DROP TABLE old_seeks",
     "CREATE INDEX seeks_by_age ON seeks (posted_at)",
     "CREATE INDEX seeks_by_player ON seeks (player)",

@@ -7,6 +7,7 @@ _TIMERS = (
     ("seen", "until"),
     ("questions", "asked_at"),
     ("sessions", "until"),
+    ("sign_ins", "until"),
     ("seeks", "posted_at"),
     ("invitations", "sent_at"),
     ("players", "digest_at"),

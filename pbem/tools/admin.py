@@ -60,7 +60,8 @@ def boards(config: Config, over: bool, player: str | None) -> None:
 def players(config: Config) -> None:
     """List the players, with their addresses."""
     with open_runner(config) as runner:
-        rows = (_player_row(runner.store, player) for player in all_players(runner.store))
+        known = (player for player in all_players(runner.store) if not player.is_visitor)
+        rows = (_player_row(runner.store, player) for player in known)
         _print_table(("id", "address", "boards", "state"), rows)
 
 

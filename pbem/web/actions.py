@@ -20,12 +20,17 @@ from yarl import URL
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.config import Config
-from pbem.features.accounts.sessions import holder_of
+from pbem.features.accounts.sessions import LinkUsedUp, holder_of
+from pbem.features.challenges.invite_links import InviteLinkIsGone
+from pbem.features.challenges.visitors import TooManyVisitorsGames
+from pbem.languages.phrases import translatable
 from pbem.pipeline import page
 from pbem.pipeline.decision import NotListed, NotYourBoard
+from pbem.pipeline.joining import NoMoreLinks
 from pbem.pipeline.page import Done, Refused
 from pbem.store.store import Store
 from pbem.transaction import Transaction
+from pbem.web.cookies import COOKIE
 from pbem.web.daemon_link import DaemonClient
 from pbem.web.fair_queue import visitor_of
 from pbem.web.language import browser_language
@@ -33,14 +38,18 @@ from pbem.web.site_jobs import SiteJobs
 
 T = TypeVar("T")
 
-COOKIE = "pbem_session"
+_FROM_ELSEWHERE = translatable("That did not come from this site, so nothing was done.")
 _STATUSES: dict[type[Refusal], int] = {
     page.NotSignedIn: 401,
     NotYourBoard: 403,
     page.OnlyThisBoard: 403,
     NotListed: 403,
     page.BoardChanged: 409,
+    LinkUsedUp: 410,
+    InviteLinkIsGone: 410,
     page.TooManyRequests: 429,
+    NoMoreLinks: 429,
+    TooManyVisitorsGames: 429,
 }
 
 
@@ -49,7 +58,7 @@ class PageError(Exception):
 
     def __init__(self, status: int, text: str) -> None:
         super().__init__(text)
-        self.status = status
+        self.status, self.text = status, text
 
 
 class Actions:
@@ -65,25 +74,28 @@ class Actions:
 
     def has_whole_account(self, request: web.Request) -> bool:
         """False for a session that is good for one board, as that of an invitation's button is."""
-        return self._holder(request, None) is not None
+        return self.member(request) is not None
+
+    def member(self, request: web.Request) -> Player | None:
+        return self._holder(request, None)
 
     def _holder(self, request: web.Request, board: int | None) -> Player | None:
         token = request.cookies.get(COOKIE) if self._config.plays_on_page else None
-        return holder_of(self._store, "session", token, time.time(), board) if token else None
+        return holder_of(self._store, token, time.time(), board) if token else None
 
     def require_player(self, request: web.Request) -> Player:
         """For a POST. Only our own pages can act with the cookie, as only they have our Origin."""
         self.refuse_other_sites(request)
         if (player := self.player(request)) is None:
-            raise PageError(401, "You are not signed in, so nothing was done.")
+            raise PageError(401, translatable("You are not signed in."))
         if "Origin" not in request.headers:
-            raise PageError(403, "The request has no Origin, so nothing was done.")
+            raise PageError(403, _FROM_ELSEWHERE)
         return player
 
     def refuse_other_sites(self, request: web.Request) -> None:
         own = str(URL(self._config.web_url or "").origin())
         if request.headers.get("Origin", own) != own:
-            raise PageError(403, f"That came from another site than {own}, so nothing was done.")
+            raise PageError(403, _FROM_ELSEWHERE)
 
     async def for_player(
         self,
@@ -96,7 +108,8 @@ class Actions:
 
         A plain `info` that the action sends this player is not mailed, but given back in `notes`.
         """
-        caller, session = str(self.require_player(request).number), request.cookies[COOKIE]
+        player, session = self.require_player(request), request.cookies[COOKIE]
+        caller = visitor_of(request) if player.is_visitor else str(player.number)
         job = partial(
             SiteJobs.for_player,
             action=action,
@@ -104,7 +117,7 @@ class Actions:
             board=board,
             browser=browser_language(request),
         )
-        return await _done(await self._daemon.run(job, caller, is_paced=False))
+        return await _done(await self._daemon.run(job, caller, is_paced=player.is_visitor))
 
     async def command(self, request: web.Request, line: str, nonce: str = "") -> Done[list[int]]:
         """Give one command, such as `tournament join 3`, as if in a proven mail of the player's.
@@ -134,7 +147,7 @@ async def form_of(request: web.Request) -> dict[str, str]:
     try:
         fields = await request.post()
     except (ValueError, LookupError):
-        raise PageError(400, "The form could not be read. Send it in UTF-8.") from None
+        raise PageError(400, translatable("The form could not be read.")) from None
     return {name: value for name, value in fields.items() if isinstance(value, str)}
 
 

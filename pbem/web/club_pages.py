@@ -1,6 +1,8 @@
 """The pages about the club: its games, boards, players and tournaments."""
 
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -9,13 +11,14 @@ from aiohttp import web
 
 from pbem.club.board import Board
 from pbem.club.player import Player
-from pbem.config import Config
+from pbem.features.challenges.visitors import visitor_with
 from pbem.rules.catalog import game_named
 from pbem.rules.game import Game
 from pbem.store.store import Store
+from pbem.web.cookies import COOKIE
 from pbem.web.layout import Layout, number_in
+from pbem.web.own_pages import lobby
 from pbem.web.rating_graph import MOST_POINTS, rating_graph
-from pbem.web.rulebook import Rulebook
 
 PAGE = 50
 _GLIMPSE = 8
@@ -33,24 +36,30 @@ class Listing(NamedTuple):
 class ClubPages:
     """Serves the front page, and the pages of games, boards, players and tournaments."""
 
-    def __init__(self, config: Config, store: Store, layout: Layout) -> None:
+    def __init__(self, store: Store, layout: Layout) -> None:
         self._store, self._layout = store, layout
-        self._shared: dict[str, Any] = {
-            "player_of": store.players.get,
-            "members_only": config.members is not None,
-        }
 
     def front(self, request: web.Request) -> web.Response:
-        return self._page(
-            request, "front", running=self._glimpse(over=False), live_seeks=self._store.seeks.live()
+        visitor = visitor_with(self._store, request.cookies.get(COOKIE, ""), time.time())
+        return self._layout.page(
+            request,
+            "front",
+            running=self._glimpse(over=False),
+            seeks=lobby(self._store),
+            begun=self._store.boards.running_without_moves(visitor.number) if visitor else [],
         )
 
     def boards(self, request: web.Request) -> web.Response:
         """Paged by board number, so that a late page costs no more than the first."""
         query, before = request.query, number_in(request, "before")
         game = _game(query["game"]) if query.get("game") else None
-        player = self._player(query["player"]) if query.get("player") else None
-        over = query.get("show") == "finished"
+        over, sought = query.get("show") == "finished", query.get("player", "").strip()
+        players = self._players_like(sought) if sought else []
+        player = players[0] if len(players) == 1 else None
+        among = {name: query[name] for name in ("game", "player") if query.get(name)}
+        page = partial(self._layout.page, request, "boards", over=over, game=game, among=among)
+        if sought and not player:
+            return page(status=200 if players else 404, player=None, players=players)
         with self._store.reading():
             found = self._store.boards.public(
                 limit=PAGE + 1,
@@ -59,20 +68,17 @@ class ClubPages:
                 over=over,
                 before=before,
             )
-        among = {name: query[name] for name in ("game", "player") if query.get(name)}
         choice = among | ({"show": "finished"} if over else {})
         listing = Listing(
             found[:PAGE],
             earlier=urlencode(choice) if before else None,
             later=urlencode(choice | {"before": found[PAGE - 1].number}) if found[PAGE:] else None,
         )
-        return self._page(
-            request, "boards", listing=listing, over=over, game=game, player=player, among=among
-        )
+        return page(listing=listing, player=player)
 
     def game(self, request: web.Request) -> web.Response:
         game = _game(request.match_info["name"])
-        return self._page(
+        return self._layout.page(
             request,
             "game",
             game=game,
@@ -84,11 +90,13 @@ class ClubPages:
         sought = request.query.get("id", "").strip()
         listing = _numbered(request, partial(self._store.players.members, containing=sought))
         ratings_of = self._store.ratings.of
-        return self._page(request, "players", listing=listing, ratings_of=ratings_of, sought=sought)
+        return self._layout.page(
+            request, "players", listing=listing, ratings_of=ratings_of, sought=sought
+        )
 
     def player(self, request: web.Request) -> web.Response:
         player = self._player(request.match_info["id"])
-        return self._page(
+        return self._layout.page(
             request,
             "player",
             player=player,
@@ -104,17 +112,18 @@ class ClubPages:
 
     def tournaments(self, request: web.Request) -> web.Response:
         listing = _numbered(request, self._store.tournaments.public)
-        return self._page(request, "tournaments", listing=listing)
-
-    def _page(self, request: web.Request, name: str, /, **facts: Any) -> web.Response:
-        rulebook = Rulebook(self._layout.wording(request))
-        return self._layout.page(request, name, rulebook=rulebook, **(self._shared | facts))
+        return self._layout.page(request, "tournaments", listing=listing)
 
     def _glimpse(
         self, *, over: bool, game: str | None = None, player: int | None = None
     ) -> list[Board]:
         with self._store.reading():
             return self._store.boards.public(limit=_GLIMPSE, game=game, player=player, over=over)
+
+    def _players_like(self, part: str) -> list[Player]:
+        with suppress(web.HTTPNotFound):
+            return [self._player(part)]
+        return self._store.players.members(PAGE, containing=part)
 
     def _player(self, handle: str) -> Player:
         """An earlier id is often made from the address, so it counts only if it was public."""

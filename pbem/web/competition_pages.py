@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from functools import partial
 
 from aiohttp import web
 
@@ -22,13 +21,7 @@ class CompetitionPages:
     def tournament(self, request: web.Request) -> web.Response:
         with self._store.reading():
             view = self._tournament(request)
-            return self._layout.page(
-                request,
-                "tournament",
-                view=view,
-                player_of=view.player,
-                say=partial(self._say, request),
-            )
+            return self._layout.page(request, "tournament", view=view)
 
     def table(self, request: web.Request) -> web.Response:
         with self._store.reading():
@@ -56,19 +49,13 @@ class CompetitionPages:
             view = LadderView(self._store, game, self._store.meta.uptime().club_time(time.time()))
             if request.path.endswith(".csv"):
                 return _file(f"{game.name}-ladder.csv", ladder_csv(view), "text/csv")
-            return self._layout.page(
-                request, "ladder", ladder=view, say=partial(self._say, request)
-            )
+            return self._layout.page(request, "ladder", ladder=view)
 
     def _tournament(self, request: web.Request) -> TournamentView:
         found = self._store.tournaments.find(int(request.match_info["number"]))
         if found is None or not found.is_visible_to(None):
             raise web.HTTPNotFound
         return TournamentView(self._store, found, time.time())
-
-    def _say(self, request: web.Request, name: str, /, **facts: object) -> str:
-        """The site explains a competition in the same words as its mails."""
-        return self._layout.wording(request).say(name, facts)
 
 
 def _file(name: str, content: bytes, media_type: str) -> web.Response:

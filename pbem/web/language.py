@@ -4,11 +4,14 @@ from aiohttp import web
 
 from pbem.club.player import Language, Player
 from pbem.config import Config
-from pbem.languages.names import language_accepted
+from pbem.languages.names import language_accepted, language_tagged
 from pbem.outbound.wording import language_read
+from pbem.web.cookies import LANGUAGE
 
 
 def browser_language(request: web.Request) -> Language:
+    if chosen := language_tagged(request.cookies.get(LANGUAGE, "")):
+        return Language(chosen, "choice")
     tag = language_accepted(request.headers.get("Accept-Language", ""))
     return Language(tag, "header") if tag else Language()
 

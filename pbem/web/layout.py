@@ -1,7 +1,7 @@
 """What all pages share: their templates, and reading the query."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import cache, partial
 from secrets import token_urlsafe
 from urllib.parse import quote
@@ -9,14 +9,20 @@ from urllib.parse import quote
 from aiohttp import web
 from jinja2 import Environment, PackageLoader
 
-from pbem.club.player import Player
 from pbem.config import Config
+from pbem.languages.catalogues import languages
 from pbem.languages.environment import template_environment
+from pbem.languages.names import own_name
 from pbem.languages.phrases import translatable
 from pbem.outbound.wording import Wording, wordings
 from pbem.rules.catalog import all_games, game_named
 from pbem.store.store import Store
+from pbem.web.actions import Actions
+from pbem.web.cookies import SIGNING_IN
 from pbem.web.language import page_language
+from pbem.web.rulebook import Rulebook
+
+_OWN_PATH = re.compile(r"(?!/|.*(?:\.\.|%2e))[\w%?=&+.,*~/-]{0,300}", re.ASCII | re.IGNORECASE)
 
 
 class BadQuery(Exception):
@@ -26,14 +32,12 @@ class BadQuery(Exception):
 class Layout:
     """Renders a page from its template in `pages/`, which has the signed-in player as `me`."""
 
-    def __init__(
-        self, config: Config, store: Store, signed_in: Callable[[web.Request], Player | None]
-    ) -> None:
-        self._config, self._store, self._signed_in = config, store, signed_in
+    def __init__(self, config: Config, store: Store, actions: Actions) -> None:
+        self._config, self._store, self._actions = config, store, actions
         self._environment_in, self._wording_in = cache(self._environment), wordings(config)
 
     def language(self, request: web.Request) -> str:
-        return page_language(self._config, request, self._signed_in(request))
+        return page_language(self._config, request, self._actions.player(request))
 
     def wording(self, request: web.Request) -> Wording:
         """The mails' macros, in the page's language."""
@@ -51,6 +55,12 @@ class Layout:
             nonce=token_urlsafe,
             say=partial(_said, self._wording_in(language)),
             has_computer=config.computer.is_available,
+            members_only=config.members is not None,
+            takes_visitors=config.plays_on_page and config.members is None,
+            site_url=config.web_url,
+            languages={tag: own_name(tag) for tag in languages()},
+            player_of=self._store.players.get,
+            rulebook=Rulebook(self._wording_in(language)),
         )
         environment.filters.update(
             points=_points,
@@ -62,10 +72,21 @@ class Layout:
     def page(
         self, request: web.Request, name: str, /, *, status: int = 200, **facts: object
     ) -> web.Response:
-        me = self._signed_in(request)
+        member = self._actions.member(request)
+        me = member or self._actions.player(request)
         language = page_language(self._config, request, me)
         template = self._environment_in(language).get_template(f"{name}.html")
-        html = template.render(facts, root=_root(request), status=status, me=me)
+        if "waiting" not in facts:
+            facts["waiting"] = member and self._store.boards.count_waiting(member.number)
+        html = template.render(
+            facts,
+            root=_root(request),
+            here=request.rel_url.raw_path_qs[1:] if request.method == "GET" else "",
+            status=status,
+            me=me,
+            member=member,
+            has_asked=SIGNING_IN in request.cookies,
+        )
         response = text_response(html, "text/html", status=status)
         response.headers["Content-Language"] = language
         response.headers["Vary"] += ", Accept-Language"
@@ -85,6 +106,12 @@ def _root(request: web.Request) -> str:
 def redirect(request: web.Request, path: str, status: int = 303) -> web.Response:
     """`path` is one of the site's own, without the leading slash."""
     return web.Response(status=status, headers={"Location": _root(request) + path})
+
+
+def own_path(fields: Mapping[str, str], otherwise: str = "me") -> str:
+    """The page that the field `next` names, if it is one of ours."""
+    path = fields.get("next", otherwise)
+    return path if _OWN_PATH.fullmatch(path) else otherwise
 
 
 def text_response(text: str, media_type: str, *, status: int = 200) -> web.Response:

@@ -6,11 +6,9 @@ from random import Random
 from urllib.parse import urlencode
 
 from aiohttp import web
-from yarl import URL
 
 from pbem.club.player import Player
 from pbem.config import Config
-from pbem.features.accounts.sessions import SESSION_LIFE
 from pbem.features.puzzles.assignments import fitting_puzzles
 from pbem.features.puzzles.lessons import note_lessons_done
 from pbem.features.puzzles.solving import answer_on_page, note_help
@@ -27,6 +25,7 @@ from pbem.rules.records.record import Record
 from pbem.rules.records.write import write_record
 from pbem.store.store import Store
 from pbem.web.actions import Actions, form_of
+from pbem.web.cookies import set_cookie
 from pbem.web.fair_queue import FairQueue, visitor_of
 from pbem.web.layout import BadQuery, Layout, number_in, redirect
 from pbem.web.position_view import PositionView
@@ -47,7 +46,7 @@ class PuzzlePages:
         self, config: Config, store: Store, layout: Layout, actions: Actions, queue: FairQueue
     ) -> None:
         self._store, self._layout, self._actions, self._queue = store, layout, actions, queue
-        self._site_path, self._rng = URL(config.web_url or "/").path, Random()
+        self._config, self._rng = config, Random()
 
     def index(self, request: web.Request) -> web.Response:
         puzzles, player = self._store.puzzles, self._actions.player(request)
@@ -186,10 +185,7 @@ class PuzzlePages:
         self, request: web.Request, response: web.Response, cookie: str, name: str
     ) -> web.Response:
         names = [*dict.fromkeys([name, *names_in(request, cookie)])][:_MOST_IN_A_COOKIE]
-        response.set_cookie(
-            cookie, ".".join(names), max_age=SESSION_LIFE, path=self._site_path, samesite="Lax"
-        )
-        return response
+        return set_cookie(self._config, response, cookie, ".".join(names))
 
 
 def _answer_in(fields: Mapping[str, str]) -> str:

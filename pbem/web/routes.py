@@ -1,7 +1,9 @@
 """The site's routes, and the headers and error pages that all of them share."""
 
+import json
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from http import HTTPStatus
@@ -14,18 +16,20 @@ from aiohttp.typedefs import Handler, Middleware
 from pbem.club.keys import UNSUBSCRIBING
 from pbem.config import Config
 from pbem.features.accounts import leaving
-from pbem.languages.phrases import shown
+from pbem.languages.phrases import shown, translatable
 from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
-from pbem.web.actions import COOKIE, Actions, PageError, wants_json
+from pbem.web.actions import Actions, PageError, form_of, wants_json
 from pbem.web.board_actions import BoardActions
 from pbem.web.board_pages import BoardPages
 from pbem.web.club_pages import ClubPages
 from pbem.web.competition_pages import CompetitionPages
+from pbem.web.cookies import COOKIE
 from pbem.web.daemon_link import DaemonClient, DaemonSilent
 from pbem.web.fair_queue import FairQueue, visitor_of
-from pbem.web.layout import BadQuery, Layout, redirect
+from pbem.web.layout import BadQuery, Layout, own_path, redirect
 from pbem.web.metrics import metrics_page
+from pbem.web.new_games import NewGamePages
 from pbem.web.own_pages import OwnPages
 from pbem.web.puzzle_pages import PuzzlePages
 from pbem.web.review_pages import ReviewPages
@@ -37,17 +41,23 @@ log = logging.getLogger(__name__)
 MOST_POSTED_BYTES = 64 * 1024
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'",
+    "img-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "private, no-cache",
     "Server": "pbem",
 }
-_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_STATIC_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
 _ROBOTS = (
-    "User-agent: *\nDisallow: /*?\nDisallow: /login/\nDisallow: /unsubscribe/\nCrawl-delay: 5\n"
+    "User-agent: *\nDisallow: /*?\nDisallow: /login/\nDisallow: /join/\n"
+    "Disallow: /unsubscribe/\nCrawl-delay: 5\n"
 )
 _NUMBER = "{number:[1-9][0-9]{0,8}}"
 _FAILURES = {
@@ -61,14 +71,11 @@ _FAILURES = {
 
 def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.Application:
     actions = Actions(config, store, daemon)
-    layout, queue, keyring = (
-        Layout(config, store, actions.player),
-        FairQueue(),
-        store.meta.keyring(),
-    )
-    club, boards = ClubPages(config, store, layout), BoardPages(config, store, layout, actions)
+    layout, queue, keyring = Layout(config, store, actions), FairQueue(), store.meta.keyring()
+    club, boards = ClubPages(store, layout), BoardPages(config, store, layout, actions)
     board_actions, streams = BoardActions(store, layout, actions), Streams(store, actions, daemon)
     competitions = CompetitionPages(store, layout, queue)
+    own = OwnPages(config, store, layout, actions)
 
     def in_turn(page: Callable[[web.Request], web.Response]) -> Handler:
         async def handle(request: web.Request) -> web.Response:
@@ -89,11 +96,11 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
         if key is None or key.purpose not in UNSUBSCRIBING:
             raise web.HTTPNotFound
         if posted and not await actions.for_visitor(request, partial(leaving.unsubscribe, key=key)):
-            raise PageError(
-                410,
-                "We no longer know which address this link was for, so nothing was recorded. "
-                f"Mail “stop” from it to {config.address}, and we never write to it again.",
+            reason = translatable(
+                'This link is too old. Mail "stop" to %(address)s, and we never write again.',
+                address=config.address,
             )
+            raise PageError(410, reason)
         return layout.page(request, "unsubscribe", purpose=key.purpose.name, done=posted)
 
     application = web.Application(
@@ -121,6 +128,10 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
             web.get("/ladder/{game:[^./]+}.csv", in_turn(competitions.ladder)),
             web.get("/unsubscribe/{key}", unsubscribe),
             web.post("/unsubscribe/{key}", unsubscribe),
+            web.post("/language", own.choose_language),
+            web.get(
+                "/manifest.webmanifest", _fixed(_manifest(config), "application/manifest+json")
+            ),
             web.get("/healthz", health),
             web.get("/robots.txt", _fixed(_ROBOTS.encode(), "text/plain")),
         ]
@@ -137,18 +148,26 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
         ]
     )
     if config.plays_on_page:
-        sign_in, own = SignInPages(config, store, layout, actions), OwnPages(store, layout, actions)
+        sign_in = SignInPages(config, store, layout, actions)
+        new_game = NewGamePages(config, layout, actions)
         application.add_routes(
             [
-                web.post("/login", sign_in.ask_for_link),
+                web.get("/login", in_turn(sign_in.form)),
+                web.post("/login", sign_in.ask_for_code),
+                web.get("/login/code", in_turn(sign_in.code_form)),
+                web.post("/login/code", sign_in.use_code),
                 web.get("/login/{key}", in_turn(sign_in.show_link)),
                 web.post("/login/{key}", sign_in.use_link),
+                web.get("/join/{key}", in_turn(sign_in.show_invite_link)),
+                web.post("/join/{key}", sign_in.use_invite_link),
                 web.post("/logout", sign_in.sign_out),
                 web.get("/me", in_turn(own.me)),
                 web.post("/me", own.post),
                 web.get("/me/events", streams.of_own_page, allow_head=False),
-                web.get("/new", in_turn(own.new_game)),
-                web.post("/new", own.begin_game),
+                web.get("/new", in_turn(new_game.form)),
+                web.post("/new", new_game.begin),
+                web.post("/play", new_game.play),
+                web.get("/settings", in_turn(own.settings)),
             ]
         )
     if config.web.metrics:
@@ -159,6 +178,20 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
                 f"/static/{file.name}", _fixed(file.read_bytes(), media_type)
             )
     return application
+
+
+def _manifest(config: Config) -> bytes:
+    """With it a phone adds the site to its home screen."""
+    manifest = {
+        "name": config.name,
+        "start_url": "me" if config.plays_on_page else "./",
+        "scope": "./",
+        "display": "standalone",
+        "theme_color": "#26232b",
+        "background_color": "#26232b",
+        "icons": [{"src": "static/icon.png", "sizes": "512x512", "purpose": "any maskable"}],
+    }
+    return json.dumps(manifest).encode()
 
 
 def _fixed(content: bytes, media_type: str) -> Handler:
@@ -185,13 +218,13 @@ def _plain_errors(layout: Layout) -> Middleware:
                 return redirect(request, f"{path}?{query}" if query else path, 308)
             status, reason = 404, None
         except BadQuery as error:
-            status, reason = 400, str(error)
+            status, reason = 400, error.args[0]
         except PageError as error:
-            status, reason = error.status, str(error)
+            status, reason = error.status, error.text
         except StorageUnavailable:
             status, reason = 503, None
         except DaemonSilent:
-            status, reason = 504, "The server is slow to answer. Look whether it was done."
+            status, reason = 504, translatable("We are slow to answer. Look whether it was done.")
         except web.HTTPException:
             raise
         except Exception:
@@ -201,7 +234,10 @@ def _plain_errors(layout: Layout) -> Middleware:
         if wants_json(request):
             error_text = shown(reason, layout.language(request)) or HTTPStatus(status).phrase
             return web.json_response({"error": error_text}, status=status)
-        return layout.page(request, "error", status=status, reason=reason)
+        back = ""
+        with suppress(PageError, web.HTTPException):
+            back = own_path(await form_of(request), "")
+        return layout.page(request, "error", status=status, reason=reason, back=back)
 
     return answer
 

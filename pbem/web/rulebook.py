@@ -41,6 +41,16 @@ class Rulebook:
     def sample(self, game: Game) -> Markup:
         return _sample(game)
 
+    def empty(self, game: Game) -> Markup:
+        """The small board, with cells to tap."""
+        return _empty(game)
+
+
+@cache
+def _empty(game: Game) -> Markup:
+    position = game.start(game.resolve({"size": game.small_size}, Random(0)))
+    return Markup(render_svg(position.scene(), targets=True))
+
 
 @cache
 def _lesson_picture(name: str) -> Markup:

@@ -8,11 +8,13 @@ from typing import TypeVar
 from pbem.club.player import Language, Player
 from pbem.features.accounts.language import learn_language
 from pbem.features.accounts.sessions import holder_of
+from pbem.features.clocks.live import withdraw_unattended_seeks
 from pbem.features.operator.status import is_mail_overdue
 from pbem.outbound.wording import language_read, wordings
 from pbem.pipeline.page import Done, Refused, run_for_player, run_for_visitor
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
+from pbem.store.page_seats import OWN_PAGE
 from pbem.transaction import Transaction
 
 T = TypeVar("T")
@@ -34,11 +36,17 @@ class SiteJobs:
         store = self._runner.store
         store.page_seats.site_seen_at = store.meta.uptime().club_time(self._runner.clock())
 
-    async def count_open_page(self, page: tuple[int, int], step: int) -> None:
-        open_pages = self._runner.store.page_seats.open_pages
+    async def count_open_page(self, page: tuple[int, int], step: int, ago: float = 0) -> None:
+        """The page was opened or closed so many seconds `ago`."""
+        store, (player, board) = self._runner.store, page
+        open_pages = store.page_seats.open_pages
         open_pages[page] += step
         if not open_pages[page]:
             del open_pages[page]
+            if board == OWN_PAGE and any(seek.terms.is_live for seek in store.seeks.of(player)):
+                await self._runner.submit(
+                    lambda tx: withdraw_unattended_seeks(tx, player, tx.now - ago)
+                )
 
     async def for_visitor(
         self, action: Callable[[Transaction], T], browser: Language
@@ -58,7 +66,7 @@ class SiteJobs:
     ) -> Done[T] | Refused:
         def run(tx: Transaction) -> Done[T] | Refused:
             language = browser
-            if player := holder_of(tx.store, "session", session, tx.now, board):
+            if player := holder_of(tx.store, session, tx.now, board):
                 learn_language(tx, player, browser)
                 language = browser.or_better(player.preferences.language)
             wording = self._wording_in(language_read(tx.config, language))

@@ -19,11 +19,12 @@ from pbem.features.accounts.sessions import holder_of
 from pbem.languages.phrases import translatable
 from pbem.store.page_seats import OWN_PAGE
 from pbem.store.store import Store
-from pbem.web.actions import COOKIE, Actions, PageError
+from pbem.web.actions import Actions, PageError
 from pbem.web.board_state import state_of, visible_board
+from pbem.web.cookies import COOKIE
 from pbem.web.daemon_link import DaemonClient
 from pbem.web.fair_queue import visitor_of
-from pbem.web.own_pages import own_state
+from pbem.web.own_pages import lobby, own_state
 from pbem.web.site_jobs import SiteJobs
 
 MOST_STREAMS = 2000
@@ -77,7 +78,7 @@ class Streams:
         self._last_change, _ = store.changes.after(0)
         self._lost = store.meta.uptime().lost
         self._changed_boards: set[int] = set()
-        self._seeks = self._live_seeks()
+        self._seeks = self._lobby()
 
     async def of_board(self, request: web.Request) -> web.StreamResponse:
         with self._store.reading():
@@ -132,7 +133,10 @@ class Streams:
         self._changed_boards |= changed
 
     def _tell_of_board(self, number: int) -> None:
-        board = self._store.boards.get(number)
+        if (board := self._store.boards.find(number)) is None:  # A visitor's has been deleted.
+            for stream in self._open[number]:
+                stream.end()
+            return
         state_for = cache(partial(self._state_for, board))
         for stream in self._open[number]:
             if self._is_allowed(stream):
@@ -166,19 +170,19 @@ class Streams:
                 self._tell_of_board(number)
         if OWN_PAGE not in self._open:
             return
-        before, self._seeks = self._seeks, self._live_seeks()
+        before, self._seeks = self._seeks, self._lobby()
         for stream in self._open[OWN_PAGE]:
             is_concerned = stream.player in players or self._seeks != before
             if stream.player and is_concerned and self._is_allowed(stream):
                 stream.offer(own_state(self._store, stream.player))
 
-    def _live_seeks(self) -> str:
-        return repr(self._store.seeks.live())
+    def _lobby(self) -> str:
+        return repr(lobby(self._store))
 
     def _is_allowed(self, stream: _Stream) -> bool:
         """A stream ends with its session."""
         store, now = self._store, time.time()
-        if stream.player and not holder_of(store, "session", stream.session, now, stream.board):
+        if stream.player and not holder_of(store, stream.session, now, stream.board):
             stream.end()
         return not stream.is_ending
 
@@ -188,27 +192,29 @@ class Streams:
         response = web.StreamResponse(
             headers=_HEADERS | {"X-Beat-Seconds": str(stream.quiet_seconds)}
         )
-        with self._admitted(request, stream), self._watching(stream, is_own):
+        admitted, watching = self._admitted(request, stream), self._watching(stream, is_own)
+        with admitted, watching, suppress(ConnectionError):
             await response.prepare(request)
-            with suppress(ConnectionError):
-                while True:
-                    stream.woken.clear()
-                    event, stream.unsent = stream.unsent, b""
-                    await response.write(event or b":\n\n")
-                    if stream.is_ending:
-                        break
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(stream.quiet_seconds):
-                            await stream.woken.wait()
+            while True:
+                stream.woken.clear()
+                event, stream.unsent = stream.unsent, b""
+                await response.write(event or b":\n\n")
+                if stream.is_ending:
+                    break
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(stream.quiet_seconds):
+                        await stream.woken.wait()
         return response
 
     @contextmanager
     def _admitted(self, request: web.Request, stream: _Stream) -> Iterator[None]:
-        caller = f"player {stream.player}" if stream.player else visitor_of(request)
+        player = self._store.players.find(stream.player or 0)
+        is_known = player is not None and not player.is_visitor
+        caller = f"player {stream.player}" if is_known else visitor_of(request)
         # Behind a proxy that does not name them, all visitors look like this machine.
         if self._counts[caller] >= MOST_STREAMS_OF_ONE and not is_loopback(caller):
             raise PageError(429, _TOO_MANY)
-        if self._counts["all"] >= (MOST_STREAMS if stream.player else MOST_WITHOUT_SESSION):
+        if self._counts["all"] >= (MOST_STREAMS if is_known else MOST_WITHOUT_SESSION):
             raise PageError(503, _TOO_MANY)
         self._counts.update((caller, "all"))
         self._open[stream.board].add(stream)
@@ -224,10 +230,10 @@ class Streams:
     def _watching(self, stream: _Stream, is_own: bool) -> Iterator[None]:
         """Tell the daemon that a player has a page of their own open. A reload is no leaving."""
 
-        def count(step: int) -> None:
+        def count(step: int, ago: float = 0) -> None:
             if stream.player and is_own:
                 page = stream.player, stream.board
-                self._daemon.tell(partial(SiteJobs.count_open_page, page=page, step=step))
+                self._daemon.tell(partial(SiteJobs.count_open_page, page=page, step=step, ago=ago))
                 self._watching_pages += Counter({page: step})
                 if stream.quiet_seconds == _LIVE_QUIET_SECONDS and stream.board in self._open:
                     with self._store.reading():
@@ -237,4 +243,4 @@ class Streams:
         try:
             yield
         finally:
-            asyncio.get_running_loop().call_later(_RELOAD_SECONDS, count, -1)
+            asyncio.get_running_loop().call_later(_RELOAD_SECONDS, count, -1, _RELOAD_SECONDS)

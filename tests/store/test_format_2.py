@@ -6,8 +6,9 @@ from functools import partial
 import pytest
 
 from pbem.config import Web
-from pbem.features.accounts.sessions import holder_of, sign_in
+from pbem.features.accounts.sessions import holder_of
 from pbem.features.challenges.invitations import invitation_for
+from pbem.pipeline.joining import use_link
 from tests.conversation.club import DAY, START, Club
 from tests.store.test_formats import FORMATS, load
 
@@ -123,11 +124,12 @@ def test_its_players_keep_what_they_had(club):
 
 def test_its_links_and_sessions_sign_in(club):
     def holder(session, board=None):
-        return holder_of(club.store, "session", session, club.now, board).handle
+        return holder_of(club.store, session, club.now, board).handle
 
     assert holder(KEPT["a sign-in link"]["session"]) == "dan"
-    assert holder(club.runner.perform(partial(sign_in, link=token_of("a sign-in link")))) == "dan"
+    club.runner.perform(partial(use_link, link=token_of("a sign-in link"), session="new"))
+    assert holder("new") == "dan"
     invitees = KEPT["an accepted invitation"]["session"]
     assert holder(invitees, board=114) == "eve"
-    assert holder_of(club.store, "session", invitees, club.now) is None
+    assert holder_of(club.store, invitees, club.now) is None
     assert invitation_for(club.store, token_of("an invitation")).number == 113

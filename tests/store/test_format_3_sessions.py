@@ -38,5 +38,5 @@ def test_a_session_keeps_what_it_is_known_to_deserve(tmp_path, seat, log, on_its
                 row = number, place, began + delay, outcome, player["address"], detail
                 db.execute("INSERT INTO mail_log VALUES (?, ?, ?, ?, ?, NULL, ?)", row)
     with closing(Store.open(tmp_path, if_older="migrate")) as store:
-        holders = [store.sessions.player_of("session", "token", began, n) for n in (101, None)]
+        holders = [store.sessions.player_of("token", began, n) for n in (101, None)]
     assert [holder == number for holder in holders] == [on_its_board, elsewhere]

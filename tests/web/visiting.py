@@ -64,6 +64,10 @@ def link_in(mail: Received) -> str:
     return re.search(r"https?://\S+/board/\S+", mail.text)[0]
 
 
+def code_in(mail: Received) -> str:
+    return re.search(r"^[0-9]{8}$", mail.text.replace("\r", ""), re.MULTILINE)[0]
+
+
 def fetch(url: str, method: str = "GET", body: str | None = None, **headers: str) -> Answer:
     parts = urlsplit(url)
     with closing(HTTPConnection(parts.netloc, timeout=PATIENCE)) as connection:
@@ -79,7 +83,11 @@ class Visitor:
     """Asks for the site's paths as a browser does, with a session's cookie if it has one."""
 
     def __init__(self, site: str, session: str = "") -> None:
-        self.site, self.session = site, session
+        self.site, self.cookies = site, {"pbem_session": session}
+
+    @property
+    def session(self) -> str:
+        return self.cookies["pbem_session"]
 
     @classmethod
     def signed_in(cls, daemon: Daemon, handle: str) -> "Visitor":
@@ -88,19 +96,28 @@ class Visitor:
             return cls(site_of(daemon), open_session(tx, member(tx, handle)))
 
     def get(self, path: str) -> Answer:
-        return fetch(self.site + path, Cookie=f"pbem_session={self.session}")
+        return self._kept(fetch(self.site + path, Cookie=self._cookie))
 
     def post(self, path: str, headers: dict | None = None, **fields: object) -> Answer:
         """A header that is None is left out."""
         usual = {
-            "Cookie": f"pbem_session={self.session}",
+            "Cookie": self._cookie,
             "Origin": self.site,
             "Content_Type": "application/x-www-form-urlencoded",
         }
         sent = {name: value for name, value in (usual | (headers or {})).items() if value}
-        answer = fetch(self.site + path, "POST", urlencode(fields), **sent)
-        if found := re.match(r"pbem_session=(\w+)", answer.headers.get("Set-Cookie", "")):
-            self.session = found[1]
+        return self._kept(fetch(self.site + path, "POST", urlencode(fields), **sent))
+
+    @property
+    def _cookie(self) -> str:
+        return "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+
+    def _kept(self, answer: Answer) -> Answer:
+        """A session that was ended is still sent, so that a test can see that it is dead."""
+        for line in answer.headers.get_all("Set-Cookie", ()):
+            name, value = line.partition(";")[0].split("=")
+            if value != '""' or name != "pbem_session":
+                self.cookies[name] = value
         return answer
 
     @property

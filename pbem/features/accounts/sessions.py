@@ -1,6 +1,7 @@
-"""Signing in to the site by a mailed link, and signing out."""
+"""Signing in to the site by a mailed link or code, and signing out."""
 
 from base64 import b32encode
+from hashlib import sha256
 
 from pbem.club.clock import DAY, HOUR
 from pbem.club.player import Player
@@ -8,13 +9,14 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Needs, Typos
 from pbem.features.accounts.identity import enrol
-from pbem.outbound.events import Notice
-from pbem.store.sessions import TokenKind
+from pbem.outbound.events import Addressee, Notice
+from pbem.store.sessions import Arrival, SignIn
 from pbem.store.store import Store
-from pbem.transaction import Transaction, addressee
+from pbem.transaction import Transaction
 
 LINK_LIFE = HOUR
 SESSION_LIFE = 365 * DAY
+CODE_DIGITS = 8
 
 
 class NoPlayOnPage(Refusal): ...
@@ -41,7 +43,8 @@ def _needs_for_login(store: Store, actor: Actor) -> Needs:
 def login(ctx: CommandContext) -> None:
     if not ctx.tx.config.plays_on_page:
         raise NoPlayOnPage
-    send_link(ctx.tx, enrol(ctx))
+    player = enrol(ctx)
+    send_link(ctx.tx, SignIn(player.address or "", Arrival()), player.number)
 
 
 @CommandSpec(
@@ -57,41 +60,39 @@ def logout(ctx: CommandContext) -> None:
     ctx.tell("page.signed_out")
 
 
-def send_link(tx: Transaction, player: Player) -> None:
-    url = f"{tx.config.web_url}/login/{_new_token(tx, 'link', player, LINK_LIFE)}"
-    tx.send(Notice(addressee(player), "page.sign_in_link", {"url": url}, urgent=True))
+def send_link(
+    tx: Transaction, asked: SignIn, player: int | None, browser: str = "", inviter: str = ""
+) -> None:
+    """With the secret of the `browser` that asked, the mail also has a code to type there."""
+    link = _spelled(tx.rng.randbytes(20))
+    code = f"{tx.rng.randrange(10**CODE_DIGITS):0{CODE_DIGITS}}" if browser else ""
+    tx.store.sessions.add_sign_in(asked, player, tx.now + LINK_LIFE, link, browser, code)
+    facts = {"url": f"{tx.config.web_url}/login/{link}", "code": code, "inviter": inviter}
+    tx.send(Notice(Addressee(asked.address, player), "page.sign_in_link", facts, urgent=True))
 
 
-def sign_in(tx: Transaction, link: str) -> str:
-    """Use up a link, and return the token of a new session."""
-    player = holder_of(tx.store, "link", link, tx.now)
-    if player is None:
-        raise LinkUsedUp
-    tx.store.sessions.drop(link)
-    return open_session(tx, player)
+def session_token(secret: str, nonce: str) -> str:
+    """A form that is sent twice gets the same session. The first answer may never have arrived."""
+    return _spelled(sha256(f"{secret} {nonce}".encode(errors="replace")).digest()[:20])
 
 
-def open_session(tx: Transaction, player: Player, board: int | None = None) -> str:
+def open_session(tx: Transaction, player: Player, board: int | None = None, token: str = "") -> str:
     """With a `board`, the session is good for that board alone."""
-    return _new_token(tx, "session", player, SESSION_LIFE, board)
+    token = token or _spelled(tx.rng.randbytes(20))
+    tx.store.sessions.add(token, player.number, tx.now + SESSION_LIFE, board)
+    return token
 
 
 def end_session(tx: Transaction, token: str) -> None:
     tx.store.sessions.drop(token)
 
 
-def holder_of(
-    store: Store, kind: TokenKind, token: str, now: float, board: int | None = None
-) -> Player | None:
-    """A session for one board has a holder only when that `board` is asked about."""
-    number = store.sessions.player_of(kind, token, now, board)
-    return store.players.find(number) if number else None
+def holder_of(store: Store, token: str, now: float, board: int | None = None) -> Player | None:
+    """A session for one board, or a visitor's, has a holder only when a `board` is asked about."""
+    player = store.players.find(store.sessions.player_of(token, now, board) or 0)
+    return None if player and player.is_visitor and board is None else player
 
 
-def _new_token(
-    tx: Transaction, kind: TokenKind, player: Player, life: float, board: int | None = None
-) -> str:
-    # Spelled like a reply key, so that it is kept out of messages in the same way.
-    token = b32encode(tx.rng.randbytes(20)).decode().lower()
-    tx.store.sessions.add(kind, token, player.number, tx.now + life, board)
-    return token
+def _spelled(secret: bytes) -> str:
+    """Like a reply key, so that it is kept out of messages in the same way."""
+    return b32encode(secret).decode().lower()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from pbem.club.board import Board
 from pbem.club.player import Player
@@ -14,8 +15,10 @@ from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import known_options, options_of, set_up, terms_for_setup
 from pbem.features.challenges.invitations import is_available
 from pbem.features.clocks.live import SEEK_LIFE, lapse_live_seeks
-from pbem.features.play.turns import open_board
+from pbem.features.play.turns import LIVE_ANSWER_WAIT, open_board
 from pbem.features.ratings import rating_of
+from pbem.outbound.open_seeks import MOST_NAMED, with_handles
+from pbem.rules.catalog import game_named
 from pbem.rules.game import Game, Options
 from pbem.store.seeks import Seek
 from pbem.transaction import Transaction
@@ -34,6 +37,13 @@ class BadRatingRange(Refusal): ...
 class NoSuchSeek(Refusal): ...
 
 
+class SeekIsGone(Refusal): ...
+
+
+class OutsideRatingRange(Refusal):
+    seek: Seek
+
+
 def _rating_range(options: Options) -> tuple[int, int] | None:
     """Read `1400-1700`, `1400-` or `-1700`."""
     if "rating" not in options:
@@ -44,8 +54,11 @@ def _rating_range(options: Options) -> tuple[int, int] | None:
     return low, high
 
 
-def _options(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
-    known = known_options(fields, "rating")
+def read_options(
+    more: Sequence[str], words: Sequence[str], fields: Fields, lookups: Lookups
+) -> Fits:
+    """The slot for a game's options, and `more`."""
+    known = known_options(fields, *more)
     if words[0].startswith("-") or plain(words[0]).partition("=")[0] in known:
         whom, chosen = read_parties(" ".join(words), known)
         if not whom:
@@ -56,7 +69,7 @@ def _options(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     "seek",
     ["GAME seek [NUMBER]", "GAME seek [NUMBER] OPTIONS", "GAME seek LOGIN NUMBER [OPTIONS]"],
     help="seek",
-    slots={"OPTIONS": _options},
+    slots={"OPTIONS": partial(read_options, ["rating"])},
     typos=Typos(before_argument="seek", after_game="seek"),
 )
 def seek(ctx: CommandContext) -> None:
@@ -81,11 +94,20 @@ def unseek(ctx: CommandContext) -> None:
 
 @CommandSpec("seeks", ["[GAME] seeks"], "seek", Needs.NOTHING, typos=Typos(alone="seeks"))
 def list_seeks(ctx: CommandContext) -> None:
-    store = ctx.tx.store
-    waiting = store.seeks.oldest(ctx.command.game, _MOST_LISTED)
-    ctx.tell(
-        "seeks.seeks", rows=[(store.players.get(each.player).handle, each) for each in waiting]
-    )
+    waiting = ctx.tx.store.seeks.oldest(ctx.command.game, _MOST_LISTED)
+    ctx.tell("seeks.seeks", rows=with_handles(ctx.tx.store, waiting))
+
+
+def take_seek(tx: Transaction, player: Player, *, number: int) -> int:
+    """Begin the game of one listed seek, and return its board."""
+    found = tx.store.seeks.rows.find(number)
+    if found is None or found.token or found.terms.private or found.player == player.number:
+        raise SeekIsGone
+    if not found.accepts(rating_of(tx, found.game, player).rating):
+        raise OutsideRatingRange(found)
+    if (board := pair(tx, found, player)) is None:
+        raise SeekIsGone  # Nobody learns that they are blocked.
+    return board.number
 
 
 def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted: int) -> None:
@@ -101,13 +123,21 @@ def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted:
     number, ratings = tx.store.meta.next_number("seek"), _rating_range(options)
     new = Seek(number, player.number, game.name, variant, terms, wanted, tx.now, ratings)
     for other in seeks.alike(game.name, variant):
-        if new.wanted and _suit(tx, new, other) and _pair(tx, other, player, game):
+        if new.wanted and _suit(tx, new, other) and pair(tx, other, player):
             new.wanted -= 1
     if new.wanted:
         seeks.rows.add(new)
-        tx.tell(player, "seeks.seeking", game=game, seek=new)
+        nearest = sorted(seeks.open_to(player.number), key=partial(_differences, new))
+        others = with_handles(tx.store, nearest[:MOST_NAMED])
+        tx.tell(player, "seeks.seeking", game=game, seek=new, others=others)
         if terms.is_live:
             lapse_live_seeks.schedule_in(tx, SEEK_LIFE, player.number)
+
+
+def _differences(one: Seek, other: Seek) -> tuple[bool, ...]:
+    """The weightiest first."""
+    pace = one.terms.is_live != other.terms.is_live
+    return one.game != other.game, pace, one.variant != other.variant, one.terms != other.terms
 
 
 def _suit(tx: Transaction, one: Seek, other: Seek) -> bool:
@@ -134,16 +164,21 @@ def withdraw_live_seeks(tx: Transaction, board: Board) -> None:
             tx.footnote(tx.store.players.get(number), "live_seeks_withdrawn", board)
 
 
-def _pair(tx: Transaction, waiting: Seek, player: Player, game: Game) -> bool:
-    other = tx.store.players.get(waiting.player)
+def pair(tx: Transaction, waiting: Seek, player: Player) -> Board | None:
+    """None if these two may not play each other."""
+    other, game = tx.store.players.get(waiting.player), game_named(waiting.game)
     blocked = tx.store.players.blocks(player.number, other.number)
     if blocked or not is_available(tx, other, player, game.name):
-        return False
+        return None
     setup = set_up(tx, game, options_of(waiting.variant))
-    open_board(tx, game, setup, waiting.terms, (other, player))
-    waiting.wanted -= 1
-    if waiting.wanted:
+    players = (player, other) if waiting.seat else (other, player)
+    board = open_board(tx, game, setup, waiting.terms, players)
+    if waiting.terms.is_live and not waiting.token:  # Whoever sought it has said they are here.
+        board.expires_at = tx.club_time + LIVE_ANSWER_WAIT
+        tx.store.boards.save(board)
+    waiting.wanted, waiting.board = waiting.wanted - 1, board.number
+    if waiting.wanted or waiting.token:
         tx.store.seeks.rows.save(waiting)
     else:
         tx.store.seeks.drop(waiting)
-    return True
+    return board

@@ -39,6 +39,7 @@ def heartbeat(tx: Transaction, *, failed: bool) -> None:
     tx.store.meta.set("uptime", uptime)
     tx.store.counters.drop_expired(tx.now)
     tx.store.questions.drop_before(tx.now - 2 * INVITATION_LIFE)
+    tx.store.sessions.drop_expired(tx.now)
     tx.store.seeks.drop_before(tx.now - INVITATION_LIFE)
     tx.store.invitations.drop_before(tx.now - _INVITATIONS_KEPT_FOR)
 

@@ -26,3 +26,10 @@ def give_back_time(tx: Transaction, since: float) -> None:
         if board.clock and (started := board.clock.since) is not None:
             board.clock.since = started + max(0, tx.club_time - max(since, started))
             tx.store.boards.save(board)
+
+
+def withdraw_unattended_seeks(tx: Transaction, player: int, left_at: float) -> None:
+    """Whoever has closed their page would not see a live game begin."""
+    for seek in tx.store.seeks.of(player):
+        if seek.terms.is_live and seek.posted_at < left_at:
+            tx.store.seeks.drop(seek)

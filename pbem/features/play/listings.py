@@ -9,6 +9,7 @@ from pbem.club.question import Question
 from pbem.commands.actor import Actor
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Needs, Typos
 from pbem.outbound.events import Notice
+from pbem.outbound.open_seeks import seeks_in
 from pbem.outbound.view import BoardView
 from pbem.store.store import Store
 from pbem.transaction import Transaction, addressee
@@ -58,6 +59,7 @@ def send_list(tx: Transaction, player: Player, *, digest: bool = False) -> None:
         "pictured": pictured,
         "unlisted": tx.store.boards.count_running(player.number) - len(views),
         "digest": digest,
+        "seeks": seeks_in(tx.store, {board.game for board in boards}, player.number),
     }
     tx.send(
         Notice(

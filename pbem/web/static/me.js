@@ -16,7 +16,9 @@ async function update(state) {
   const page = await ask(location.href);
   if (!page.getElementById("own")) return location.reload();
   const focused = document.activeElement?.getAttribute("href");
+  const wasOpen = document.querySelector("#more-seeks[open]") !== null;
   byId("own").replaceWith(page.getElementById("own"));
+  document.getElementById("more-seeks")?.toggleAttribute("open", wasOpen);
   document.title = page.title;
   [...document.links].find((link) => link.getAttribute("href") === focused)?.focus();
 }
