@@ -4,12 +4,14 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pbem.club.board import Board
 from pbem.rules.catalog import game_named
 from pbem.rules.game import Game, Position, Setup
 from pbem.rules.notation import SWAP
 from pbem.rules.records.mirror import mirrored_move, mirrored_setup
 
 MOST_MISTAKES = 3
+MOST_MOVES_NAMED = 5
 _LEAST_LOSS = 0.12
 """A smaller fall of the chance is within the error of two estimates."""
 
@@ -32,6 +34,13 @@ class Judgement:
         liked = [move for move in self.moves if move not in self.failing]
         proven = [move for move in liked if move in self.winning] + self.winning
         return next(iter(proven or liked or self.moves), None)
+
+    @property
+    def ranked(self) -> list[tuple[str, float]]:
+        """The best moves with their chances. A proof overrules an estimate."""
+        estimates = {move: min(chance, self.chance) for move, chance in self.moves.items()}
+        chances = estimates | dict.fromkeys(self.winning, 1.0)
+        return sorted(chances.items(), key=lambda each: -each[1])[:MOST_MOVES_NAMED]
 
 
 @dataclass(frozen=True)
@@ -130,3 +139,20 @@ class Review:
         links = [(mirrored_move(one), mirrored_move(other)) for one, other in position.links]
         empty = self.rules.start(mirrored_setup(self.setup))
         return empty.set_up(first, second, side=1 - position.side_of(position.to_move), links=links)
+
+
+@dataclass
+class Analysis:
+    """A player's question about the position after `at` turns of a board and the `tried` moves."""
+
+    number: int
+    player: int
+    board: int
+    at: int
+    tried: list[str]
+    by_mail: bool
+    judgement: Judgement | None = None
+
+    def line(self, board: Board) -> Review:
+        played = [move.text for move in board.moves[: self.at]]
+        return Review.of(board.game, board.setup, played + self.tried)

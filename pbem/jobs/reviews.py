@@ -1,4 +1,4 @@
-"""Making a review, one position at a time, so that the computer's moves can come between."""
+"""Reviews and analyses, one position at a time, so that the computer's moves can come between."""
 
 import asyncio
 import logging
@@ -6,8 +6,9 @@ from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
 from functools import partial
 
-from pbem.club.review import Judgement, Review
+from pbem.club.review import Analysis, Judgement, Review
 from pbem.club.terms import LEVELS
+from pbem.features.puzzles.analyses import finish_analysis
 from pbem.features.puzzles.reviews import finish_review
 from pbem.jobs.engine_queue import Urgency, Work
 from pbem.jobs.gtp import EngineFailed, OwnEngine, Solution, Turn
@@ -19,6 +20,8 @@ SECONDS_FOR_A_GAME = 45.0
 _MOST_SECONDS = 2.0
 """For one position, and so about the longest that a move of the computer's waits."""
 _MOST_SECONDS_TO_ESTIMATE = 0.5
+_SECONDS_TO_ANALYSE = 1.0, 0.5
+"""To estimate, and then to prove."""
 _MISSES_TO_STOP = 4
 """Once the solver fails on so many positions in a row, it is not asked about earlier ones."""
 _SURE = 0.99
@@ -40,6 +43,19 @@ class Reviewer:
     def work(self) -> Iterator[Work]:
         if self._runner.store.reviews.queue():
             yield Work(Urgency.REVIEW, None, self.step)
+        for analysis in self._runner.store.analyses.waiting():
+            yield Work(Urgency.REVIEW, analysis.player, partial(self.analyse, analysis))
+
+    async def analyse(self, analysis: Analysis) -> None:
+        with self._runner.store.reading():
+            line = analysis.line(self._runner.store.boards.get(analysis.board))
+        try:
+            judgement = await _judge(self._engine, line, len(line.moves), *_SECONDS_TO_ANALYSE)
+        except EngineFailed as failure:
+            log.warning("the computer failed on an analysis: %s", failure)
+            judgement = None
+        finish = partial(finish_analysis, number=analysis.number, judgement=judgement)
+        await self._runner.submit(finish)
 
     async def step(self) -> bool:
         """Judge one position. False if there is nothing to do."""
@@ -73,10 +89,12 @@ async def judge_game(
 ) -> AsyncIterator[list[Judgement] | None]:
     """Yields None after each step, and at the end all judgements. It works backwards."""
     share = min(_MOST_SECONDS, seconds / len(review.positions))
+    to_estimate = min(_MOST_SECONDS_TO_ESTIMATE, 0.6 * share)
     judgements: list[Judgement] = []
     misses = 0
     for index in reversed(range(len(review.positions))):
-        judgement = await _judge(engine, review, index, share, solves=misses < _MISSES_TO_STOP)
+        to_solve = share - to_estimate if misses < _MISSES_TO_STOP else 0
+        judgement = await _judge(engine, review, index, to_estimate, to_solve)
         if judgements and judgements[-1].is_proven and judgements[-1].chance == 0:
             winning = list(dict.fromkeys([*judgement.winning, review.moves[index]]))
             judgement = replace(judgement, chance=1.0, is_proven=True, winning=winning)
@@ -95,19 +113,16 @@ async def judge_game(
 
 
 async def _judge(
-    engine: OwnEngine, review: Review, index: int, seconds: float, *, solves: bool
+    engine: OwnEngine, review: Review, index: int, to_estimate: float, to_solve: float
 ) -> Judgement:
     position, turn = review.positions[index], _turn(review, index)
     if position.outcome:
         winner = position.outcome.winner
         return Judgement(0.5 if winner is None else float(winner == position.to_move), True)
-    to_estimate = min(_MOST_SECONDS_TO_ESTIMATE, 0.6 * seconds)
     estimates = await engine.analyse(turn, to_estimate)
     moves = {move: min(_SURE, max(1 - _SURE, chance)) for move, chance in estimates.items()}
     judgement = _with_the_swap(Judgement(next(iter(moves.values())), moves=moves), position)
-    if not solves:
-        return judgement
-    return _with_proof(judgement, await engine.solve(turn, seconds - to_estimate))
+    return _with_proof(judgement, await engine.solve(turn, to_solve)) if to_solve else judgement
 
 
 def _with_the_swap(judgement: Judgement, position: Position) -> Judgement:

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from pbem.club.keys import Keyring
 from pbem.club.uptime import Uptime
 
-NumberSeries = Literal["player", "board", "question", "tournament", "assignment", "seek"]
+NumberSeries = Literal["player", "board", "question", "tournament", "assignment", "seek", "analysis"]
 
 
 class Meta:

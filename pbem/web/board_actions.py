@@ -1,16 +1,16 @@
 """What a player posts about a board: a move, or whatever else a reply could hold."""
 
-import re
+from collections.abc import Callable
 from functools import partial
 
 from aiohttp import web
 
 from pbem.languages.phrases import translatable
-from pbem.pipeline.page import reply_on_board
+from pbem.pipeline.page import answer_question, reply_on_board
 from pbem.store.store import Store
 from pbem.web.actions import Actions, PageError, form_of, wants_json
 from pbem.web.board_state import state_of, visible_board
-from pbem.web.layout import Layout, redirect
+from pbem.web.layout import Layout, number_from, redirect
 
 
 class BoardActions:
@@ -27,17 +27,10 @@ class BoardActions:
     async def post(self, request: web.Request) -> web.Response:
         me, form = self._actions.require_player(request), await form_of(request)
         number = visible_board(self._store, self._keyring, request, me).number
-        if (revision := _number(form, "revision")) is None:
-            raise PageError(400, translatable("“%(name)s” must be a number.", name="revision"))
         has_whole_account = self._actions.has_whole_account(request)
+        nonce = form.get("nonce", "")
         reply = partial(
-            reply_on_board,
-            text="\n".join(form[name] for name in ("command", "text") if name in form),
-            number=number,
-            revision=revision,
-            offer=_number(form, "offer"),
-            nonce=form.get("nonce", ""),
-            only_this_board=not has_whole_account,
+            _reply_in(form), number=number, nonce=nonce, only_this_board=not has_whole_account
         )
         done = await self._actions.for_player(request, reply, board=number)
         opened = next((each for each in done.value if each > number), None)
@@ -53,6 +46,10 @@ class BoardActions:
         return web.json_response(state | {"notes": done.notes, "opened": opened, "next": following})
 
 
-def _number(form: dict[str, str], name: str) -> int | None:
-    text = form.get(name, "").strip()
-    return int(text) if re.fullmatch("[0-9]{1,9}", text) else None
+def _reply_in(form: dict[str, str]) -> Callable[..., list[int]]:
+    text = "\n".join(form[name] for name in ("command", "text") if name in form)
+    if question := number_from(form, "question"):
+        return partial(answer_question, question=question, agreed=text == "yes")
+    if (revision := number_from(form, "revision")) is None:
+        raise PageError(400, translatable("“%(name)s” must be a number.", name="revision"))
+    return partial(reply_on_board, text=text, revision=revision, offer=number_from(form, "offer"))

@@ -11,6 +11,7 @@ from pbem.club.board import Board
 from pbem.config import Config
 from pbem.features.challenges.challenges import open_rematch
 from pbem.features.puzzles.reviews import review_of, review_stage
+from pbem.features.questions import open_question, what_is_asked
 from pbem.languages.phrases import translatable
 from pbem.outbound.headers import keyed_address
 from pbem.outbound.records import current_title, record_file
@@ -100,6 +101,8 @@ class BoardPages:
             "chat": store.chat.seen_by(number, player),
             "notes": store.notes.of(player, number),
             "rematch": view.board.is_over and open_rematch(store, view.board),
+            "open_question": (question := open_question(store, player, view.board)),
+            "what_is_asked": question and what_is_asked(question),
             "review_stage": (stage := review_stage(store, view.board)),
             "review_id": stage and review_of(view.board).id,
             "next_board": is_whole and store.boards.next_waiting(player, after=number),

@@ -11,6 +11,7 @@ from pbem.club.keys import Keyring
 from pbem.club.player import Player
 from pbem.features.challenges.challenges import open_rematch
 from pbem.features.puzzles.reviews import review_stage
+from pbem.features.questions import open_question
 from pbem.outbound.view import BoardView
 from pbem.store.store import Store
 
@@ -57,7 +58,8 @@ def _shown_to_player(store: Store, board: Board, player: int | None) -> object:
     has_rematch = board.is_over and open_rematch(store, board) is not None
     review = review_stage(store, board)
     waiting = store.boards.count_waiting(board.players[seat])
-    own = board.conditional_moves[seat], chat, waiting
+    question = open_question(store, board.players[seat], board)
+    own = board.conditional_moves[seat], chat, waiting, question and question.number
     return board.accepted, board.offer, has_rematch, review, own
 
 

@@ -39,11 +39,8 @@ class Variation:
     @classmethod
     def read(cls, start: Position, line: str) -> Variation:
         """Play the line as far as it is legal."""
-        moves = _moves_in(line[:MOST_CHARACTERS])
-        if len(moves) > MOST_MOVES or len(line) > MOST_CHARACTERS:
-            raise BadQuery(_TOO_LONG)
         variation, limit = cls((start,)), time.process_time() + _MOST_CPU_SECONDS
-        for move in moves:
+        for move in moves_in(line):
             if time.process_time() > limit:
                 raise BadQuery(_TOO_LONG)
             if (variation := variation._then(move)).problem:
@@ -143,10 +140,14 @@ class Variation:
             return replace(self, problem=reason)
 
 
-def _moves_in(line: str) -> list[str]:
+def moves_in(line: str) -> list[str]:
     """Also as our mails print them, `1.e3 (swap) 2.b4`, and with spaces in a long move."""
+    if len(line) > MOST_CHARACTERS:
+        raise BadQuery(_TOO_LONG)
     text = " ".join(_MOVE_NUMBER.sub(" ", plain_characters(line).lower()).split())
     words = (
         word.strip(",;()").lstrip(_NO_PEG_YET) for word in _SPACED_LINK.sub(r"\1", text).split()
     )
-    return list(filter(None, words))
+    if len(moves := list(filter(None, words))) > MOST_MOVES:
+        raise BadQuery(_TOO_LONG)
+    return moves

@@ -24,6 +24,9 @@ from pbem.rules.scenes.pieces import ORIGIN, Colours, piece, side_colours
 
 Link = tuple[Cell, Cell]
 
+_LEAST_SIZE_FOR_GUIDES = 9
+"""On a smaller board they would look like links."""
+
 
 def twixt_scene(
     columns: int,
@@ -99,7 +102,7 @@ def _guide_lines(grid: Grid) -> Iterator[Line]:
     width, height = grid.columns - 3, grid.rows - 3
     # A line ends where it meets one from the opposite corner.
     flat, steep = (2 * width - height) / 3, (2 * height - width) / 3
-    if min(flat, steep) <= 0:
+    if min(flat, steep) <= 0 or min(grid.columns, grid.rows) < _LEAST_SIZE_FOR_GUIDES:
         return
     for across, down in product((1, -1), repeat=2):
         x, y = grid.centre((1 + width * (across < 0), 1 + height * (down < 0)))

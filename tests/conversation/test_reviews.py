@@ -1,6 +1,7 @@
 """Reviews by mail."""
 
 import asyncio
+import re
 import sys
 from email import message_from_bytes, policy
 from functools import partial
@@ -9,6 +10,7 @@ import pytest
 
 from pbem.club.review import Judgement, Review
 from pbem.config import Computer, Limits
+from pbem.features.puzzles.analyses import MOST_WAITING
 from pbem.features.puzzles.reviews import finish_review
 from pbem.jobs.gtp import EngineFailed, OwnEngine
 from pbem.jobs.reviews import Reviewer
@@ -37,8 +39,8 @@ def run_reviews(club, engine=None):
     async def run(engine):
         reviewer = Reviewer(club.runner, engine)
         try:
-            while club.store.reviews.queue():
-                await reviewer.step()
+            while work := next(reviewer.work(), None):
+                await work.do()
         finally:
             await engine.close()
 
@@ -186,3 +188,36 @@ def test_a_first_move_that_gives_the_game_to_the_swap_is_a_turning_move(club):
     club.flush()
     mail = host.expect("review", said("reviews.move", number=1, played="c3"), "50%", "10%")
     assert mail["X-PBeM-Mistakes"] == "1"
+
+
+def test_an_analysis_names_the_proven_move_of_a_line_that_was_not_played(club):
+    host, guest = finished(club)
+    host.reply("Analyze 2 b2, b3 C1").expect_nothing()
+    guest.reply("analyse 0").expect_nothing()
+    club.restart()
+    run_reviews(club)
+    line = Review.of("hex", {"size": 4, "noswap": True}, ["a1", "c2", "b2", "b3", "c1"])
+    proven = said("reviews.chance.else", side="White")
+    mail = host.expect("review", proven, said("reviews.analysis", command="analyse 2 b2 b3 c1"))
+    assert line.positions[-1].diagram() in mail.text
+    best = re.search(r'"(\w+)": 100%', guest.expect("review").words)[1]
+    assert best in ("d1", "c2", "b3", "a4")
+    assert club.store.analyses.rows.select("") == []
+
+
+def test_an_analysis_helps_with_no_running_game_and_takes_only_legal_lines(club):
+    host, guest = finished(club)
+    result = host.last
+    host.reply("analyse 9").expect("error", said("refusals.no_such_move", count=8))
+    host.reply("analyse 2 a1").expect("error", said("refusals.illegal_move_given"))
+    running = club.game("ann", "bob", options="-size=4 -noswap")
+    play(running, "b2 b3")
+    running[0].reply("analyse 1").expect("error", said("refusals.review_of_running_game.number"))
+    for line in ("b2 b3", "c3 c2"):
+        refused = host.reply(f"analyse 0 {line}", to=result)
+        refused.expect("error", said("refusals.review_of_private_game"))
+    assert club.store.analyses.waiting() == []
+    for at in range(MOST_WAITING):
+        host.reply(f"analyse {at}", to=result).expect_nothing()
+    host.reply("analyse 7", to=result).expect("error", said("refusals.too_many_analyses"))
+    guest.reply("analyse 7").expect_nothing()

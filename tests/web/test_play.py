@@ -192,3 +192,18 @@ def test_a_list_a_preview_and_a_result_link_to_the_site(daemon, site):
     assert link_in(player.read()).endswith(".2.0")
     table.say(table.first, "resign")
     assert f"{site}/game/hex#standings" in player.expect("result").text
+
+
+def test_no_error_on_the_page_tells_the_player_to_reply_to_a_mail(daemon):
+    table = Table(daemon, "errors")
+
+    def error(player, text):
+        return table.say(player, text).json["error"]
+
+    table.say(table.first, "l12")
+    errors = [error(table.first, text) for text in ("c3", "accept")]
+    errors += [error(table.second, text) for text in ("yes", "c3#9", "c3\nd4", "z99")]
+    table.say(table.second, "c3")
+    table.say(table.first, "resign")
+    errors.append(error(table.second, "e5"))
+    assert not [each for each in errors if re.search("(?i)reply|mail|below", each)]

@@ -28,10 +28,12 @@ def running_twin(store: Store, review: Review, *, is_record: bool) -> Board | No
                 taken_at.setdefault(class_of(cell), position.placed)
 
     for number, moves in store.reviews.running_games(review):
-        placing = [place for place, move in enumerate(moves) if move[-1].isdigit()][:most]
+        placing = [place for place, move in enumerate(moves) if move[-1].isdigit()]
+        # Games share openings, so one counts only if the game stands there or a record ends there.
+        is_exact = len(placing) >= most if is_record else len(placing) == most
+        placing = placing[:most]
         count = len(placing)
-        # A record of the game so far, with a result put in, is no opening that two games share.
-        if count < _LONGER_THAN_AN_OPENING and not (is_record and count == most):
+        if count < _LONGER_THAN_AN_OPENING and not (is_exact and count):
             continue
         # Replaying every board would be slow, so first rule out those with a piece elsewhere.
         pieces = (found[0] for place in placing if (found := _CELL.match(moves[place])))

@@ -53,6 +53,7 @@ function firstState() {
     zoom: null,
     hasSmallCells: false,
     cursor: null,
+    analysis: null,
     switches: { sound: true, ...rememberForGood("switches") },
   };
 }
@@ -98,6 +99,7 @@ function flip(name, isByKeyboard) {
   update({ switches: { ...state.switches, [name]: !state.switches[name] } });
   const { oneTap, sound, removing } = state.switches;
   rememberForGood("switches", { oneTap, sound });
+  server.analyse();
   if (removing && isByKeyboard) byId("picture").focus();
 }
 

@@ -14,6 +14,7 @@ import {
   removableSides,
   seatOf,
   secondsLeft,
+  shownAnalysis,
   shownMove,
 } from "./state.js";
 
@@ -59,7 +60,8 @@ function drawPicture(state, picture) {
   const taps = state.steps.filter((step) => step.side !== undefined);
   picture.draw({
     markup: state.page.picture,
-    pieces: taps.some((step) => step.instead) ? state.page.before : "",
+    pieces: facts.move && taps.some((step) => step.instead) ? state.page.before : null,
+    advice: shownAnalysis(state)?.moves ?? [],
     tapped: taps.map(({ tap = "", side = 0 }) => ({
       cells: facts.spaces.find((space) => space.includes(tap)) ?? [tap],
       colour: facts.colours[side],
@@ -84,6 +86,7 @@ function conditionsOf(state, picture) {
     mayMove: mayMove(state),
     choosing: isChoosing(state),
     chosen: shownMove(state) !== null,
+    analysed: shownAnalysis(state) !== null,
     tried: tried > 0 || state.steps.some((step) => step.tap),
     waiting: state.steps.length > 0,
     sending: "play" in state.forms,
@@ -148,6 +151,7 @@ function textsOf(state, picture) {
     play: say(cell ? "playCell" : "play", cell),
     send: game ? say(cell ? "sendCell" : "send", cell) : "",
     note: remark?.kind === "note" ? remark.text : "",
+    analysis: shownAnalysis(state)?.text ?? "",
     refusal: remark?.text ?? "",
     cursor: cursor ? underCursor(cursor) : "",
   };

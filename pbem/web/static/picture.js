@@ -15,7 +15,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /**
  * @typedef {object} Drawing
  * @property {string} markup The server's picture.
- * @property {string} pieces To show in place of that picture's own, unless it is empty.
+ * @property {string | null} pieces To show in place of that picture's own.
+ * @property {{move: string, chance: number}[]} advice The computer's moves, the best first.
  * @property {{cells: string[], colour: string, fillsCells: boolean}[]} tapped Not yet in it.
  * @property {boolean} isTrial Whether it shows a line that is only tried out.
  * @property {number[]} removableSides While there are any, only their links take a tap.
@@ -101,15 +102,17 @@ export class Picture {
     if (drawing.markup !== before.markup) {
       const { scrollLeft, scrollTop } = frame;
       frame.innerHTML = drawing.markup;
-      const layers = ["before", "tapped"].map((name) => shape("g", { class: name }));
+      const layers = ["before", "tapped", "advice"].map((name) => shape("g", { class: name }));
       this.#layer("pieces").after(...layers);
       if (before.zoom) frame.scrollTo(scrollLeft, scrollTop);
     }
     if (drawing.markup !== before.markup || drawing.pieces !== before.pieces) {
-      this.#layer("before").innerHTML = drawing.pieces;
-      this.#layer("pieces").setAttribute("display", drawing.pieces ? "none" : "inline");
+      this.#layer("before").innerHTML = drawing.pieces ?? "";
+      this.#layer("pieces").setAttribute("display", drawing.pieces === null ? "inline" : "none");
     }
     this.#layer("tapped").replaceChildren(...drawing.tapped.flatMap((each) => this.#piece(each)));
+    const advice = drawing.advice.map((each, rank) => this.#advice(each, rank));
+    this.#layer("advice").replaceChildren(...advice.reverse().flat());
     this.#removable = this.#linksOf(drawing.removableSides);
     for (const link of this.#all("[data-link]")) {
       link.classList.toggle("removable", this.#removable.includes(link));
@@ -159,6 +162,18 @@ export class Picture {
         shape("circle", { class: colour, cx, cy, r: width * 0.34 }),
       ];
     });
+  }
+
+  /** @param {Drawing["advice"][0]} advice @param {number} rank */
+  #advice({ move, chance }, rank) {
+    const box = this.#find(/^[a-z]+\d+/.exec(move)?.[0])?.getBBox();
+    if (!box) return [];
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    const r = Math.max(14, box.width * 0.42);
+    const kind = rank ? "" : "best";
+    const label = shape("text", { class: kind, x, y: y + r * 0.33, "font-size": r * 0.95 });
+    label.textContent = `${Math.round(100 * chance)}`;
+    return [shape("circle", { class: kind, cx: x, cy: y, r }), label];
   }
 
   /** @param {MouseEvent} event */

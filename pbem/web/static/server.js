@@ -18,6 +18,7 @@ export class Server {
   #update;
   /** @type {AbortController | null} */
   #loading = null;
+  #isAnalysing = false;
   #retry = 0;
   #guard = 0;
   #heardStamp = "";
@@ -37,7 +38,6 @@ export class Server {
     this.#update({ guarded: this.#guardNew(page), clocks: game ? clocksOf(game) : null });
     this.#load();
     if (!game) return;
-    this.#analyse(page);
     // A finished game changes only by a word between its players.
     if (game.stage !== "over" || game.seat !== null) this.#follow(game.events);
     // The title of a tab in the background goes on counting the boards that wait.
@@ -90,6 +90,24 @@ export class Server {
       ...(id === "plan" && { steps: [{ href: state.page.facts.untried }] }),
     });
     if (!this.#leavesAfter(fields, id, answer)) this.#refresh();
+  }
+
+  // One at a time, so that quick steps leave the computer no backlog.
+  async analyse() {
+    const { switches, steps, page, analysis } = this.#state;
+    const { game, here } = page.facts;
+    const isWanted = switches.analysing && !steps.length && analysis?.here !== here;
+    if (!game?.analysis || !isWanted || this.#isAnalysing) return;
+    this.#isAnalysing = true;
+    try {
+      const fields = new URLSearchParams(game.analysis.fields);
+      this.#update({ analysis: { here, ...(await ask(game.analysis.url, { fields })) } });
+    } catch (error) {
+      if (!(error instanceof Refused)) await new Promise((wake) => setTimeout(wake, RETRY));
+      else this.#update({ analysis: { here, text: error.message, moves: [] } });
+    }
+    this.#isAnalysing = false;
+    this.analyse();
   }
 
   /** A move leads on to the next board that waits, unless there is unsent text on this one.
@@ -212,8 +230,8 @@ export class Server {
     if (hasGoneOn && game?.isLive && game.seat !== null && state.switches.sound) {
       sound(game.stage === "over" ? [523, 659, 784] : isOwnTurn(state) ? [660] : []);
     }
-    this.#analyse(page);
     this.#load();
+    this.analyse();
   }
 
   /** The server keeps no offer that is settled, so the page tells by what became of the board.
@@ -235,9 +253,6 @@ export class Server {
     this.#guard = setTimeout(() => this.#update({ guarded: [] }), GUARD);
     return fresh;
   }
-
-  /** @param {Page} _page */
-  async #analyse(_page) {}
 }
 
 /** @param {Step} step */

@@ -38,7 +38,7 @@
  * @property {number | null} running
  * @property {string} latest
  * @property {string} events
- * @property {{url: string, fields: Record<string, string>} | null} analysis If one is wanted.
+ * @property {{url: string, fields: Record<string, string>} | null} analysis How to ask for one.
  * @property {import("./reply.js").Mailbox} mailbox
  */
 
@@ -70,7 +70,8 @@
  * @property {{cell: string, x: number, y: number} | null} zoom The cell that stays at that point.
  * @property {boolean} hasSmallCells
  * @property {string | null} cursor The keyboard's cell or link.
- * @property {Record<string, boolean>} switches `removing`, `exploring`, `oneTap` and `sound`.
+ * @property {{here: string, text: string, moves: {move: string, chance: number}[]} | null} analysis
+ * @property {Record<string, boolean>} switches Such as `removing`, `analysing` and `sound`.
  */
 
 /** @param {Document} source @returns {Page | null} */
@@ -140,6 +141,11 @@ export function removableSides(state) {
   if (isChoosing(state)) return linkSides.filter((side) => side === firstSide);
   return tried || mayMove(state) ? linkSides : [];
 }
+
+/** The computer's view, if that is wanted and is of the position that is shown.
+ * @param {State} state */
+export const shownAnalysis = ({ switches, steps, analysis, page }) =>
+  switches.analysing && !steps.length && analysis?.here === page.facts.here ? analysis : null;
 
 /** @param {State} state */
 export const isOffline = (state) => state.hasLostStream || state.hasLostPage;
