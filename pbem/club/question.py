@@ -24,6 +24,8 @@ class StoredCommand:
     new_password_hash: str | None = field(default=None, repr=False)
     doubtful: bool = False
     """It may not be meant as a command, so it is asked about whatever the proof."""
+    is_fallback: bool = False
+    """Its player has proven it, so at their deadline it runs rather than lose the game."""
     file: bytes = field(default=b"", repr=False)
     """An attachment that the command is about."""
 

@@ -1,11 +1,10 @@
 """What a command is: its description, one use of it, and what its handler is given."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, IntEnum, auto
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from pbem.club.board import Board
 from pbem.club.keys import Purpose
@@ -19,6 +18,13 @@ from pbem.rules.catalog import game_named
 from pbem.rules.game import Game
 from pbem.store.store import Store
 from pbem.transaction import Transaction
+
+if TYPE_CHECKING:
+    from pbem.commands.wish import Wish
+
+
+IF, NOTE = "if", "note"
+"""The verbs that shape a mail: `if` may stand behind a move, and `note` takes all below it."""
 
 
 class Needs(Enum):
@@ -97,6 +103,8 @@ class CommandSpec:
     text_options: Sequence[str] = ()
     """Its options whose value is free text, which no question or error repeats."""
     typos: Typos = field(default_factory=Typos)
+    suggested_by: "Mapping[str, Callable[[Wish], Command | None]]" = field(default_factory=dict)
+    """The meanings in examples.txt that suggest it, each with the function that fills it in."""
     question_wording: str | None = None
     """The macro that describes it in a question, in place of the command as written."""
     replies_to: Purpose | None = None
@@ -108,12 +116,8 @@ class CommandSpec:
     """It cannot be undone, so any sign of doubt makes us ask, and two of them are rivals."""
     takes_text: bool = False
     """The rest of the mail is its text, and holds no commands."""
-    private_after: re.Pattern[str] | None = None
-    """Its text is its one argument and goes to nobody. It may begin behind this, on one line."""
     needs_plain_yes: bool = False
-    """Too much hangs on it for a friendly "sure, why not" to count as the yes."""
-    answers_subject: re.Pattern[str] | None = None
-    """A plain reply to a mail with this Subject gives it. The groups are its arguments."""
+    """It cannot be undone: other words beside it make us ask, and a likely yes is not enough."""
     carries_message: bool = False
     """The mail's message belongs to it, and not to the board that the mail answers."""
     message_to_entrants: bool = False
@@ -122,14 +126,10 @@ class CommandSpec:
     """Its line may be so long that mail programs break it."""
     names_many: bool = False
     """With `names_players`: a list of people below it belongs to it too."""
-    merges_lines: bool = False
-    """All its lines for one board make one command. One may also stand behind a move."""
     everyday_word: bool = False
     """People write it to each other too, so in a shared mailbox it is no sign of a command."""
     answers_invitation: bool = False
     """The invitation's key proves it from any address."""
-    always_obeyed: bool = False
-    """It runs past the limit on answers, and from an address that the club does not list."""
     despite_stop: bool = False
     """It is answered although its sender has said `stop`."""
 
@@ -139,8 +139,6 @@ class CommandSpec:
     """Names the address or player who must prove the command, if that is not its sender."""
     on_reply: "Callable[[Command, Command], Command | None] | None" = None
     """Given this command as a question holds it, and one written in reply: what that settles."""
-    on_no: "Callable[[CommandContext], Notice | None] | None" = None
-    """Runs when a question that holds this command is turned down. It may give the answer."""
     handler: "Callable[[CommandContext], None] | None" = None
     """None for a word that the pipeline reads by itself, such as `yes`."""
 
@@ -183,9 +181,7 @@ class Command(StoredCommand):
         """The command as we understood it, with no password and no unchecked word."""
         if self.spec.handler is None:
             return self.verb
-        args = ("; " if self.spec.merges_lines else " ").join(self.args)
-        if self.spec.private_after:
-            args = ""
+        args = ("; " if self.verb == IF else " ").join(() if self.verb == NOTE else self.args)
         if self.spec.order is Order.MOVE and self.move_number:
             args += f"#{self.move_number}"
         shown = {k: "..." if k in self.spec.text_options else v for k, v in self.options.items()}

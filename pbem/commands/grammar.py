@@ -12,15 +12,16 @@ from typing import NamedTuple
 
 from pbem.club.question import StoredCommand
 from pbem.commands import slots
-from pbem.commands.command import Command, CommandSpec, Needs, Order
+from pbem.commands.command import IF, Command, CommandSpec, Needs, Order
 from pbem.commands.slots import SLOTS, Fields, Lookups, plain
 from pbem.outbound.wording import help_pages
+from pbem.reading.command_words import in_english, without_courtesy
 from pbem.rules.notation import plain_characters
 
 LONGEST_COMMAND = 2000
 LONGEST_LIST = 16_000
 _EMPHASIS = re.compile(r"[*_`]{1,2}([^*`]+?)[*_`]{1,2}[.!]?")
-_COURTESY = re.compile(r"(?i)^please,? |,? (please|thanks|thank you)[.!]*$")
+_BEFORE_CONDITION = re.compile(rf"(?i)[,;]? (?={IF} )")
 
 
 def board_word_forms(words: str, *, alone: bool = True) -> list[str]:
@@ -83,26 +84,11 @@ class Grammar:
         many = _any_keyword(form for form in forms if form.spec.names_many)
         self.list_command = re.compile(rf"(?i)(\S+ )?({many})\b")
         self._options_first = re.compile(rf"(?i)^((?:\S+ ){{1,2}}?)((?:-\S+ )+)((?:{long}) )")
-        self._private_openings = [
-            (spec, spec.private_after) for spec in self.specs.values() if spec.private_after
-        ]
-        merging = "|".join(verb for verb, spec in self.specs.items() if spec.merges_lines)
-        self._second_command = re.compile(rf"(?i)[,;]? (?=(?:{merging}) )")
-
-    def opening_private_text(self, line: str) -> tuple[Command, str] | None:
-        """The command with which a line such as `note: text` begins, and the rest of the line."""
-        for spec, opening in self._private_openings:
-            if found := opening.match(line):
-                return Command.of(spec), line[found.end() :]
-        return None
-
-    def implied_by(self, subject: str) -> list[Command]:
-        """The command that a plain reply to a mail with this Subject stands for."""
-        return [
-            Command.of(spec, *found.groups())
-            for spec in self.specs.values()
-            if spec.answers_subject and (found := spec.answers_subject.fullmatch(subject))
-        ]
+        self.suggested: dict[str, list[CommandSpec]] = {}
+        """The commands that each meaning of a sentence suggests."""
+        for spec in self.specs.values():
+            for meaning in spec.suggested_by:
+                self.suggested.setdefault(meaning, []).append(spec)
 
     def longest(self, line: str) -> int:
         """How many characters a command that begins like this may have."""
@@ -118,19 +104,23 @@ class Grammar:
         line = self._options_first.sub(r"\1\3\2", line)  # On pbmserv they may stand anywhere.
         if found := self._match(line, lookups):
             return found
+        if (english := in_english(line)) and (found := self._match(line := english, lookups)):
+            return found
         if emphasised := _EMPHASIS.fullmatch(line):  # Gmail spells bold and italic like this.
             return self._match(emphasised[1], lookups)
         if line.endswith("?") and (found := self._match(line.rstrip("? "), lookups)):
             return [replace(c, doubtful=c.spec.needs is not Needs.NOTHING) for c in found]
-        if (curt := _COURTESY.sub("", line)) != line:
-            return [replace(c, doubtful=c.spec.takes_turn) for c in self._match(curt, lookups)]
+        if (curt := without_courtesy(line)) != line:  # A move with words is read as prose.
+            found = self._match(in_english(curt) or curt, lookups)
+            kept = (c for c in found if c.verb != "move" or not lookups.board or c.board)
+            return [replace(c, doubtful=c.spec.takes_turn) for c in kept]
         return self._move_and_more(line, lookups)
 
     def _move_and_more(self, line: str, lookups: Lookups) -> list[Command]:
         """Read a line such as `c3, if b2 then d4`. The second part shares the first one's login."""
-        first, *rest = self._second_command.split(line, 1)
+        first, *rest = _BEFORE_CONDITION.split(line, 1)
         match self._match(first, lookups) + self._match(rest[0], lookups) if rest else []:
-            case [move, more] if move.spec.order is Order.MOVE and more.spec.merges_lines:
+            case [move, more] if move.spec.order is Order.MOVE and more.verb == IF:
                 return [move, replace(move.as_other(more.spec), args=more.args, move_number=None)]
         return []
 

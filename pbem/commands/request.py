@@ -10,11 +10,12 @@ from typing import NamedTuple
 from pbem.club.parsed_mail import ParsedMail
 from pbem.club.refusal import Refusal
 from pbem.commands.answers import YES, YES_WORDS
-from pbem.commands.command import Command, Order
+from pbem.commands.command import NOTE, Command, Order
 from pbem.commands.entrant_lists import take_entrants
 from pbem.commands.grammar import Grammar, normal
 from pbem.commands.slots import Lookups, game_spellings, plain
 from pbem.commands.typos import Misuse, TypoFinder
+from pbem.reading.command_words import behind_note_opening
 
 EITHER_SEAT = ""
 """The login of a command in a board's Subject, which gives a password and no id."""
@@ -104,9 +105,6 @@ class RequestReader:
         request.add(body)
         if not (request.commands or request.faults):
             self._look_for_a_typo(request, "" if mail.is_reply else subject, lookups)
-        has_command = any(command.spec.handler for command in request.commands)  # "Yes" is none.
-        if mail.is_reply and not (has_command or request.faults or lookups.board):
-            request.commands += self._grammar.implied_by(subject)
         request.lines += [Line(text, LineKind.UNSURE) for text in mail.held_lines]
         for fault in request.faults:
             if isinstance(fault, Misuse):
@@ -177,14 +175,15 @@ class RequestReader:
         self, line: str, found: Request, rest: Iterator[str], lookups: Lookups
     ) -> Request | None:
         """If this line begins a private text, its command takes all that follows."""
-        whole = ((command, "") for command in found.commands if command.spec.private_after)
-        opening = next(whole, None) or self._grammar.opening_private_text(line)
-        if opening is None:
+        whole = next((command for command in found.commands if command.verb == NOTE), None)
+        first = None if found.commands else behind_note_opening(line)
+        if whole is None and first is None:
             return None
-        lines = [opening[1], *rest]
+        lines = [first or "", *rest]
         if any(_as_text(self._line(each, lookups), lookups).faults for each in lines):
             return Request(faults=[PasswordInMessage()])
-        command = replace(opening[0], args=("\n".join(lines).strip(),))
+        command = whole or Command.of(self._grammar.specs[NOTE])
+        command = replace(command, args=("\n".join(lines).strip(),))
         return Request(commands=[command], is_addressed_to_us=found.is_addressed_to_us)
 
     def _line(

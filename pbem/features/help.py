@@ -9,7 +9,9 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
 from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Typos
 from pbem.commands.slots import Fields, Fits, Lookups, game_spellings, plain, with_args
+from pbem.commands.wish import Wish
 from pbem.features.catalog import grammar
+from pbem.outbound.events import Notice
 from pbem.rules.catalog import game_named
 from pbem.store.store import Store
 
@@ -34,6 +36,17 @@ def _about_answered_board(store: Store, command: Command, reply: Reply) -> Comma
     return replace(command, board=reply.named_board)
 
 
+def _wish_for_help(wish: Wish) -> Command | None:
+    """A question that is open is put again instead."""
+    return None if wish.reply.question else replace(wish.command(), board=wish.reply.named_board)
+
+
+def _wish_for_rules(wish: Wish) -> Command | None:
+    if wish.board:
+        return replace(wish.command(), board=wish.board.number)
+    return wish.command(game=wish.game) if wish.game else None
+
+
 @CommandSpec(
     "help",
     ["help GAME", "GAME help", "help [TOPIC]"],
@@ -42,6 +55,7 @@ def _about_answered_board(store: Store, command: Command, reply: Reply) -> Comma
     needs=Needs.NOTHING,
     slots={"TOPIC": _topic},
     typos=Typos(in_reply="help", before_argument="help"),
+    suggested_by={"help": _wish_for_help},
     resolve=_about_answered_board,
 )
 def send_help(ctx: CommandContext) -> None:
@@ -52,7 +66,8 @@ def send_help(ctx: CommandContext) -> None:
     elif asked in game_spellings():
         ctx.tell("help.game_help", game=game_named(asked))
     elif page := topics.get(asked or "tutorial"):
-        ctx.tell("help.help", page=page)
+        asks = {"X-PBeM-Asks": page} if page in grammar().specs else {}
+        ctx.tx.send(Notice(ctx.to, "help.help", {"page": page}, headers=asks))
     else:
         near = get_close_matches(asked or "", [*topics, *game_spellings()], 1)
         raise UnknownTopic(near[0] if near else None)
@@ -64,6 +79,7 @@ def send_help(ctx: CommandContext) -> None:
     help="commands",
     needs=Needs.NOTHING,
     typos=Typos(in_reply="rules"),
+    suggested_by={"rules": _wish_for_rules},
     everyday_word=True,
     resolve=_about_answered_board,
 )

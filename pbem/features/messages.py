@@ -4,7 +4,7 @@ import re
 
 from pbem.club.player import HANDLE, Player, UnknownPlayer
 from pbem.club.refusal import Refusal
-from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Needs, Typos
+from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Needs, Typos
 from pbem.commands.grammar import board_word_forms
 from pbem.commands.slots import Lookups
 from pbem.commands.typos import plain_words
@@ -56,11 +56,16 @@ def message(ctx: CommandContext) -> None:
     [],
     help="messages",
     key_scope=KeyScope.PLAYER,
-    answers_subject=_WRITER_IN_SUBJECT,
     carries_message=True,
 )
 def answer_message(ctx: CommandContext) -> None:
     _take_message(ctx)
+
+
+def answer_to_writer(subject: str) -> list[Command]:
+    """What a plain reply stands for, if this is the Subject of a player's message."""
+    found = _WRITER_IN_SUBJECT.fullmatch(subject)
+    return [Command.of(answer_message, found[1])] if found else []
 
 
 def _take_message(ctx: CommandContext) -> None:

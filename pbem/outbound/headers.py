@@ -18,6 +18,13 @@ def keyed_address(config: Config, key: str) -> str:
     return f"{local}@{config.domain}" if fits else config.address
 
 
+def reply_url(config: Config, key: str, subject: str, text: str) -> str:
+    """Opens a reply that is already written (RFC 6068). It has no In-Reply-To to hold the key."""
+    address = keyed_address(config, key)
+    subject = f"Re: {subject}" if address != config.address else f"Re: {subject} {key}"
+    return f"mailto:{quote(address, safe='@+')}?subject={quote(subject)}&body={quote(text)}"
+
+
 def basic_headers(
     config: Config, to: str, subject: str, key: str, event: Event, now: float, *, is_answer: bool
 ) -> dict[str, str]:

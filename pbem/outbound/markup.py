@@ -50,6 +50,11 @@ def link(label: str, url: str) -> str:
     return _marked("link", label, url)
 
 
+def answer_button(reply: str, label: str = "") -> str:
+    """In HTML only: it opens a reply that says this."""
+    return _marked("button", label or reply, reply)
+
+
 def quotation(text: str) -> str:
     return _marked("quotation", plain(text))
 
@@ -104,7 +109,7 @@ def between_marks(blocks: list[Block]) -> list[Block]:
 
 
 def as_text(blocks: list[Block]) -> str:
-    return "\n\n".join(_block_as_text(block) for block in blocks) + "\n"
+    return "\n\n".join(_block_as_text(block) for block in blocks if block.kind != "button") + "\n"
 
 
 def _block_as_text(block: Block) -> str:

@@ -116,6 +116,8 @@ class Renderer:
             )
             head |= headers.unsubscribe_headers(self._config, leaving)
         blocks = markup.between_marks([block for block in blocks if block.kind != "subject"])
+        url = partial(headers.reply_url, self._config, key, subject)
+        blocks = [b._replace(extra=url(b.extra)) if b.kind == "button" else b for b in blocks]
         content, later = self._content(wording, head, blocks, notice, player, view)
         starts_thread = None if root else head["Message-ID"]
         yield RenderedMail(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import cache, lru_cache, partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from pbem.languages.phrases import shown
 from pbem.outbound import markup
 from pbem.outbound.columns import columns
 from pbem.puzzles.shipped import lessons_of
+from pbem.reading.command_words import own_word
 from pbem.rules import new_game
 from pbem.rules.catalog import all_games
 from pbem.rules.game import Position, Setup
@@ -50,10 +52,11 @@ class Wording:
         self._environment = template_environment(PackageLoader("pbem.mail_templates", ""), language)
         marks = markup.subject, markup.verbatim, markup.link, markup.quotation
         self._environment.globals.update(
-            {mark.__name__: mark for mark in (*marks, markup.footer)},
+            {mark.__name__: mark for mark in (*marks, markup.footer, markup.answer_button)},
             **links,
             picture=self._picture,
             server=config,
+            own_word=partial(own_word, language=language),
             languages=languages,
             games=all_games,
             has_lessons=lessons_of,
@@ -64,6 +67,7 @@ class Wording:
         self._environment.filters["apply"] = lambda value, function: function(value)
         self._environment.filters.update(
             own_name=own_name,
+            midnight=lambda day: datetime.fromisoformat(f"{day}T00:00Z").timestamp(),
             columns=columns,
             quoted=lambda words: [f'"{word}"' for word in words],
             plain=markup.plain,

@@ -67,7 +67,7 @@ def _answer_without_command(tx: Transaction, resolved: ResolvedMail, outcome: Ou
     if reply.question and resolved.answered.agreed is False:
         board = visible_board(tx, reply.actor, reply.question.board)
         tx.send(outcome.answer_to_no or Notice(reply.actor.to, "answers.dropped", board=board))
-    elif reply.question and is_open and (resolved.hint is None or resolved.hint.wording == "help"):
+    elif reply.question and is_open:
         send_question(tx, reply.actor, reply.question, again=True)
     elif tx.news.kept_key:
         tx.tell(reply.actor.to, grammar().no_reply_wordings[tx.news.kept_key.purpose])
@@ -90,8 +90,8 @@ def _send_no_move(tx: Transaction, resolved: ResolvedMail, outcome: Outcome, act
     has_seen = (
         board and resolved.reply.shown.get(board.number) == board.revision and not board.offer
     )
-    facts = {"passed": bool(outcome.message), "hint": resolved.hint and resolved.hint.wording}
-    is_brief = bool(has_seen and (outcome.message or outcome.done) and not resolved.hint)
+    facts = {"passed": bool(outcome.message)}
+    is_brief = bool(has_seen and (outcome.message or outcome.done))
     tx.send(Notice(actor.to, "answers.no_move", facts, board=shown, is_brief=is_brief))
 
 

@@ -10,10 +10,12 @@ from pbem.club.player import Player
 from pbem.club.question import Question
 from pbem.club.refusal import Refusal
 from pbem.commands.command import Command
+from pbem.commands.grammar import normal
 from pbem.commands.request import EITHER_SEAT, Request, RequestReader
 from pbem.commands.slots import Lookups
 from pbem.config import Limits
 from pbem.features.catalog import grammar
+from pbem.features.messages import answer_to_writer
 from pbem.store.store import Store
 
 
@@ -70,6 +72,9 @@ def find_commands(store: Store, mail: ParsedMail, key: Key | None, limits: Limit
     else:
         request = _reader().read(mail, lookups, limits.commands)
         request.commands = _without_new_logins(request.commands)
+        has_command = any(command.spec.handler for command in request.commands)  # "Yes" is none.
+        if mail.is_reply and not (has_command or request.faults or request.board):
+            request.commands += answer_to_writer(normal(mail.subject))
     if mail.unread_part and not request.commands:
         request.faults.append(UnreadPart(mail.unread_part))
     return CheckedMail(mail, key, request)

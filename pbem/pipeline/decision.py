@@ -7,6 +7,7 @@ from pbem.club.board import Board, Stale
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command, Needs, Order
+from pbem.features.accounts.leaving import stop
 from pbem.rules.game import Game
 
 _CLOCKS_MAY_DIFFER = 300
@@ -70,7 +71,7 @@ class Situation:
 def decide(command: Command, actor: Actor, situation: Situation) -> Decision | Refusal:
     if situation.is_shut_out:
         return Decision.IGNORE
-    if not (situation.is_listed or command.spec.always_obeyed):
+    if not (situation.is_listed or command.spec is stop):
         return NotListed()
     if command.spec.on_board and (refusal := _board_refusal(command, situation)):
         return refusal
@@ -117,7 +118,7 @@ def _needs_a_yes(command: Command, actor: Actor, situation: Situation) -> bool:
     board, needs = situation.board, situation.needs
     if needs is Needs.NOTHING:
         is_private = board is not None and board.terms.private and actor.player in board.players
-        return is_private and not actor.trusted
+        return (is_private and not actor.trusted) or (command.doubtful and not board)
     if needs is Needs.CONFIRMATION or command.doubtful or not actor.proven:
         return True
     names_position = command.revision is not None or command.move_number is not None

@@ -10,9 +10,11 @@ from pbem.addresses import is_listed
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command, CommandContext, Needs, Order
+from pbem.features.accounts.leaving import stop
 from pbem.features.accounts.mailboxes import add_alias
 from pbem.features.budget import is_overdrawn
 from pbem.features.catalog import grammar
+from pbem.features.competitions.entries import decline_entry, join
 from pbem.features.consequences import apply_consequences
 from pbem.features.play.late_echo import echo_later
 from pbem.outbound.events import Notice
@@ -100,7 +102,7 @@ def execute(tx: Transaction, resolved: ResolvedMail) -> Outcome:
 def refuse_if_overdrawn(tx: Transaction, resolved: ResolvedMail) -> None:
     """Raises TooMuchMail, unless the mail keeps a game going or says `stop`."""
     specs = (step.command.spec for step in resolved.steps)
-    is_vital = any(spec.needs is Needs.POSITION or spec.always_obeyed for spec in specs)
+    is_vital = any(spec.needs is Needs.POSITION or spec is stop for spec in specs)
     if resolved.speaker.trusted and not is_vital and is_overdrawn(tx):
         raise rate_limits.TooMuchMail
 
@@ -111,9 +113,9 @@ def _settle_question(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) 
         return
     tx.store.questions.settle(question)
     for command in () if agreed else map(grammar().restore, question.commands):
-        if command.spec.on_no:
+        if command.spec is join:
             context = _context(tx, resolved, Step(command, resolved.reply.actor))
-            outcome.answer_to_no = command.spec.on_no(context)
+            outcome.answer_to_no = decline_entry(context)
 
 
 def _decide_and_run(tx: Transaction, resolved: ResolvedMail, step: Step, outcome: Outcome) -> None:
@@ -165,7 +167,7 @@ def _run(ctx: CommandContext, step: Step, outcome: Outcome) -> None:
     spec = step.command.spec
     try:
         with ctx.tx.attempt():
-            is_free = spec.always_obeyed and not step.actor.trusted
+            is_free = spec is stop and not step.actor.trusted
             if not (spec.handler and (is_free or rate_limits.spend_answer(ctx.tx, step.actor))):
                 outcome.ignored.append(step)
                 return

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 
 from pbem.commands.command import Command
+from pbem.features.clocks.vacation import vacation
 from pbem.features.messages import chat, send_to_opponent
 from pbem.pipeline.execution import LineStatus, Outcome
 from pbem.pipeline.rate_limits import is_shut_out
@@ -72,8 +73,7 @@ def without_secrets(prose: Iterable[str], commands: Sequence[Command]) -> str:
 
 def _is_held_back(resolved: ResolvedMail, outcome: Outcome) -> bool:
     """Beside a failed or doubtful command, the prose may hold a password or a plan."""
-    is_for_us = resolved.hint is not None and resolved.hint.holds_message
-    return is_for_us or _has_failed(resolved, outcome) or _has_doubts(resolved)
+    return _has_failed(resolved, outcome) or _has_doubts(resolved)
 
 
 def _has_failed(resolved: ResolvedMail, outcome: Outcome) -> bool:
@@ -82,8 +82,9 @@ def _has_failed(resolved: ResolvedMail, outcome: Outcome) -> bool:
 
 
 def _has_doubts(resolved: ResolvedMail) -> bool:
-    doubts = (step.command.doubtful and not step.command.confirmed for step in resolved.steps)
-    return bool(resolved.choices) or any(doubts)
+    """A vacation is no secret, so its reason goes on at once."""
+    commands = (step.command for step in resolved.steps if step.command.spec is not vacation)
+    return bool(resolved.choices) or any(c.doubtful and not c.confirmed for c in commands)
 
 
 def _text(resolved: ResolvedMail, *, with_kept: bool) -> str:

@@ -16,6 +16,7 @@ from pbem.features.accounts.sessions import LinkUsedUp, holder_of, open_session,
 from pbem.features.challenges.challenges import rematch
 from pbem.features.challenges.invitations import invitation_for
 from pbem.features.consequences import apply_consequences
+from pbem.features.questions import open_question
 from pbem.outbound import markup
 from pbem.outbound.events import Footnote, Notice
 from pbem.outbound.view import BoardView
@@ -27,6 +28,7 @@ from pbem.pipeline.execution import Outcome, execute, refuse_if_overdrawn
 from pbem.pipeline.postponed import schedule_rest
 from pbem.pipeline.resolution import ResolvedMail, resolve
 from pbem.pipeline.robots import REMEMBERED_FOR, digest
+from pbem.pipeline.yes_or_no import QuestionClosed
 from pbem.transaction import Transaction
 
 T = TypeVar("T")
@@ -141,6 +143,26 @@ def reply_on_board(
     return _changed_boards(tx)
 
 
+def answer_question(
+    tx: Transaction,
+    player: Player,
+    *,
+    number: int,
+    question: int,
+    agreed: bool,
+    nonce: str,
+    only_this_board: bool = False,
+) -> list[int]:
+    """Say yes or no to the question that the board's page showed. Returns the changed boards."""
+    board = tx.store.boards.get(number)
+    shown = open_question(tx.store, player.number, board)
+    if shown is None or shown.number != question:
+        raise QuestionClosed
+    key = Key(Purpose.CONFIRM, player.number, number, board.revision, question)
+    _process(tx, player, "yes" if agreed else "no", key, nonce, only_this_board=only_this_board)
+    return _changed_boards(tx)
+
+
 def give_command(tx: Transaction, player: Player, *, text: str, nonce: str) -> list[int]:
     """Take the text as a new, proven mail. Returns the boards that it changed."""
     _process(tx, player, text, None, nonce)
@@ -198,7 +220,7 @@ def _process(
     mail = replace(find_commands(tx.store, parsed, key, tx.config.limits), sender_proven=not key)
     if any(command.password or command.new_password for command in mail.request.commands):
         raise PasswordOnPage
-    resolved = resolve(tx.store, mail)
+    resolved = resolve(tx, mail)
     if only_this_board and any(_reaches_further(step.command, key) for step in resolved.steps):
         raise OnlyThisBoard
     refuse_if_overdrawn(tx, resolved)
@@ -208,6 +230,7 @@ def _process(
     passed = message.pass_on(tx, resolved, outcome)
     schedule_rest(tx, resolved, outcome)
     did_something = any(not step.command.spec.takes_text for step in outcome.done)
+    did_something |= resolved.answered.agreed is not None
     if not (passed or did_something or outcome.waiting or tx.news.events):
         raise NothingOnPage
     log.info("page from <%s>: %s", player.address, str(outcome) or "a message")
@@ -223,7 +246,8 @@ def _raise_what_failed(resolved: ResolvedMail, outcome: Outcome) -> None:
         if refusal:
             raise refusal
     unclear = [step.command for rivals in outcome.choices for step in rivals]
-    unclear += [each for waiting in outcome.waiting.values() for each in waiting if each.doubtful]
+    waiting = (each for commands in outcome.waiting.values() for each in commands)
+    unclear += [each for each in waiting if each.doubtful and each.spec.takes_turn]
     if unclear:
         raise UnclearOnPage([" ".join(command.args) or command.verb for command in unclear])
 

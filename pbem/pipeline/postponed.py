@@ -58,7 +58,7 @@ def run_rest(tx: Transaction, stored: Any) -> None:
     mail = ParsedMail(
         sender, rest.fingerprint, rest.name, date=rest.date, message_id=rest.message_id
     )
-    empty = resolve(tx.store, CheckedMail(mail, None, Request()))
+    empty = resolve(tx, CheckedMail(mail, None, Request()))
     resolved = replace(empty, steps=steps, message_lines=dict(enumerate(rest.message.split("\n"))))
     outcome = execute(tx, resolved)
     answering.send_errors(tx, resolved, outcome)

@@ -18,7 +18,7 @@ def process_mail(tx: Transaction, mail: CheckedMail) -> str:
     if mail.key and mail.key.purpose in grammar().no_reply_wordings:
         tx.news.kept_key = mail.key
     closing_lines.mark_signature(tx, mail.parsed.sender, mail.request)
-    resolved = resolve(tx.store, mail)
+    resolved = resolve(tx, mail)
     speaker = resolved.speaker
     if resolved.is_idle and mail.parsed.may_be_robot and mail.parsed.is_reply:
         return "a robot: it has no command, and wants no answer"

@@ -10,6 +10,9 @@ from pbem.commands.actor import Actor
 from pbem.commands.command import Command
 from pbem.features.accounts.identity import free_handle
 from pbem.features.catalog import grammar
+from pbem.features.clocks.vacation import vacation
+from pbem.features.play.ambiguity import position_or_none
+from pbem.features.play.moves import move
 from pbem.outbound.events import Notice
 from pbem.pipeline.checked_mail import hash_to_repeat
 from pbem.transaction import Transaction
@@ -33,14 +36,24 @@ def ask(
     boards = [visible_board(tx, actor, command.board) for command in commands]
     revisions = {number: tx.store.boards.get(number).revision for number in boards if number}
     stored = [
-        replace(c.stored(), revision=revisions.get(c.board) if c.board else c.revision)
+        replace(
+            c.stored(),
+            revision=revisions.get(c.board) if c.board else c.revision,
+            is_fallback=actor.proven and c.spec in (move, vacation),
+        )
         for c in commands
     ]
     board = boards[0] if len(revisions) == 1 else None
+    if any(each.is_fallback for each in stored):  # A no to this must not bring an older one back.
+        for older in tx.store.questions.about(actor.player or 0, board):
+            if older.board == board and any(each.is_fallback for each in older.commands):
+                tx.store.questions.settle(older)
     number = tx.store.meta.next_number("question")
     question = Question(
         number, kind, actor.player, actor.address, tx.now, board, stored, message, name
     )
+    if board and tx.config.plays_on_page:
+        tx.store.changes.add(board)
     question.language = tx.news.language
     send_question(tx, actor, tx.store.questions.add(question))
 
@@ -49,6 +62,9 @@ def send_question(
     tx: Transaction, actor: Actor, question: Question, *, again: bool = False
 ) -> None:
     commands = [grammar().restore(command) for command in question.commands]
+    board = tx.store.boards.find(question.board or 0)
+    is_one_move = question.kind == "confirm" and commands[0].spec is move and actor.trusted
+    after = position_or_none(board.position, commands[0].args[0]) if board and is_one_move else None
     facts = {
         "commands": commands,
         "kind": question.kind,
@@ -56,9 +72,9 @@ def send_question(
         "again": again,
         "message": question.message,
         "last_moves": {
-            board.number: board.moves[-1].text
+            each.number: each.moves[-1].text
             for command in commands
-            if (board := tx.store.boards.find(command.board or 0)) and board.moves and actor.trusted
+            if (each := tx.store.boards.find(command.board or 0)) and each.moves and actor.trusted
         },
         "running": tx.store.boards.count_running(actor.player or 0),
         "repeat_password": hash_to_repeat(tx.store, question) is not None,
@@ -71,6 +87,8 @@ def send_question(
             facts,
             "confirm",
             question.board,
+            position=after,
+            headers={"X-PBeM-Asks": commands[0].verb},
             purpose=Purpose.CONFIRM,
             question=question.number,
             despite_stop=any(command.spec.despite_stop for command in commands),

@@ -7,18 +7,17 @@ from typing import NamedTuple
 from pbem.addresses import folded
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor, Reply
-from pbem.commands.command import Command
+from pbem.commands.command import IF, NOTE, Command
 from pbem.commands.entrant_lists import addresses_in
-from pbem.commands.request import LineKind
-from pbem.features.messages import chat
+from pbem.features.messages import answer_message, chat
 from pbem.features.play.ambiguity import rival_moves, without_repeated_moves
-from pbem.features.play.suspicions import suspect_moves
-from pbem.features.wishes import AWAY_NOTICE, Hint, hint_for
 from pbem.pipeline.authentication import Credentials
 from pbem.pipeline.checked_mail import CheckedMail
+from pbem.pipeline.own_words import OwnWords, sentences_of
 from pbem.pipeline.yes_or_no import Answered, read_answer
 from pbem.rules.notation import plain_characters
 from pbem.store.store import Store
+from pbem.transaction import Transaction
 
 
 class WhichBoard(Refusal):
@@ -52,8 +51,6 @@ class ResolvedMail:
     """The prose that is meant for another player, by its places in `Request.lines`."""
     refused_lines: set[int] = field(default_factory=set)
     """The places of the commands that are among the faults."""
-    hint: Hint | None = None
-    """What to tell a sender who has put a wish in their own words."""
 
     @property
     def speaker(self) -> Actor:
@@ -62,12 +59,13 @@ class ResolvedMail:
         return next((actor for actor in by_password if actor.trusted), self.reply.actor)
 
 
-def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
+def resolve(tx: Transaction, mail: CheckedMail) -> ResolvedMail:
     """Work out what the mail means. Nothing is written yet."""
-    credentials, request = Credentials(store, mail), mail.request
+    store, request = tx.store, mail.request
+    credentials = Credentials(store, mail)
     reply, faults, refused = _reply_of(mail, credentials), list(request.faults), set[int]()
     try:
-        answered = read_answer(store, mail, reply)
+        answered = read_answer(store, mail, reply, sentences_of(tx, mail, reply))
     except Refusal as refusal:
         answered = Answered([], prose=request.prose)  # The other lines may build on the answer.
         faults.append(refusal)
@@ -79,25 +77,24 @@ def resolve(store: Store, mail: CheckedMail) -> ResolvedMail:
         except Refusal as refusal:
             faults.append(refusal)
             refused |= command.lines
-    is_idle = not faults and answered.agreed is None and all(map(_is_implied, commands))
+    is_idle = not faults and answered.agreed is None
+    is_idle &= all(each.spec is answer_message for each in commands)
     prose = answered.prose
-    if not (faults or answered.agreed or any(c.spec.carries_message for c in commands)):
-        suspicions = suspect_moves(store, reply, commands, prose, _unsure_lines(mail))
-        suspected = [_on_its_board(store, reply, command) for command in suspicions.suspected]
-        commands = suspicions.written + suspected
-        prose = {n: text for n, text in prose.items() if n not in suspicions.private_lines}
+    if not faults:
+        words = OwnWords(tx, mail, reply, answered, commands)
+        words.read()
+        commands = [_with_revision(store, reply, each) for each in words.commands]
+        prose = words.prose
+        is_idle &= all(each.doubtful or not each.spec.takes_turn for each in commands)
     prose = {
         n: text for n, text in prose.items() if not _names_entrant(store, reply, commands, text)
     }
     steps, choices = _steps_and_choices(store, credentials, commands)
-    hint = _hint(mail, prose, steps) if is_idle and not choices else None
-    is_only_talk = (
-        is_idle and not (steps or choices or hint) and any(map(str.strip, prose.values()))
-    )
+    is_only_talk = is_idle and not (steps or choices) and any(map(str.strip, prose.values()))
     if is_only_talk and reply.board and credentials.from_holder and credentials.lacks_signature:
         steps = [_step(credentials, _on_its_board(store, reply, Command.of(chat)))]  # to be asked
     return ResolvedMail(
-        mail, credentials, reply, answered, faults, steps, choices, is_idle, prose, refused, hint
+        mail, credentials, reply, answered, faults, steps, choices, is_idle, prose, refused
     )
 
 
@@ -112,20 +109,10 @@ def _names_entrant(store: Store, reply: Reply, commands: Sequence[Command], line
     return any(invites or store.players.by_address(address) for address in others)
 
 
-def _hint(mail: CheckedMail, prose: dict[int, str], steps: Sequence[Step]) -> Hint | None:
-    """An away notice is held back also where it names a cell, or answers a message."""
-    hint = hint_for(prose.values(), mail.parsed)
-    return hint if not steps or hint == AWAY_NOTICE else None
-
-
-def _is_implied(command: Command) -> bool:
-    """Whether nobody wrote it, as when a plain reply answers a player's message."""
-    return command.spec.answers_subject is not None
-
-
-def _unsure_lines(mail: CheckedMail) -> list[str]:
-    signature = {line.text for line in mail.request.lines if line.kind is LineKind.SIGNATURE}
-    return [text for text in mail.parsed.unsure_lines if text not in signature]
+def _with_revision(store: Store, reply: Reply, command: Command) -> Command:
+    """A command that was found in the prose has only the number of its board."""
+    is_bare = command.spec.on_board and command.revision is None and not command.confirmed
+    return _on_its_board(store, reply, command) if is_bare else command
 
 
 def _steps_and_choices(
@@ -135,7 +122,7 @@ def _steps_and_choices(
     commands = without_repeated_moves(store, commands)
     rivals = rival_moves(store, commands)
     unsettled = {each[0].board for each in rivals}
-    settled = [c for c in commands if c.board not in unsettled or c.spec.private_after]
+    settled = [c for c in commands if c.board not in unsettled or c.verb == NOTE]
     steps = [_step(credentials, command) for command in _in_order(settled)]
     return steps, [[_step(credentials, command) for command in each] for each in rivals]
 
@@ -202,7 +189,7 @@ def _in_order(commands: Sequence[Command]) -> list[Command]:
         command = replace(command, lines=command.lines.union(*repeats))
         group = groups.setdefault(command.board or object(), [])
         twins = (n for n, c in enumerate(group) if replace(c, args=command.args) == command)
-        twin = next(twins, None) if command.spec.merges_lines else None
+        twin = next(twins, None) if command.verb == IF else None
         if twin is None:
             group.append(command)
         else:

@@ -1,6 +1,5 @@
 """What a yes or a no means in answer to this very mail."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -12,16 +11,14 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
 from pbem.commands.answers import EVERYDAY_ANSWERS, NO, YES
 from pbem.commands.command import Command, Order
-from pbem.commands.friendly_answers import BEGINS_WITH_BUT, BUT, FriendlyAnswer, friendly_answer
-from pbem.commands.request import Request
-from pbem.commands.second_thoughts import has_second_thoughts
 from pbem.features.catalog import grammar
 from pbem.features.play.offers import answer_on_board
 from pbem.pipeline.checked_mail import CheckedMail, PasswordAttempt, hash_to_repeat
+from pbem.reading.prose import takes_back, without
+from pbem.reading.sentence import Sentence
 from pbem.store.store import Store
 
-_CELL = re.compile(r"(?i)\b[a-z][0-9]{1,2}\b")
-_QUESTION_MARK = re.compile(r"\?(?!\w)")
+_LIKELY = 0.6
 
 
 class NoQuestion(Refusal): ...
@@ -58,91 +55,94 @@ class Answered:
     """The mail's prose, without a friendly answer, and with a yes or no that answers nothing."""
     lines: set[int] = field(default_factory=set)
     """The places of the lines that gave the answer."""
+    sentences: list[Sentence] = field(default_factory=list)
+    """Those of the prose."""
 
 
-def read_answer(store: Store, mail: CheckedMail, reply: Reply) -> Answered:
+def read_answer(
+    store: Store, mail: CheckedMail, reply: Reply, sentences: list[Sentence]
+) -> Answered:
     """Raises a Refusal if the answer is unclear. A mail without one keeps its commands."""
-    request = mail.request
-    commands, prose = request.commands, request.prose
+    commands, prose = mail.request.commands, mail.request.prose
     board = store.boards.find(reply.board or 0)
-    is_asked = _question_number(reply) or (board and board.awaits_answer_of(reply.actor.player))
-    if is_asked:
-        commands, prose = _read_with_prose(request, reply)
+    said: list[Sentence] = []
+    if _question_number(reply) or (board and board.awaits_answer_of(reply.actor.player)):
+        if not (commands or mail.request.faults):
+            commands, said = _answer_in_prose(reply, sentences)
+        rest = [each for each in sentences if each not in said]
+        commands = [replace(c, doubtful=True) if is_taken_back(c, rest) else c for c in commands]
+        if given := next((each for each in commands if each.spec in (YES, NO)), None):
+            _require_no_reservation(reply, given, rest)
+            said += [each for each in rest if _only_says(each, agreed=given.spec is YES)]
     answered = _read_commands(store, mail, reply, commands)
-    answered.prose = dict(sorted((prose | answered.prose).items()))
-    answered.lines = {place for command in commands for place in command.lines}.difference(
-        answered.prose, *(command.lines for command in answered.written)
-    )
+    answered.prose = dict(sorted((without(prose, sentences, said) | answered.prose).items()))
+    answered.sentences = [each for each in sentences if each not in said]
+    places = {place for each in (*commands, *said) for place in each.lines}
+    answered.lines = places.difference(answered.prose, *(each.lines for each in answered.written))
     return answered
 
 
-def _read_with_prose(request: Request, reply: Reply) -> tuple[list[Command], dict[int, str]]:
-    """Where an answer is due, the prose may give it, or put it in doubt."""
-    commands, prose = request.commands, request.prose
-    if not (commands or request.faults):
-        commands, prose = _with_friendly_answer(reply, prose)
-    elif _is_taken_back(commands, prose):
-        raise YesOrNo
-    else:  # A move or a yes would otherwise settle the question at once.
-        commands = [
-            replace(each, doubtful=True) if has_second_thoughts(prose, each) else each
-            for each in commands
-        ]
-    if _declines_with_a_question(reply, commands, prose):
-        raise YesOrNo
-    return commands, prose
+def is_taken_back(command: Command, sentences: Sequence[Sentence]) -> bool:
+    """By the sentences from its line on. "Not now" below a no only says it again."""
+    below = [each for each in sentences if each.lines[0] >= min(command.lines, default=1e9)]
+    if command.spec is NO:
+        below = [each for each in below if not _only_says(each, agreed=False)]
+    return not command.spec.takes_text and takes_back(below)
 
 
-def _with_friendly_answer(
-    reply: Reply, prose: dict[int, str]
-) -> tuple[list[Command], dict[int, str]]:
-    """Read "Sure, sounds fun!" as a yes. The rest of its line stays prose."""
-    found, question = friendly_answer(prose), reply.question
-    is_offer = question is None and _question_number(reply) != 0 and not _is_confirm(reply)
-    if found is None or (question and question.kind != "confirm"):
-        return [], prose
-    if is_offer and (found.rest or not found.is_clear):  # Beside an offer, most talk is just talk.
-        return [], prose
-    if _names_another_move(found, question):
-        return [], prose
-    _require_enough(found, question, is_offer=is_offer)
-    spec = YES if found.agreed else NO
-    rest = {n: text for n, text in prose.items() if n != found.line}
-    answer = replace(Command.of(spec, spec.verb), lines=frozenset([found.line]))
-    return [answer], rest | ({found.line: found.rest} if found.rest else {})
+def _only_says(sentence: Sentence, *, agreed: bool) -> bool:
+    if sentence.answer == (agreed, "") or sentence.is_empty:
+        return True
+    is_plain = not (sentence.cells or sentence.is_question or sentence.has("but"))
+    return is_plain and sentence.chance("yes" if agreed else "no") > _LIKELY
 
 
-def _names_another_move(found: FriendlyAnswer, question: Question | None) -> bool:
-    """A line such as "no, l11" stays prose, so that its move is asked about."""
-    return bool(question and question.board and not found.agreed and _CELL.search(found.rest))
-
-
-def _require_enough(found: FriendlyAnswer, question: Question | None, *, is_offer: bool) -> None:
-    """The less an answer can be undone, the less may follow it in its sentence."""
+def _answer_in_prose(
+    reply: Reply, sentences: Sequence[Sentence]
+) -> tuple[list[Command], list[Sentence]]:
+    """Read "Sure, sounds fun!" as a yes. Gives the command, and its sentence if that is all."""
+    first = next((each for each in sentences if each.answer or not each.is_empty), None)
+    question = reply.question
+    if first is None or (question and question.kind != "confirm") or first.cells:
+        return [], []
     specs = [grammar().restore(each).spec for each in question.commands] if question else []
-    may_go_on = not any(spec.takes_turn for spec in specs) if found.agreed else found.is_courteous
-    if not (found.is_clear and (found.ends_sentence or may_go_on)):
-        raise YesOrNo
-    if found.agreed and (is_offer or any(spec.needs_plain_yes for spec in specs)):
-        raise PlainYes
+    is_offer = question is None and _question_number(reply) != 0 and not _is_confirm(reply)
+    if first.answer is None:  # Where no question is stored, a likely answer brings one.
+        agreed = first.chance("yes") > first.chance("no")
+        if not (question and _only_says(first, agreed=agreed)):
+            return [], []
+        if agreed and any(spec.needs_plain_yes for spec in specs):
+            raise PlainYes
+        is_whole = True
+    else:
+        agreed, rest = bool(first.answer.agreed), first.part(first.answer.rest)
+        is_whole = _only_says(rest, agreed=agreed) or (is_offer and _is_about_offer(rest))
+        is_final = is_offer or any(spec.takes_turn or spec.needs_plain_yes for spec in specs)
+        may_go_on = not is_final if agreed else first.has("courtesy")
+        doubts = rest.has("but") or rest.has("condition") or (agreed and takes_back([rest]))
+        is_question = first.is_question and not (rest.words and may_go_on)
+        if first.answer.agreed is None or is_question or doubts or not (is_whole or may_go_on):
+            if is_offer:  # Beside an offer, most talk is just talk.
+                return [], []
+            raise YesOrNo
+    spec = YES if agreed else NO
+    return [replace(Command.of(spec, spec.verb), lines=frozenset(first.lines))], [first] * is_whole
 
 
-def _is_taken_back(commands: Sequence[Command], prose: dict[int, str]) -> bool:
-    """Whether a "but" follows a plain yes, or stands anywhere below a plain no."""
-    for answer in commands:
-        if answer.spec in (YES, NO) and answer.args[0] in EVERYDAY_ANSWERS and answer.lines:
-            below = " ".join(text for n, text in prose.items() if n > min(answer.lines))
-            return bool(BUT.search(below) if answer.spec is NO else BEGINS_WITH_BUT.match(below))
-    return False
+def _is_about_offer(rest: Sentence) -> bool:
+    return rest.chance("draw", "undo", "yes", "no") > _LIKELY
 
 
-def _declines_with_a_question(
-    reply: Reply, commands: Sequence[Command], prose: dict[int, str]
-) -> bool:
+def _require_no_reservation(reply: Reply, answer: Command, rest: Sequence[Sentence]) -> None:
     """A stranger is invited only once, and "No. Is it hard to learn?" may not mean to decline."""
-    is_invitation = reply.key is not None and reply.key.purpose == Purpose.INVITE
-    says_no = any(each.spec is NO and each.args[0] in EVERYDAY_ANSWERS for each in commands)
-    return is_invitation and says_no and any(map(_QUESTION_MARK.search, prose.values()))
+    below = [each for each in rest if each.lines[0] >= min(answer.lines, default=1e9)]
+    if answer.spec is YES:
+        has_reservation = any(each.begins_with("but") for each in below[:1])
+    else:
+        is_invitation = reply.key is not None and reply.key.purpose == Purpose.INVITE
+        has_reservation = any(s.has("but") or (is_invitation and s.is_question) for s in below)
+    if has_reservation and answer.args[0] in EVERYDAY_ANSWERS:
+        raise YesOrNo
 
 
 def _read_commands(

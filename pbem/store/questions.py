@@ -24,6 +24,12 @@ class Questions:
         clause = "WHERE player = ? AND board = ? AND kind = 'preview' ORDER BY number DESC"
         return self.rows.first(clause, (player, board))
 
+    def about(self, player: int, board: int | None) -> list[Question]:
+        """Those that wait for an answer about this board or about none, the latest first."""
+        clause = """WHERE player = ? AND ifnull(board, ?) IS ? AND kind IN ('confirm', 'choice')
+            ORDER BY board IS NULL, number DESC"""
+        return self.rows.select(clause, (player, board, board))
+
     def to_other_addresses(self, player: int, own_address: str) -> list[Question]:
         return self.rows.select("WHERE player = ? AND address != ?", (player, own_address))
 

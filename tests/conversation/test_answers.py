@@ -5,7 +5,8 @@ from datetime import date
 import pytest
 
 from pbem.config import Limits
-from pbem.features.clocks.dates import read_dates
+from pbem.reading.dates import read_dates
+from pbem.reading.vocabulary import vocabulary_of
 from pbem.features.operator.admin import erase
 from tests.conversation.club import heard, play
 from tests.messages import said
@@ -223,7 +224,8 @@ def test_a_vacation_by_date_stops_the_clock_on_its_days(club):
     ],
 )
 def test_dates_as_people_write_them(text, first, last):
-    assert tuple(map(str, read_dates(text, date(2026, 12, 25)))) == (first, last)
+    period = read_dates(text, date(2026, 12, 25), vocabulary_of("en"))
+    assert (str(period.first), str(period.last)) == (first, last)
 
 
 def test_the_html_keeps_a_cells_letter_case_and_fits_a_terminal(club):

@@ -39,7 +39,7 @@ def _needs_for_stop(store: Store, actor: Actor) -> Needs:
     key_scope=KeyScope.ANY_SENDER,
     typos=Typos(in_reply="stop", before_password="signoff"),
     needs_plain_yes=True,
-    always_obeyed=True,
+    suggested_by={"stop": lambda wish: wish.command()},
 )
 def stop(ctx: CommandContext) -> None:
     stop_writing(ctx.tx, ctx.actor.address, ctx.player)

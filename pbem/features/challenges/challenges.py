@@ -23,13 +23,15 @@ from pbem.commands.grammar import board_word_forms
 from pbem.commands.parties import read_parties
 from pbem.commands.slots import Fields, Fits, Lookups, game_spellings
 from pbem.commands.typos import UnknownGame, plain_words
+from pbem.commands.wish import Wish
 from pbem.features.accounts.identity import CHALLENGE_OPTIONS, enrol
 from pbem.features.accounts.language import language_option, pass_language_on
 from pbem.features.challenges.engines import require_computer
 from pbem.features.challenges.invitations import invitee_named, spend_invitation
+from pbem.features.help import send_help
 from pbem.features.messages import send_to_opponent
 from pbem.features.play.turns import INVITATION_LIFE, open_board
-from pbem.rules.catalog import game_named
+from pbem.rules.catalog import all_games, game_named
 from pbem.rules.game import Game, Options, Setup
 from pbem.store.store import Store
 from pbem.transaction import Transaction
@@ -80,9 +82,29 @@ def _parties(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
         yield len(words), {"args": whom, "options": chosen}
 
 
+def _party(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
+    if "@" in words[0] or words[0].lower() == "computer" or lookups.is_member(words[0].lower()):
+        yield from _parties(words[:1], fields, lookups)
+
+
+def _wish_for_a_friend(wish: Wish) -> Command | None:
+    """Without an address, the help page tells how."""
+    if wish.board:
+        return None
+    if friends := wish.addresses:
+        return wish.command(friends[0], game=wish.game or all_games()[0].name)
+    return Command.of(send_help, "challenge")
+
+
+def _wish_for_the_computer(wish: Wish) -> Command | None:
+    if wish.addresses or wish.running_board:
+        return None
+    return wish.command("computer", game=wish.game or all_games()[0].name)
+
+
 def _without_a_game(line: str, lookups: Lookups) -> Refusal | None:
     words = plain_words(line)
-    if "challenge" not in words[:2] or words[0] in game_spellings():
+    if "challenge" not in words[:2] or not game_spellings().keys().isdisjoint(words):
         return None
     return UnknownGame(None) if "@" in line or lookups.is_member(words[-1]) else None
 
@@ -107,10 +129,11 @@ def _first_of_two_others(store: Store, command: Command, actor: Actor) -> Player
 
 @CommandSpec(
     "challenge",
-    ["GAME challenge|chall PARTIES", "challenge GAME PARTIES"],
+    ["GAME challenge|chall PARTIES", "challenge GAME PARTIES", "challenge PARTY to|at GAME"],
     help="challenge",
     topics="options private unrated",
-    slots={"PARTIES": _parties},
+    slots={"PARTIES": _parties, "PARTY": _party},
+    suggested_by={"challenge": _wish_for_a_friend, "computer": _wish_for_the_computer},
     typos=Typos(before_argument="challenge", after_game="challenge chall", detect=_without_a_game),
     carries_message=True,
     names_players=True,

@@ -1,5 +1,7 @@
 """What falls due: reminders, losses on time, expiries, digests and tournaments."""
 
+from dataclasses import replace
+
 from pbem.club.board import Board
 from pbem.club.clock import HOUR
 from pbem.club.keys import Purpose
@@ -10,6 +12,7 @@ from pbem.features.competitions.tournaments import attend_to_tournament
 from pbem.features.delivery import give_back_wait, is_owed_an_answer
 from pbem.features.play.listings import schedule_digest, send_list
 from pbem.features.play.turns import end_board
+from pbem.features.questions import carry_out_proposal, open_question, what_is_asked
 from pbem.outbound.events import Notice
 from pbem.transaction import Transaction, addressee
 
@@ -53,6 +56,8 @@ def _handle_due_board(tx: Transaction, board: Board) -> None:
         board.expires_at = tx.club_time + grace
         if clock and running:
             clock.since, clock.banks[board.turn], clock.reminders = tx.club_time, grace, []
+    elif carry_out_proposal(tx, board):
+        return
     elif board.may_lapse:
         end_board(tx, board, "expired")
     else:
@@ -72,6 +77,11 @@ def _grace(tx: Transaction, board: Board) -> float:
 
 def _remind(tx: Transaction, board: Board) -> None:
     player = tx.player_at(board, board.turn)
-    if player.preferences.reminders:
-        to, leave = addressee(player), Purpose.QUIT_REMINDERS
-        tx.send(Notice(to, "board.reminder", {}, "reminder", board.number, unsubscribe=leave))
+    if not player.preferences.reminders:
+        return
+    to, leave = addressee(player), Purpose.QUIT_REMINDERS
+    notice = Notice(to, "board.reminder", {}, "reminder", board.number, unsubscribe=leave)
+    if question := open_question(tx.store, player.number, board):
+        notice = replace(notice, purpose=Purpose.CONFIRM, question=question.number)
+        notice = replace(notice, wording="questions.reminder", facts=what_is_asked(question))
+    tx.send(notice)

@@ -1,6 +1,6 @@
 """Setting a tournament up."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from pbem.club.clock import DAY
@@ -13,8 +13,9 @@ from pbem.club.tournament import LARGEST_FIELD, Schedule, Tournament, usual_roun
 from pbem.commands.command import CommandContext, CommandSpec, Typos
 from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import game_options, set_up, terms_for_setup
-from pbem.features.clocks.dates import BadDates, read_dates
 from pbem.features.competitions.inviting import TEXT_OPTIONS, invite, invite_all
+from pbem.reading.dates import BadDates, read_dates
+from pbem.reading.vocabulary import vocabulary_of
 from pbem.rules.game import Options
 from pbem.transaction import Transaction
 
@@ -128,9 +129,9 @@ def _until_start(tx: Transaction, organiser: Player, options: Options) -> float:
     """Seconds until that day begins where the organiser lives."""
     zone = ZoneInfo(organiser.preferences.timezone)
     today = datetime.fromtimestamp(tx.now, zone).date()
-    text = str(options["start"]).lower().replace("tomorrow", str(today + timedelta(days=1)))
+    own = vocabulary_of(organiser.preferences.language.tag)
     try:
-        day, last = read_dates(text, today)
+        day, last, _ = read_dates(str(options["start"]), today, own)
     except BadDates:
         raise BadStartDate(LATEST_START) from None
     start = datetime.combine(day, time(), zone).timestamp()

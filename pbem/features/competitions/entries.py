@@ -51,7 +51,7 @@ def _joined_in_reply(asked: Command, written: Command) -> Command | None:
     return asked if written.spec is asked.spec and written.args in ((), asked.args) else None
 
 
-def _decline(ctx: CommandContext) -> Notice | None:
+def decline_entry(ctx: CommandContext) -> Notice | None:
     tournament = ctx.tx.store.tournaments.find(int(ctx.args[0]))
     if not (ctx.player and tournament and ctx.player.number in tournament.unanswered):
         return None
@@ -69,7 +69,6 @@ def _decline(ctx: CommandContext) -> Notice | None:
     answers_invitation=True,
     resolve=number_from_subject,
     on_reply=_joined_in_reply,
-    on_no=_decline,
 )
 def join(ctx: CommandContext) -> None:
     tx, tournament, player = ctx.tx, latest_season(ctx), enrol(ctx)

@@ -115,7 +115,7 @@ def _add_guest(tx: Transaction, tournament: Tournament, inviter: Player, who: st
 
 @CommandSpec(
     "tournament_roster",
-    ["[GAME] tournament roster [NUMBER] [LOGIN]"],
+    ["[GAME] tournament roster [NUMBER] [LOGIN]", "roster"],
     help="organiser",
     key_scope=KeyScope.PLAYER,
     resolve=number_from_subject,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from pbem.club.board import ANY_MOVE, Board
 from pbem.club.refusal import Refusal
@@ -18,7 +17,6 @@ from pbem.transaction import Transaction, addressee
 
 MOST_PLANNED_MOVES = 1000
 _LINKING_WORDS = {"if", "then", "and", "play", "->", "=>", ""}
-_WORDS_OF_A_LINE = {"if", "then", "than", "else", "and", "or", "i", "you", "play", "answer"}
 _QUEUE = "queue|qmove|moveq|qboard|boardq"
 
 
@@ -57,19 +55,11 @@ def _line(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
 
 
 def _failed_line(line: str, lookups: Lookups) -> Refusal | None:
-    """Finds moves that were meant for the server alone, and so must not reach the opponent."""
-    words = re.findall(r"[a-z][a-z0-9]*", line.lower()) or [""]
-    meant = nearest(words[0], ("queue", "preview"), CLOSER_THAN_TALK)
-    if not meant and {"if", "iff"}.isdisjoint(words):
-        return None
-    moves = [word for word in words if is_move(word, {}, lookups)]
-    others = sum(word not in moves and word not in _WORDS_OF_A_LINE for word in words)
-    if meant and moves and others <= 2:
-        return Misuse(meant, meant != words[0])
-    foresees = "then" in words and any(("if", move) in pairwise(words) for move in moves)
-    # Nobody calls their reader "he", so such a line is not meant for the opponent.
-    is_aside = any(("if", who) in pairwise(words) for who in ("he", "she", "they"))
-    return Misuse("if") if foresees or (len(moves) > 1 and (others <= 1 or is_aside)) else None
+    """A mistyped `queue` or `preview` has moves that must not reach the opponent."""
+    first, *rest = re.findall(r"[a-z][a-z0-9]*", line.lower()) or [""]
+    meant = nearest(first, ("queue", "preview"), CLOSER_THAN_TALK)
+    others = sum(not is_move(word, {}, lookups) for word in rest) if meant else 0
+    return Misuse(meant, meant != first) if meant and others < min(2, len(rest)) else None
 
 
 @CommandSpec(
@@ -86,7 +76,6 @@ def _failed_line(line: str, lookups: Lookups) -> Refusal | None:
     order=Order.BEFORE_REPLY,
     slots={"LINE": _line},
     typos=Typos(detect=_failed_line),
-    merges_lines=True,
 )
 def add_lines(ctx: CommandContext) -> None:
     _store(ctx, _with_lines(ctx.board, ctx.seat, [line.split() for line in ctx.args]))

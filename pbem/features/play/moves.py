@@ -6,9 +6,11 @@ from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, O
 from pbem.commands.grammar import board_word_forms
 from pbem.commands.slots import Lookups
 from pbem.commands.typos import BOARD_NUMBER, Misuse, plain_words
+from pbem.commands.wish import Wish, while_playing
 from pbem.features.challenges.invitations import accept_challenge, call_off
 from pbem.features.play.turns import begin_turn, change_position, end_board
 from pbem.rules.game import IllegalMove, Position
+from pbem.rules.notation import SWAP
 from pbem.transaction import Transaction
 
 
@@ -20,6 +22,12 @@ def _named_again(asked: Command, written: Command) -> Command | None:
     """To write the move that a question asks about is as good as a yes."""
     is_same = written.spec is asked.spec and written.args == asked.args
     return asked if is_same and written.board in (None, asked.board) else None
+
+
+def _wish_to_swap(wish: Wish) -> Command | None:
+    board = wish.running_board
+    may_swap = board and board.position.can_swap and board.turn == wish.seat
+    return wish.command(SWAP) if may_swap else None
 
 
 def _failed_long_form(line: str, lookups: Lookups) -> Refusal | None:
@@ -43,6 +51,7 @@ def _failed_long_form(line: str, lookups: Lookups) -> Refusal | None:
     typos=Typos(in_reply="swap", before_argument="move play", detect=_failed_long_form),
     takes_turn=True,
     everyday_word=True,
+    suggested_by={"swap": _wish_to_swap},
     on_reply=_named_again,
 )
 def move(ctx: CommandContext) -> None:
@@ -55,6 +64,7 @@ def move(ctx: CommandContext) -> None:
     help="moves",
     needs=Needs.POSITION,
     typos=Typos(in_reply="resign"),
+    suggested_by={"resign": while_playing},
     needs_plain_yes=True,
     takes_turn=True,
 )

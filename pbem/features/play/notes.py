@@ -1,7 +1,5 @@
 """Private notes on a board."""
 
-import re
-
 from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, Needs, Order
 from pbem.commands.grammar import board_word_forms
@@ -9,12 +7,6 @@ from pbem.store.notes import Note
 
 CHARACTERS_ON_A_BOARD = 20_000
 _NOTE_COSTS_AT_LEAST = 100
-# A leaked plan is worse than a misfiled remark, so only a plain "Note that ..." is talk.
-_OPENING = re.compile(
-    r"(?i)[\s*_(]*(private\s+note|(note|memo|reminder)\s+(to|for)\s+(me|(my)?self)(\s+only)?"
-    r"|note(?!\s+(that|how|to|taken)\b))"
-    r"([*_]*\s*[:,.\u2013\u2014-]+[*_]*|[*_]*(?!\S))\s*"
-)
 
 
 class EmptyNote(Refusal):
@@ -32,7 +24,6 @@ class NotesFull(Refusal):
     needs=Needs.SEAT,
     order=Order.ANSWER,  # so that it is kept though a move beside it is refused
     takes_text=True,
-    private_after=_OPENING,
     everyday_word=True,
 )
 def note(ctx: CommandContext) -> None:

@@ -1,5 +1,6 @@
 """Offers of a draw or an undo, and the answers to them and to a challenge."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pbem.club.board import Board, GameOver, Offer
@@ -7,13 +8,15 @@ from pbem.club.refusal import Refusal
 from pbem.commands.answers import YES
 from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Order, Typos
 from pbem.commands.grammar import board_word_forms
+from pbem.commands.wish import Wish, while_playing
 from pbem.features.challenges.invitations import accept_challenge, call_off, decline
 from pbem.features.play.turns import begin_turn, change_position, end_board
 from pbem.store.engine_tasks import EngineTask
 from pbem.transaction import Transaction
 
 
-class NoDraws(Refusal): ...
+class NoDraws(Refusal):
+    message_goes_on = True
 
 
 class NothingToUndo(Refusal): ...
@@ -31,12 +34,33 @@ class NoOffer(Refusal): ...
 class OtherOffer(Refusal): ...
 
 
+def _wish_to_draw(wish: Wish) -> Command | None:
+    offer = wish.board.offer if wish.board else None
+    return (
+        None if offer and (offer.kind, offer.seat) == ("draw", wish.seat) else while_playing(wish)
+    )
+
+
+def _wish_to_undo(wish: Wish) -> Command | None:
+    """With an undo on offer, "take it back, then" agrees to that."""
+    if (board := wish.running_board) and board.offer and board.offer.kind == "undo":
+        return _likely_answer(replace(wish, spec=accept))
+    return wish.command() if board and any(m.seat == wish.seat for m in board.moves) else None
+
+
+def _likely_answer(wish: Wish) -> Command | None:
+    if not (wish.board and wish.board.asks(wish.reply.actor.player)):
+        return None
+    return wish.command(str(wish.board.offer.question)) if wish.board.offer else wish.command()
+
+
 @CommandSpec(
     "draw",
     [*board_word_forms("draw|propose"), "offer [a] draw", "LISTED draw|propose"],
     help="moves",
     needs=Needs.POSITION,
     typos=Typos(in_reply="draw"),
+    suggested_by={"draw": _wish_to_draw},
 )
 def draw(ctx: CommandContext) -> None:
     tx, board, seat = ctx.tx, ctx.board, ctx.seat
@@ -58,6 +82,7 @@ def draw(ctx: CommandContext) -> None:
     help="moves",
     needs=Needs.POSITION,
     typos=Typos(in_reply="undo"),
+    suggested_by={"undo": _wish_to_undo},
 )
 def undo(ctx: CommandContext) -> None:
     tx, board, seat = ctx.tx, ctx.board, ctx.seat
@@ -81,6 +106,7 @@ def undo(ctx: CommandContext) -> None:
     needs=Needs.POSITION,
     order=Order.ANSWER,
     typos=Typos(in_reply="accept"),
+    suggested_by={"yes": _likely_answer},
     answers_invitation=True,
 )
 def accept(ctx: CommandContext) -> None:
@@ -96,6 +122,7 @@ def accept(ctx: CommandContext) -> None:
     help="moves",
     needs=Needs.POSITION,
     order=Order.ANSWER,
+    suggested_by={"no": _likely_answer},
     answers_invitation=True,
 )
 def reject(ctx: CommandContext) -> None:

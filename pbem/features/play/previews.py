@@ -38,6 +38,7 @@ class NoDiagramSize(Refusal): ...
     help="moves",
     needs=Needs.NOTHING,
     typos=Typos(in_reply="show"),
+    suggested_by={"show": lambda wish: wish.command() if wish.board else None},
 )
 def show(ctx: CommandContext) -> None:
     show_board(ctx.tx, ctx.to, ctx.board, ctx.command.move_number)
