@@ -47,7 +47,7 @@ MEASURES = {
     "private": "Plans and notes that reach the opponent",
 }
 _FAULTS = ("talk", "no move", "private")
-_SAME = dict.fromkeys(("decline", "reject", "no"), {"decline", "reject"})
+_SAME = {word: {"decline", "reject"} for word in ("decline", "reject", "no")}
 _SAME |= {"yes": {"accept"}, "swap": {"move"}, "computer": {"challenge"}}
 
 
@@ -89,7 +89,7 @@ class Club:
         self._intake.close()
 
     async def write(self, sender: str, text: str) -> str:
-        """As a reply to the sender's latest mail, if they have one. Returns the line for the log."""
+        """As a reply to the sender's latest mail, if they have one. Returns the log's line."""
         mail, inbox = EmailMessage(), self._inboxes[sender]
         mail["From"], mail["To"] = sender, inbox[-1]["Reply-To"] if inbox else ADDRESS
         mail["Message-ID"] = f"<{len(inbox)}.{sender}>"
@@ -138,7 +138,9 @@ def is_right(state: str, meant: str, seen: Seen) -> bool:
     if state == "asked":
         return seen.played == ["n13"] if meant == "yes" else seen.log == "no"
     verbs = _SAME.get(meant, {meant})
-    return not verbs.isdisjoint([*asks, *re.findall(r"(?:^|; )([a-z]+)(?: [0-9]+)?(?=;|$)", seen.log)])
+    return not verbs.isdisjoint(
+        [*asks, *re.findall(r"(?:^|; )([a-z]+)(?: [0-9]+)?(?=;|$)", seen.log)]
+    )
 
 
 async def measure(rows: list[dict[str, str]], folder: Path) -> dict[tuple[str, str], list[bool]]:
@@ -157,7 +159,7 @@ async def measure(rows: list[dict[str, str]], folder: Path) -> dict[tuple[str, s
 
 
 def main() -> None:
-    with open(sys.argv[1], encoding="utf-8", newline="") as file:
+    with Path(sys.argv[1]).open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     with tempfile.TemporaryDirectory() as folder:
         results = asyncio.run(measure(rows, Path(folder)))

@@ -32,8 +32,8 @@ async def run_computer(runner: TransactionRunner) -> None:
     own = OwnEngine(settings.seconds)
     others = {name.lower(): OutsideEngine(each) for name, each in settings.engines.items()}
     computer = _Computer(runner, own, others)
-    sources = [partial(computer.turns, own), Reviewer(runner, own).work]
-    queues = [EngineQueue(runner, sources, own.hurry)]
+    reviews = Reviewer(runner, own).work
+    queues = [EngineQueue(runner, [partial(computer.turns, own), reviews], own.hurry)]
     for engine in others.values():  # Standard GTP cannot cut a think short.
         queues.append(EngineQueue(runner, [partial(computer.turns, engine)], lambda: None))
     try:

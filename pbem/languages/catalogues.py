@@ -18,7 +18,7 @@ CATALOGUE = "messages.po"
 @cache
 def catalogue_files() -> dict[str, Path]:
     """By language. PBEM_LOCALES may name one more folder of languages, to try them out."""
-    folders = map(Path, filter(None, (LOCALES, os.environ.get("PBEM_LOCALES"))))
+    folders = [LOCALES, Path(os.environ.get("PBEM_LOCALES") or LOCALES)]
     found = (file for folder in folders for file in folder.glob(f"*/{CATALOGUE}"))
     return {file.parent.name: file for file in found}
 

@@ -62,5 +62,5 @@ def _duration(number: int, unit: str, locale: Locale) -> str:
 def _moment(minute: int, zone: str, locale: Locale) -> str:
     local = datetime.fromtimestamp(60 * minute, ZoneInfo(zone))
     day, hour = (format_skeleton(each, local, locale=locale) for each in ("yMMMEd", "Hm"))
-    both = get_datetime_format("short", locale).replace("'", "").format(hour, day)
+    both = str(get_datetime_format("short", locale)).replace("'", "").format(hour, day)
     return f"{both} {local:%Z}"

@@ -68,7 +68,7 @@ def assemble(
 def _multipart(subtype: str, boundary: str, parts: list[Message]) -> Message:
     whole = Message()
     whole["Content-Type"] = f'multipart/{subtype}; boundary="{boundary}"'
-    whole.set_payload(parts)
+    whole.set_payload([*parts])
     return whole
 
 

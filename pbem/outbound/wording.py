@@ -36,7 +36,7 @@ def language_read(config: Config, known: Language) -> str:
 
 def wordings(config: Config, **links: Callable[[Any], str | None]) -> Callable[[str], "Wording"]:
     """Gives the one `Wording` of each language."""
-    return cache(partial(Wording, config, **links))
+    return cache(lambda language: Wording(config, language, **links))
 
 
 class Wording:
@@ -45,7 +45,7 @@ class Wording:
     def __init__(
         self, config: Config, language: str = ENGLISH, **links: Callable[[Any], str | None]
     ) -> None:
-        """`links` are for the templates of whole mails, and give a URL for a board's view."""
+        """`links` give a URL for a board's view. Without them, the words are for a page."""
         self.language = language
         self.examples: dict[str, Position] = {}
         """The position on each game's page, by the name of its picture."""
@@ -56,6 +56,7 @@ class Wording:
             **links,
             picture=self._picture,
             server=config,
+            by_mail=bool(links),
             own_word=partial(own_word, language=language),
             languages=languages,
             games=all_games,

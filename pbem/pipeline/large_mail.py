@@ -67,7 +67,7 @@ class LargeMailParser:
 def _parse_all() -> None:
     os.nice(5)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # It ends with the daemon, which closes the pipe.
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         pickle.dump(parse_mail(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
         sys.stdout.flush()
 

@@ -37,7 +37,7 @@ def sentences_of(tx: Transaction, mail: CheckedMail, reply: Reply) -> list[Sente
         if text := " ".join(line.split())[:room]:
             lines[place], room = text, max(0, room - len(text))
     player = tx.store.players.find(reply.actor.player or 0) if lines else None
-    return read_prose(lines, player.preferences.language.tag if player else "")
+    return read_prose(lines, player.preferences.language.tag if player else None)
 
 
 @dataclass

@@ -12,7 +12,7 @@ from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command
-from pbem.features.accounts.sessions import LinkUsedUp, holder_of, open_session, send_link, sign_in
+from pbem.features.accounts.sessions import LinkUsedUp, holder_of, open_session
 from pbem.features.challenges.challenges import rematch
 from pbem.features.challenges.invitations import invitation_for
 from pbem.features.consequences import apply_consequences
@@ -46,6 +46,9 @@ class TooManyRequests(Refusal): ...
 
 
 class BoardChanged(Refusal): ...
+
+
+class UnseenOffer(Refusal): ...
 
 
 class UnclearOnPage(Refusal):
@@ -92,7 +95,7 @@ def run_for_player(
     board: int | None,
 ) -> Done[T] | Refused:
     """All of the action or none of it. It counts against the player's rate like a mail."""
-    player = holder_of(tx.store, "session", session, tx.now, board)
+    player = holder_of(tx.store, session, tx.now, board)
     if player is None:
         return _refused(wording, NotSignedIn(), None)
     if not is_listed(player.address or "", tx.config.members):
@@ -128,8 +131,9 @@ def reply_on_board(
     board = tx.store.boards.get(number)
     if player.number not in board.players:
         raise NotYourBoard(number)
+    made = board.offer if board.asks(player.number) else None
     if offer is None:
-        offer = board.offer.question if board.offer and board.asks(player.number) else 0
+        offer = made.question if made else 0
     is_old = revision != board.revision
     key = Key(Purpose.BOARD, player.number, number, revision, offer)
     try:
@@ -138,7 +142,12 @@ def reply_on_board(
         if is_old:
             raise BoardChanged from None
         raise
-    if board.terms.is_live and tx.has_event(board, "moved"):  # The rate must lose nobody a game.
+    has_moved = tx.has_event(board, "moved")
+    if made and made.question != offer and has_moved:
+        if not board.terms.is_live:  # There, offers could hold a move until its time is up.
+            raise UnseenOffer
+        tx.footnote(player, "offer_missed", board, offer=made.kind)
+    if board.terms.is_live and has_moved:  # The rate must lose nobody a game.
         tx.store.counters.take_back("proven", counted(player.address or ""))
     return _changed_boards(tx)
 
@@ -173,33 +182,15 @@ def _changed_boards(tx: Transaction) -> list[int]:
     return list(dict.fromkeys(event.board for event in tx.news.board_events()))
 
 
-def accept_invitation(tx: Transaction, token: str) -> str | None:
-    """Invitations get forwarded, so the session is for this board alone. A member gets none."""
+def accept_invitation(tx: Transaction, token: str, session: str) -> bool:
+    """Whether it opened that session: for this board alone, as invitations get forwarded."""
     if (board := invitation_for(tx.store, token)) is None:
         raise LinkUsedUp
     player = tx.player_at(board, 1 - board.challenger)
-    session = open_session(tx, player, board.number) if player.kind == "stranger" else None
+    if is_stranger := player.kind == "stranger":
+        open_session(tx, player, board.number, session)
     _process(tx, player, "accept", Key(Purpose.INVITE, player.number, board.number), "")
-    return session
-
-
-def mail_sign_in_link(tx: Transaction, address: str, visitor: str) -> None:
-    """Anyone can type an address, so this is charged to the visitors, and never to its owner."""
-    player = tx.store.players.by_address(address)
-    if player and player.kind == "member" and is_listed(player.address or "", tx.config.members):
-        actor = Actor(player.address or "", player.number)
-        if rate_limits.is_shut_out(tx, actor):
-            return
-        if rate_limits.spend_for_visitor(tx, visitor, actor.address):
-            tx.news.answered.add(actor.address)
-            send_link(tx, player)
-
-
-def use_sign_in_link(tx: Transaction, link: str) -> str:
-    """Returns the token of a new session."""
-    if player := holder_of(tx.store, "link", link, tx.now):
-        rate_limits.give_links_back(tx, player.address or "")
-    return sign_in(tx, link)
+    return is_stranger
 
 
 def _process(

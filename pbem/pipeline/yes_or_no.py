@@ -77,7 +77,7 @@ def read_answer(
     answered = _read_commands(store, mail, reply, commands)
     answered.prose = dict(sorted((without(prose, sentences, said) | answered.prose).items()))
     answered.sentences = [each for each in sentences if each not in said]
-    places = {place for each in (*commands, *said) for place in each.lines}
+    places = set[int]().union(*(each.lines for each in commands), *(each.lines for each in said))
     answered.lines = places.difference(answered.prose, *(each.lines for each in answered.written))
     return answered
 

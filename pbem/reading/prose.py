@@ -15,7 +15,7 @@ _TAKES_BACK, _IS_NOTE, _IS_HARMLESS = 0.4, 0.35, 0.7
 """The chances from which a sentence counts as such. A miss costs more than a false alarm."""
 
 
-def read_prose(lines: Mapping[int, str], language: str) -> list[Sentence]:
+def read_prose(lines: Mapping[int, str], language: str | None) -> list[Sentence]:
     """Each sentence is read in the language that fits it, its mail and its writer best."""
     found = [(each, places) for text, places in _unwrapped(lines) for each in sentences_in(text)]
     known = vocabularies() if found else {}

@@ -85,5 +85,5 @@ def vocabularies() -> dict[str, Vocabulary]:
     return {each.name: Vocabulary(each) for each in folders if (each / "words.toml").exists()}
 
 
-def vocabulary_of(language: str) -> Vocabulary:
-    return vocabularies().get(language) or vocabularies()[ENGLISH]
+def vocabulary_of(language: str | None) -> Vocabulary:
+    return vocabularies().get(language or ENGLISH) or vocabularies()[ENGLISH]

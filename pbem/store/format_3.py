@@ -57,6 +57,11 @@ _STATEMENTS: tuple[str, ...] = (
     "CREATE INDEX seeks_by_age ON seeks (posted_at)",
     "CREATE INDEX seeks_by_player ON seeks (player)",
     "INSERT INTO meta SELECT 'last_seek', count(*) FROM seeks",
+    """CREATE TABLE analyses (number INTEGER PRIMARY KEY, player INTEGER NOT NULL,
+        board INTEGER NOT NULL, at INTEGER NOT NULL, tried JSON TEXT NOT NULL,
+        by_mail INTEGER NOT NULL, judgement JSON TEXT NOT NULL)""",
+    "CREATE INDEX analyses_by_player ON analyses (player)",
+    "CREATE INDEX waiting_analyses ON analyses (number) WHERE judgement = 'null'",
 )
 
 

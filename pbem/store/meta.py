@@ -8,7 +8,9 @@ from sqlite_utils import Database
 from pbem.club.keys import Keyring
 from pbem.club.uptime import Uptime
 
-NumberSeries = Literal["player", "board", "question", "tournament", "assignment", "seek", "analysis"]
+NumberSeries = Literal[
+    "player", "board", "question", "tournament", "assignment", "seek", "analysis"
+]
 
 
 class Meta:

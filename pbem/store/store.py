@@ -8,6 +8,7 @@ from typing import Literal
 
 from sqlite_utils import Database
 
+from pbem.store.analyses import Analyses
 from pbem.store.boards import Boards
 from pbem.store.changes import Changes
 from pbem.store.chat import Chat
@@ -59,6 +60,7 @@ class Store:
         self.rating_history = RatingHistory(db)
         self.puzzles = Puzzles(db)
         self.reviews = Reviews(db)
+        self.analyses = Analyses(db)
         self.seeks = Seeks(db)
         self.sessions = Sessions(db)
         self.watchers = Watchers(db)
@@ -144,9 +146,8 @@ class Store:
 
     def _forget(self) -> None:
         self.puzzles.forget()
-        self.reviews.rows.forget()
         parts = self.players, self.boards, self.questions, self.ratings, self.seeks
-        for part in (*parts, self.tournaments):
+        for part in (*parts, self.tournaments, self.reviews, self.analyses):
             part.rows.forget()
 
 

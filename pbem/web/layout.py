@@ -122,7 +122,11 @@ def text_response(text: str, media_type: str, *, status: int = 200) -> web.Respo
 
 
 def number_in(request: web.Request, name: str) -> int | None:
-    text = request.query.get(name, "")
+    return number_from(request.query, name)
+
+
+def number_from(fields: Mapping[str, str], name: str) -> int | None:
+    text = fields.get(name, "").strip()
     if text and not re.fullmatch("[0-9]{1,9}", text):
         raise BadQuery(translatable("“%(name)s” must be a number.", name=name))
     return int(text) if text else None

@@ -20,6 +20,7 @@ from pbem.languages.phrases import shown, translatable
 from pbem.store.errors import StorageUnavailable
 from pbem.store.store import Store
 from pbem.web.actions import Actions, PageError, form_of, wants_json
+from pbem.web.analysis import analyse
 from pbem.web.board_actions import BoardActions
 from pbem.web.board_pages import BoardPages
 from pbem.web.club_pages import ClubPages
@@ -116,6 +117,7 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
             web.get(f"/board/{_NUMBER}.json", in_turn(board_actions.state)),
             web.get(f"/board/{_NUMBER}/events", streams.of_board, allow_head=False),
             web.post(f"/board/{_NUMBER}", board_actions.post),
+            web.post(f"/board/{_NUMBER}/analysis", partial(analyse, store, layout, actions)),
             web.get("/boards", in_turn(club.boards)),
             web.get("/game/{name}", in_turn(club.game)),
             web.get("/players", in_turn(club.players)),

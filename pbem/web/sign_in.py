@@ -5,11 +5,13 @@ import time
 from collections.abc import Mapping
 from functools import partial
 from secrets import token_urlsafe
+from typing import Any
 from unicodedata import normalize
 
 from aiohttp import web
 
 from pbem.addresses import clean_address
+from pbem.club.terms import Terms
 from pbem.config import Config
 from pbem.features.accounts.sessions import LINK_LIFE, end_session, holder_of, session_token
 from pbem.features.challenges import invite_links
@@ -95,10 +97,8 @@ class SignInPages:
         store, token = self._store, request.match_info["key"]
         if board := invitation_for(store, token):
             inviter, invitee = (board.players[board.challenger ^ each] for each in (0, 1))
-            facts = {"game": board.rules, "variant": board.rules.describe(board.setup)}
-            return self._layout.page(
-                request, "join", inviter=inviter, invitee=invitee, terms=board.terms, **facts
-            )
+            variant = board.rules.describe(board.setup)
+            return self._joining(request, board.game, variant, board.terms, inviter, invitee)
         if (asked := store.sessions.by_link(token, time.time())) is None:
             return self._page(request, "used", 410, back="me")
         player = store.players.by_address(asked.address)
@@ -133,8 +133,7 @@ class SignInPages:
         if (seek := invite_links.open_link(self._store, token, time.time())) is None:
             wording = self._layout.wording(request)
             raise PageError(410, wording.say(invite_links.InviteLinkIsGone().wording, {}))
-        facts = {"game": game_named(seek.game), "variant": seek.variant, "terms": seek.terms}
-        return self._layout.page(request, "join", inviter=seek.player, invitee=None, **facts)
+        return self._joining(request, seek.game, seek.variant, seek.terms, seek.player)
 
     async def use_invite_link(self, request: web.Request) -> web.Response:
         if self._actions.member(request) is None:
@@ -156,6 +155,14 @@ class SignInPages:
         self, request: web.Request, step: str, status: int = 200, **facts: object
     ) -> web.Response:
         return self._layout.page(request, "sign_in", status=status, step=step, **facts)
+
+    def _joining(
+        self, request: web.Request, game: str, variant: str, terms: Terms, *players: int
+    ) -> web.Response:
+        """`players` are the inviter, and the invitee if that is known."""
+        inviter, invitee, *_ = *players, None
+        facts: dict[str, Any] = {"game": game_named(game), "variant": variant, "terms": terms}
+        return self._layout.page(request, "join", inviter=inviter, invitee=invitee, **facts)
 
     def _signed_in(self, request: web.Request, session: str, path: str) -> web.Response:
         response = set_cookie(self._config, redirect(request, path), COOKIE, session)

@@ -5,9 +5,9 @@ from datetime import date
 import pytest
 
 from pbem.config import Limits
+from pbem.features.operator.admin import erase
 from pbem.reading.dates import read_dates
 from pbem.reading.vocabulary import vocabulary_of
-from pbem.features.operator.admin import erase
 from tests.conversation.club import heard, play
 from tests.messages import said
 

@@ -1,5 +1,6 @@
 """Nobody spends the mail that others need."""
 
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -7,7 +8,8 @@ import pytest
 from pbem.config import Limits, Relay, Web
 from pbem.features.accounts.identity import new_player
 from pbem.features.operator.status import stored_problems
-from pbem.pipeline.page import mail_sign_in_link
+from pbem.pipeline.joining import NoMoreLinks, mail_link_and_code
+from pbem.store.sessions import Arrival, SignIn
 from tests.conversation.club import DAY, HOUR, play
 from tests.web.visiting import add_board
 
@@ -107,7 +109,10 @@ def test_a_fast_game_goes_on_beyond_its_reserve_without_receipts(open_club):
 def ask_for_links(club, addresses, visitors):
     for number, address in enumerate(addresses):
         visitor = f"192.0.2.{number % visitors}"
-        club.runner.perform(partial(mail_sign_in_link, address=address, visitor=visitor))
+        asked = SignIn(address, Arrival())
+        ask = partial(mail_link_and_code, asked=asked, browser="b", network_address=visitor)
+        with suppress(NoMoreLinks):
+            club.runner.perform(ask)
     club.flush()
 
 

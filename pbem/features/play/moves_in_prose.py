@@ -46,7 +46,7 @@ def moves_in(
         above = [each for each in sentences if each not in below and _stated(board, seat, each)]
         return _unless_corrected(board, Moves([written], []), above, below)
     for place, sentence in enumerate(sentences):
-        before, below = sentences[:place], sentences[place + 1 :]
+        before, below = sentences[:place], list(sentences[place + 1 :])
         if (text := _stated(board, seat, sentence)) and not _answers_riddle(before, sentence):
             found = Moves([_move(board, text, sentence, doubtful=False)], [sentence])
             return _unless_corrected(board, found, [], [sentence.behind_move, *below])
