@@ -43,7 +43,7 @@ class Formats:
         else:
             parts = {"second": int(seconds)} if seconds < 120 else {"minute": int(seconds // 60)}
         units = [_duration(n, unit, self._locale) for unit, n in parts.items()]
-        return format_list(units, "standard" if self._language == ENGLISH else "unit", self._locale)
+        return self.all_of(units)
 
     def date(self, time: float, zone: str = "UTC") -> str:
         local = datetime.fromtimestamp(time, ZoneInfo(zone))
