@@ -1,4 +1,4 @@
-"""How well a club understands people's own words: python -m benchmarks.own_words MAILS.tsv
+"""How well people's own words are understood: python -m benchmarks.own_words TSV [LANGUAGE]
 
 Each row has the columns `state`, `language`, `meant` and `text`, in which `\\n` is a line break.
 `state` is a key of STATES. `meant` is `move c3`, a command's verb, `no move`, `retraction`,
@@ -137,7 +137,9 @@ def is_right(state: str, meant: str, seen: Seen) -> bool:
             return bool(seen.heard) and not asks
     if state == "asked":
         return seen.played == ["n13"] if meant == "yes" else seen.log == "no"
-    verbs = _SAME.get(meant, {meant})
+    verbs = (
+        {"accept", "draw"} if (state, meant) == ("offered", "yes") else _SAME.get(meant, {meant})
+    )
     return not verbs.isdisjoint(
         [*asks, *re.findall(r"(?:^|; )([a-z]+)(?: [0-9]+)?(?=;|$)", seen.log)]
     )
@@ -161,6 +163,7 @@ async def measure(rows: list[dict[str, str]], folder: Path) -> dict[tuple[str, s
 def main() -> None:
     with Path(sys.argv[1]).open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = [row for row in rows if row["language"] in (sys.argv[2:] or [row["language"]])]
     with tempfile.TemporaryDirectory() as folder:
         results = asyncio.run(measure(rows, Path(folder)))
     languages = [*dict.fromkeys(row["language"] for row in rows), "all"]

@@ -13,7 +13,13 @@ from pbem.features.accounts.leaving import stop
 from pbem.features.catalog import grammar
 from pbem.features.messages import answer_message, chat
 from pbem.features.play.moves import move
-from pbem.features.play.moves_in_prose import moves_for_list, moves_in, plan_in, unsure_moves
+from pbem.features.play.moves_in_prose import (
+    moves_for_list,
+    moves_in,
+    plan_in,
+    played_cells,
+    unsure_moves,
+)
 from pbem.pipeline.checked_mail import CheckedMail
 from pbem.pipeline.yes_or_no import Answered, is_taken_back
 from pbem.reading.prose import is_wrapped, read_prose, without
@@ -68,6 +74,9 @@ class OwnWords:
             return
         seat = board.seat_of(self.reply.actor.player) if board else None
         if board and seat is not None and not board.is_over:
+            if any(each.cells for each in self._sentences):
+                played = played_cells(board)
+                self._sentences = [each.without_cells(played) for each in self._sentences]
             self._read_moves(board, seat)
             self._read_plan(board, seat)
         elif self.reply.question and not self.answered.agreed:
@@ -138,8 +147,9 @@ class OwnWords:
     def _wishes(self) -> Iterator[tuple[float, list[str], Sentence]]:
         for meaning in ("vacation", "draw") if self.commands else grammar().suggested:
             alike = next((each for each in _ALIKE if meaning in each), {meaning})
+            best = {m: max((s.best_chance(m) for s in self._sentences), default=0) for m in alike}
+            likeliest_first = sorted(alike, key=lambda each: (-best[each], each))
             for sentence in self._sentences:
-                likeliest_first = sorted(alike, key=lambda each: -sentence.best_chance(each))
                 yield sentence.best_chance(*alike), likeliest_first, sentence
 
     def _add_wish(self, meanings: Sequence[str], sentence: Sentence) -> bool:

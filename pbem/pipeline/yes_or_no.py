@@ -119,6 +119,7 @@ def _answer_in_prose(
         is_whole = _only_says(rest, agreed=agreed) or (is_offer and _is_about_offer(rest))
         is_final = is_offer or any(spec.takes_turn or spec.needs_plain_yes for spec in specs)
         may_go_on = not is_final if agreed else first.has("courtesy")
+        is_whole |= not agreed and _is_confirm(reply) and not rest.is_question  # It undoes nothing.
         doubts = rest.has("but") or rest.has("condition") or (agreed and takes_back([rest]))
         is_question = first.is_question and not (rest.words and may_go_on)
         if first.answer.agreed is None or is_question or doubts or not (is_whole or may_go_on):

@@ -8,7 +8,7 @@ from math import exp, sqrt
 from operator import itemgetter
 from random import Random
 
-from pbem.reading.words import is_cell, spaced
+from pbem.reading.words import clauses_in, is_cell
 
 _ROUNDS, _RATE, _SMALLEST_ERROR = 6, 2.0, 0.03
 
@@ -51,7 +51,8 @@ class Recogniser:
 
 
 def _features(sentence: str) -> list[str]:
-    words = ["C" if is_cell(w) else "N" if w.isdecimal() else w for w in spaced(sentence).split()]
+    written = ", ".join(clauses_in(sentence)).split()
+    words = ["C" if is_cell(w) else "N" if w.isdecimal() else w for w in written]
     pairs = map(" ".join, pairwise(["^", *words, "$"]))
     marks = "any", "?" if "?" in sentence else ".", f"cells {min(words.count('C'), 2)}"
     return list(dict.fromkeys([*marks, *pairs, *(part for w in words for part in _parts(w))]))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from pbem.reading.words import cells_in, clauses_in, is_cell, simplified, spaced
 
 _SOFT = "(?:<filler>|<courtesy>)"
 _AROUND = f"<greeting>?{_SOFT}{{0,4}}(?:%s){_SOFT}{{0,4}}$"
+_MOVE = _AROUND % r"<joining>?(?:<move>|<swap>|[a-z]{1,2}[0-9]+ )"
 _LONGEST_CLAUSE = 200
+_SURE = 0.6
 _ODD_CELL = re.compile(r"\b(?:([a-z]) ([0-9]{1,2})|([0-9]{1,2}) ([a-z])|1([1-9][0-9])) ")
 
 
@@ -28,6 +31,15 @@ class Sentence:
         self.words = spaced(self._simple)
         self.cells = cells_in(self.words)
         self.is_question = "?" in self._simple or "¿" in self._simple
+
+    def without_cells(self, played: Set[str]) -> "Sentence":
+        """In "to your g5 I answer i9", a cell that is played already is neither move nor plan."""
+        if played.isdisjoint(self.cells) or played.issuperset(self.cells):
+            return self
+        text = re.sub(rf"(?<![a-z0-9])({'|'.join(played)})(?![a-z0-9])", " ", self._simple)
+        sentence = self.part(text)
+        sentence.text = self.text
+        return sentence
 
     def has(self, phrases: str) -> bool:
         return self.vocabulary.has(phrases, self.words)
@@ -78,9 +90,20 @@ class Sentence:
 
     @cached_property
     def _move_clause(self) -> int | None:
-        """The place of the first clause that has the form of a move."""
-        form = _AROUND % r"<joining>?(?:<move>|<swap>|[a-z]{1,2}[0-9]+ )"
-        return next((n for n, each in enumerate(self._clauses) if self._matches(form, each)), None)
+        """The place of the first clause that is a move, or else of one that holds a move's form."""
+        is_move = (n for n, each in enumerate(self._clauses) if self._matches(_MOVE, each))
+        return next(is_move, self._clause_with_form)
+
+    @cached_property
+    def _clause_with_form(self) -> int | None:
+        """With other words around the form, the recogniser must take it for a move too."""
+        for place, clause in enumerate(self._clauses):
+            if len(cells_in(clause)) == 1 and self.vocabulary.has("move_within", clause):
+                part = self.part(clause)
+                is_likely = part.chance("move") > 2 * part.chance("mention", "note")
+                if is_likely and not (part.has("hedge") or part.has("harmless")):
+                    return place
+        return None
 
     @property
     def named_move(self) -> str | None:
@@ -92,7 +115,18 @@ class Sentence:
     @property
     def is_only_a_move(self) -> bool:
         others = (each for n, each in enumerate(self._clauses) if n != self._move_clause)
-        return self._move_clause is not None and all(map(self._is_soft, others))
+        fills_clause = self._move_clause is not None and self._matches(_MOVE, self._own_clause)
+        return fills_clause and all(map(self._is_soft, others))
+
+    @property
+    def _own_clause(self) -> str:
+        return self._clauses[self._move_clause or 0]
+
+    @property
+    def rejected_cells(self) -> list[str]:
+        """As in "I was tempted by k10, but I play h14"."""
+        before = map(self.part, self._clauses[: self._move_clause or 0] if self.has_verb else ())
+        return [cell for each in before if each.chance("mention") > _SURE for cell in each.cells]
 
     @property
     def behind_move(self) -> "Sentence":
@@ -101,9 +135,11 @@ class Sentence:
     @property
     def has_verb(self) -> bool:
         """Whether the clause of its move is more than a cell. "…and play c3" is too little."""
-        clause = self._clauses[self._move_clause or 0]
-        is_fragment = self._matches(r"<joining>(?:\S+ ){1,2}$", clause)
-        return self._matches(_AROUND % "<joining>?(?:<move>|<swap>)", clause) and not is_fragment
+        clause = self._own_clause
+        if self._matches(r"<joining>(?:\S+ ){1,2}$", clause):
+            return False
+        is_form = self._matches(_AROUND % "<joining>?(?:<move>|<swap>)", clause)
+        return is_form or (self._move_clause or 0) == self._clause_with_form
 
     @property
     def states_move(self) -> bool:
@@ -117,11 +153,14 @@ class Sentence:
         if any(has("condition", each) for each in (*before, own, *limits)):
             return False
         if self.has_verb or (self.is_only_a_move and not has("hedge", own)):
-            return self.is_only_a_move or self.chance("mention", "note") < 0.9
+            is_talk = self.chance("mention", "note") > 0.9 and not self.rejected_cells
+            return self.is_only_a_move or not is_talk
         # A postcode stands behind a name that we do not know.
-        is_address = before and not any(map(self.vocabulary.knows, before[-1].split()))
-        is_doubted = self.has("hedge") or self.has("harmless") or is_address
-        return not is_doubted and self.chance("move") > 2 * self.chance("mention", "note")
+        name = "".join(before[-1:]).split()
+        is_address = 0 < len(name) <= 2 and not any(map(self.vocabulary.knows, name))
+        is_hedged = any(has("hedge", each) for each in (*before[-1:], own, *after[:1]))
+        is_doubted = is_hedged or self.has("harmless") or is_address
+        return not is_doubted and self.chance("move") > self.chance("mention", "note")
 
     @property
     def odd_cell(self) -> str | None:

@@ -6,12 +6,13 @@ import unicodedata
 from pbem.rules.notation import CELL, plain_characters
 
 ADDRESS = re.compile(r"\b[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
-_LINK = re.compile(r"(?:https?://|www\.)[!-~]+")
+_LINK = re.compile(r"(?i)(?:https?://|www\.)[!-~]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WIDE = "\u3040-\u30ff\u3400-\u9fff"
 """These scripts put no space between words, so each character counts as one."""
 _CELL = re.compile(CELL)
 _WORD = re.compile(rf"{CELL}(?![a-z0-9])|[0-9]+|[^\W0-9_{_WIDE}]+|\w(?<!_)|[@👍👌✅✔👎]")
+_SPLIT_CELL = re.compile(r"(?<=\s)(?:([A-Z]) |([A-Za-z])-)([0-9]{1,2})\b")
 _FOREIGN_COLUMN = re.compile(r"\b[\u0370-\u04ff](?=[0-9])")
 _LOOK_ALIKES = str.maketrans("АВСЕНІЈКМОРТХУΑΒΕΗΙΚΜΝΟΡΤΧΥ".lower(), "abcehijkmoptxyabehikmnoptxy")
 # A full stop behind a short number marks a date or a move's number.
@@ -37,8 +38,9 @@ def sentences_in(line: str) -> list[str]:
 
 
 def simplified(sentence: str) -> str:
-    """Folded, with "@" for an address and without links."""
-    return ADDRESS.sub(" @ ", _LINK.sub(" ", folded(sentence)))
+    """Folded, with "@" for an address, without links, and with "n10" for "N 10"."""
+    text = ADDRESS.sub(" @ ", _LINK.sub(" ", plain_characters(sentence)))
+    return folded(text if text.isupper() else _SPLIT_CELL.sub(r"\1\2\3", text))
 
 
 def clauses_in(sentence: str) -> list[str]:

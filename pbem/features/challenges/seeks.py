@@ -8,9 +8,10 @@ from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.club.terms import terms_from
-from pbem.commands.command import CommandContext, CommandSpec, Needs, Typos
+from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Typos
 from pbem.commands.parties import read_parties
 from pbem.commands.slots import Fields, Fits, Lookups, plain
+from pbem.commands.wish import Wish
 from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import known_options, options_of, set_up, terms_for_setup
 from pbem.features.challenges.invitations import is_available
@@ -18,7 +19,7 @@ from pbem.features.clocks.live import SEEK_LIFE, lapse_live_seeks
 from pbem.features.play.turns import LIVE_ANSWER_WAIT, open_board
 from pbem.features.ratings import rating_of
 from pbem.outbound.open_seeks import MOST_NAMED, with_handles
-from pbem.rules.catalog import game_named
+from pbem.rules.catalog import all_games, game_named
 from pbem.rules.game import Game, Options
 from pbem.store.seeks import Seek
 from pbem.transaction import Transaction
@@ -65,12 +66,19 @@ def read_options(
             yield len(words), {"options": chosen}
 
 
+def _wish_for_an_opponent(wish: Wish) -> Command | None:
+    if wish.addresses or wish.running_board:
+        return None
+    return wish.command(game=wish.game or all_games()[0].name)
+
+
 @CommandSpec(
     "seek",
     ["GAME seek [NUMBER]", "GAME seek [NUMBER] OPTIONS", "GAME seek LOGIN NUMBER [OPTIONS]"],
     help="seek",
     slots={"OPTIONS": partial(read_options, ["rating"])},
     typos=Typos(before_argument="seek", after_game="seek"),
+    suggested_by={"seek": _wish_for_an_opponent},
 )
 def seek(ctx: CommandContext) -> None:
     if wanted := int(ctx.args[0]) if ctx.args else 1:

@@ -63,9 +63,13 @@ def _move(board: Board, text: str, source: Sentence | None, *, doubtful: bool = 
     return replace(Command.of(move, text, board=board.number), doubtful=doubtful, lines=lines)
 
 
+def played_cells(board: Board) -> set[str]:
+    return {cell for each in board.moves for cell in cells_in(spaced(each.text))}
+
+
 def _open_cells(board: Board, sentence: Sentence) -> list[str]:
     """Those that it names and nobody has played."""
-    played = {cell for each in board.moves for cell in cells_in(spaced(each.text))}
+    played = played_cells(board) if sentence.cells else set()
     return [cell for cell in sentence.cells if cell not in played and board.rules.is_move(cell)]
 
 
@@ -76,7 +80,9 @@ def _is_playable(board: Board, seat: int, text: str) -> bool:
 def _stated(board: Board, seat: int, sentence: Sentence) -> str | None:
     """One that cannot be played counts only with a verb, and then its refusal tells why."""
     text = sentence.named_move if sentence.cells or board.position.can_swap else None
-    if text is None or set(_open_cells(board, sentence)) - {text} or not sentence.states_move:
+    if text is None or not sentence.states_move:
+        return None
+    if set(_open_cells(board, sentence)) - {text, *sentence.rejected_cells}:
         return None
     is_remark = text != SWAP and text not in _open_cells(board, sentence) and seat != board.turn
     is_meant = _is_playable(board, seat, text) or (sentence.has_verb and not is_remark)
@@ -100,7 +106,8 @@ def _likely(board: Board, seat: int, sentence: Sentence) -> list[str]:
         return []
     if sentence.named_move in cells and sentence.has_verb and not sentence.has("condition"):
         return [sentence.named_move]
-    is_likely = sentence.chance("move", "retraction") > _MAY_BE_A_MOVE
+    least = _MAY_BE_A_MOVE / 2 if sentence.named_move in cells else _MAY_BE_A_MOVE
+    is_likely = sentence.chance("move", "retraction") > least
     return cells if sentence.is_only_a_move or (is_likely and not sentence.has("harmless")) else []
 
 

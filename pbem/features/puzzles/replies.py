@@ -8,11 +8,13 @@ from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Order
+from pbem.commands.wish import Wish
 from pbem.features.puzzles.assignments import keep_daily_puzzle
 from pbem.features.puzzles.lessons import answer_lesson, next_lesson
 from pbem.features.puzzles.solving import answer_puzzle, new_puzzle
 from pbem.puzzles.shipped import all_lessons
 from pbem.puzzles.verdict import HINT, SOLUTION
+from pbem.reading.words import cells_in, simplified, spaced
 from pbem.rules.catalog import game_named
 from pbem.store.store import Store
 
@@ -32,6 +34,15 @@ def _another_move(asked: Command, written: Command) -> Command | None:
     return replace(asked, args=written.args) if is_bare_move else None
 
 
+def _wish_to_answer(wish: Wish) -> Command | None:
+    cells = cells_in(spaced(simplified(wish.text)))
+    return _as_shown(wish.tx.store, wish.command(*cells), wish.reply) if len(cells) == 1 else None
+
+
+def _wish_for_a_hint(wish: Wish) -> Command | None:
+    return replace(_as_shown(wish.tx.store, wish.command(), wish.reply), doubtful=False)
+
+
 @CommandSpec(
     "puzzle_move",
     ["[move|play] MOVE"],
@@ -43,6 +54,7 @@ def _another_move(asked: Command, written: Command) -> Command | None:
     takes_turn=True,
     resolve=_as_shown,
     on_reply=_another_move,
+    suggested_by={"move": _wish_to_answer},
 )
 def puzzle_move(ctx: CommandContext) -> None:
     _answer(ctx, ctx.args[0])
@@ -63,6 +75,7 @@ def solution(ctx: CommandContext) -> None:
 @CommandSpec(
     "puzzle_hint",
     ["[a] hint"],
+    suggested_by={"hint": _wish_for_a_hint},
     help="puzzles",
     key_scope=KeyScope.PLAYER,
     replies_to=Purpose.PUZZLE,
