@@ -19,21 +19,6 @@ ANY_MOVE = "*"
 """In a conditional line: whatever the opponent plays."""
 
 
-class GameOver(Refusal): ...
-
-
-class NotAcceptedYet(Refusal): ...
-
-
-class NotYourTurn(Refusal): ...
-
-
-class Stale(Refusal):
-    """The command answers a mail that showed an earlier position."""
-
-    message_goes_on = True
-
-
 class Move(NamedTuple):
     seat: int
     text: str
@@ -184,7 +169,7 @@ class Board:
 
     def require_open(self) -> None:
         if self.stage != "open":
-            raise GameOver if self.is_over else NotAcceptedYet
+            raise Refusal("club.game_over") if self.is_over else Refusal("club.not_accepted_yet")
 
     @property
     def may_lapse(self) -> bool:

@@ -6,15 +6,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal, Self, get_args
 
-from pbem.club.refusal import Refusal
-
 LONGEST_HANDLE = 20
 HANDLE = re.compile(rf"[^\W_][\w.-]{{0,{LONGEST_HANDLE - 1}}}")
 """In any script. Ids are kept in lower case."""
-
-
-class UnknownPlayer(Refusal):
-    handle: str
 
 
 LanguageSource = Literal["club", "inviter", "text", "header", "choice"]

@@ -1,35 +1,16 @@
 """Why a command was not carried out."""
 
-import re
-from dataclasses import dataclass
-from typing import ClassVar, dataclass_transform
 
-
-@dataclass_transform(eq_default=False)
 class Refusal(Exception):
-    """Each cause is a subclass, whose fields are the facts that its wording needs.
+    """Like any news, it names its wording and gives the facts for that.
 
-    `NoDraws` in pbem/features/play is worded by `no_draws` in mail_templates/refusals/play.j2.
+    `Refusal("play.notes_full", limit=3)` is `notes_full` in mail_templates/refusals/play.j2.
     """
 
-    message_goes_on: ClassVar[bool] = False
-    """Whether the mail's message is still passed on. Otherwise it may give a plan away."""
-
-    def __init_subclass__(cls) -> None:
-        dataclass(eq=False)(cls)
-
-    @property
-    def cause(self) -> str:
-        return re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
-
-    @property
-    def wording(self) -> str:
-        package = type(self).__module__.replace(".features.", ".").split(".")[1]
-        return f"refusals/{package}.{self.cause}"
-
-    @property
-    def facts(self) -> dict[str, object]:
-        return vars(self)
+    def __init__(self, name: str, /, *, message_goes_on: bool = False, **facts: object) -> None:
+        """The mail's message is held back unless it `goes_on`, as it may give a plan away."""
+        self.wording, self.cause = f"refusals/{name}", name.partition(".")[2]
+        self.message_goes_on, self.facts = message_goes_on, facts
 
     def __str__(self) -> str:
         return self.cause

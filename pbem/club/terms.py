@@ -16,26 +16,6 @@ _CLOCKS = ("days", "forfeittime", "totaltime", "noclock", "minutes")
 TERM_OPTIONS = (*_CLOCKS, "increment", "nagtime", "rated", "unrated", "private")
 
 
-class BadNumberOption(Refusal):
-    name: str
-    low: int
-    high: int
-
-
-class OptionTakesNoValue(Refusal):
-    name: str
-
-
-class TwoClocks(Refusal):
-    names: list[str]
-
-
-class RatedAndUnrated(Refusal): ...
-
-
-class IncrementNeedsMinutes(Refusal): ...
-
-
 @dataclass(frozen=True)
 class Terms:
     """A board's clock, and whether it is rated and public."""
@@ -78,23 +58,23 @@ def number_option(options: Options, name: str, allowed: range) -> int | None:
         return None
     value = str(options[name])
     if not (value.isascii() and value.isdecimal() and len(value) < 9 and int(value) in allowed):
-        raise BadNumberOption(name=name, low=allowed[0], high=allowed[-1])
+        raise Refusal("club.bad_number_option", name=name, low=allowed[0], high=allowed[-1])
     return int(value)
 
 
 def flag_option(options: Options, name: str) -> bool:
     if options.get(name, True) is not True:
-        raise OptionTakesNoValue(name=name)
+        raise Refusal("club.option_takes_no_value", name=name)
     return name in options
 
 
 def terms_from(options: Options) -> Terms:
     clocks = [name for name in _CLOCKS if name in options]
     if len(clocks) > 1:
-        raise TwoClocks(names=clocks)
+        raise Refusal("club.two_clocks", names=clocks)
     rated, unrated, private = (flag_option(options, n) for n in ("rated", "unrated", "private"))
     if rated and unrated:
-        raise RatedAndUnrated
+        raise Refusal("club.rated_and_unrated")
     terms = Terms(
         nag_days=number_option(options, "nagtime", DAYS),
         rated=rated or not (unrated or private),  # Ratings are public, and would show who won.
@@ -104,7 +84,7 @@ def terms_from(options: Options) -> Terms:
         increment = number_option(options, "increment", INCREMENTS) or 0
         return replace(terms, days=None, gain=0, cap=0, minutes=minutes, increment=increment)
     if "increment" in options:
-        raise IncrementNeedsMinutes
+        raise Refusal("club.increment_needs_minutes")
     if each := number_option(options, "days", DAYS) or number_option(options, "forfeittime", DAYS):
         return replace(terms, days=each, gain=each, cap=each)
     if total := number_option(options, "totaltime", DAYS):

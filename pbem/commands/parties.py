@@ -18,27 +18,6 @@ _TAKE_NO_VALUE = {"first", "second", "noswap", "noclock", "rated", "unrated", "p
 _FILLERS = {"please", "vs", "-"}
 
 
-class NotIdOrAddress(Refusal): ...
-
-
-class UnknownOption(Refusal):
-    name: str
-    near: str | None
-    known: Collection[str]
-
-
-class BadOptionValue(Refusal):
-    name: str
-
-
-class UnclosedQuote(Refusal):
-    name: str
-
-
-class OptionTwice(Refusal):
-    name: str
-
-
 def read_parties(
     text: str, known: Collection[str], *, many: bool = False, texts: Collection[str] = ()
 ) -> tuple[tuple[str, ...], dict[str, str | int | bool]]:
@@ -79,10 +58,10 @@ def _take_text_options(
         if name not in names:
             return found[0]
         if name in options:
-            raise OptionTwice(name=name)
+            raise Refusal("commands.option_twice", name=name)
         is_quoted = value.startswith(('"', "'"))
         if is_quoted and not value[1:].endswith(value[0]):
-            raise UnclosedQuote(name=name)
+            raise Refusal("commands.unclosed_quote", name=name)
         options[name] = value[1:-1].strip() if is_quoted else value.rstrip(",;")
         return " "
 
@@ -91,7 +70,7 @@ def _take_text_options(
 
 def _checked(parties: list[str]) -> tuple[str, ...]:
     if not all("@" in party or HANDLE.fullmatch(party) for party in parties):
-        raise NotIdOrAddress
+        raise Refusal("commands.not_id_or_address")
     distinct: dict[object, str] = {}
     for place, party in enumerate(parties):
         distinct.setdefault(folded(party) if "@" in party else place, party)
@@ -117,7 +96,7 @@ def _take_spaced_value(name: str, rest: list[tuple[bool, str]]) -> str | None:
 def _add_address(parties: list[str], token: str) -> None:
     address = clean_address(re.sub(r"(?i)^mailto:", "", token.rstrip("!").strip("'")))
     if address is None:
-        raise NotIdOrAddress
+        raise Refusal("commands.not_id_or_address")
     parties.append(address)
 
 
@@ -125,9 +104,9 @@ def _add_option(
     options: dict[str, str | int | bool], name: str, value: str | None, known: Collection[str]
 ) -> None:
     if name not in known:
-        near = get_close_matches(name, known, 1)
-        raise UnknownOption(name=name, near=near[0] if near else None, known=known)
+        near = next(iter(get_close_matches(name, known, 1)), None)
+        raise Refusal("commands.unknown_option", name=name, near=near, known=known)
     if value is not None and not _VALUE.fullmatch(value):
-        raise BadOptionValue(name=name)
+        raise Refusal("commands.bad_option_value", name=name)
     if options.setdefault(name, value or True) != (value or True):
-        raise OptionTwice(name=name)
+        raise Refusal("commands.option_twice", name=name)

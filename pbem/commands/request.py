@@ -14,7 +14,7 @@ from pbem.commands.command import NOTE, Command, Order
 from pbem.commands.entrant_lists import take_entrants
 from pbem.commands.grammar import Grammar, normal
 from pbem.commands.slots import Lookups, game_spellings, plain
-from pbem.commands.typos import Misuse, TypoFinder
+from pbem.commands.typos import TypoFinder
 from pbem.reading.command_words import behind_note_opening
 
 EITHER_SEAT = ""
@@ -23,13 +23,6 @@ EITHER_SEAT = ""
 _TITLE = re.compile(r"(?i)(?:new |nag: )?(.{1,30}?) board ([0-9]{3,9})\b(:? \S+ vs \S+)?(.*)")
 _IN_QUOTES = re.compile(r"""["']([^"]+)["'][.!]?""")
 _CONTINUATION = re.compile(r"<\S+@|--?[a-z]{2,}(=\S+)?( |$)")
-
-
-class TooManyCommands(Refusal):
-    limit: int
-
-
-class PasswordInMessage(Refusal): ...
 
 
 class LineKind(Enum):
@@ -99,7 +92,7 @@ class RequestReader:
         request = self._subject(subject, title, mail.is_reply, lookups)
         body = self._body(mail, request.commands, lookups, most_commands)
         if len(request.commands + body.commands) + len(body.faults) > most_commands:
-            too_many = TooManyCommands(most_commands)
+            too_many = Refusal("commands.too_many_commands", limit=most_commands)
             return Request(lookups.board, faults=[too_many], is_addressed_to_us=True)
         _drop_what_the_body_repeats(request, body, subject)
         request.add(body)
@@ -107,8 +100,10 @@ class RequestReader:
             self._look_for_a_typo(request, "" if mail.is_reply else subject, lookups)
         request.lines += [Line(text, LineKind.UNSURE) for text in mail.held_lines]
         for fault in request.faults:
-            if isinstance(fault, Misuse):
-                fault.topic = self._grammar.topics.get(fault.word, fault.topic)
+            if fault.cause == "misuse":
+                fault.facts["topic"] = self._grammar.topics.get(
+                    str(fault.facts["word"]), "commands"
+                )
         request.board = lookups.board
         request.is_addressed_to_us |= bool(title and request.commands)
         return request
@@ -181,7 +176,7 @@ class RequestReader:
             return None
         lines = [first or "", *rest]
         if any(_as_text(self._line(each, lookups), lookups).faults for each in lines):
-            return Request(faults=[PasswordInMessage()])
+            return Request(faults=[Refusal("commands.password_in_message")])
         command = whole or Command.of(self._grammar.specs[NOTE])
         command = replace(command, args=("\n".join(lines).strip(),))
         return Request(commands=[command], is_addressed_to_us=found.is_addressed_to_us)
@@ -276,7 +271,7 @@ def _continues_list(held: str, line: str) -> bool:
 def _as_text(found: Request, lookups: Lookups) -> Request:
     """Below a command such as `chat` nothing is run, but a lone move is still asked about."""
     if any(command.login and lookups.is_member(command.login) for command in found.commands):
-        return Request(faults=[PasswordInMessage()])
+        return Request(faults=[Refusal("commands.password_in_message")])
     return Request(commands=_lone_move(found, lookups))
 
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
 
-from pbem.club.player import UnknownPlayer
 from pbem.club.refusal import Refusal
 from pbem.commands import slots
 from pbem.commands.answers import EVERYDAY_ANSWERS
@@ -22,26 +21,9 @@ CLOSE, CLOSER_THAN_TALK = 0.75, 0.81
 """At the first, one letter in four may differ, so that "drat" is near "draw"."""
 
 
-class Typo(Refusal):
-    word: str
-
-
-class Misuse(Refusal):
+def misuse(word: str, typo: bool = False, game: str | None = None) -> Refusal:
     """A known or mistyped `word`, with something amiss behind it."""
-
-    word: str
-    typo: bool = False
-    game: str | None = None
-    topic: str = "commands"
-
-
-class MissingVerb(Refusal):
-    game: str | None
-    has_board: bool
-
-
-class UnknownGame(Refusal):
-    near: str | None
+    return Refusal("commands.misuse", word=word, typo=typo, game=game, topic="commands")
 
 
 def nearest(word: str, words: Collection[str], cutoff: float = CLOSE) -> str | None:
@@ -82,7 +64,7 @@ class TypoFinder:
         if refusal := next(filter(None, (each(line, lookups) for each in self._detectors)), None):
             return refusal
         if words[0] in self._words["before_password"] and len(words) <= 5:
-            return Misuse(words[0])
+            return misuse(words[0])
         return self._with_a_login(line, lookups)
 
     def _for_a_game(self, words: Sequence[str], lookups: Lookups) -> Refusal | None:
@@ -93,12 +75,12 @@ class TypoFinder:
         fits_a_game = words[1] in self._keywords or BOARD_NUMBER.match(words[1]) or names_address
         near = nearest(words[0], game_spellings()) if fits_a_game and not is_talk else None
         if near and self._after_a_game(words[1:], near, lookups):
-            return UnknownGame(game_spellings()[near])
+            return Refusal("commands.unknown_game", near=game_spellings()[near])
         return None
 
     def _after_a_game(self, words: Sequence[str], game: str, lookups: Lookups) -> Refusal | None:
         if words and (BOARD_NUMBER.match(words[0]) or "@" in words[0]):
-            return MissingVerb(game, has_board="@" not in words[0])
+            return Refusal("commands.missing_verb", game=game, has_board="@" not in words[0])
         meant = nearest(words[0], self._keywords) if words else None
         if meant is None:
             return None
@@ -110,7 +92,7 @@ class TypoFinder:
                 or any(map(BOARD_NUMBER.match, words[1:3]))
                 or (2 < len(words) < 6 and lookups.is_member(words[1]))
             )
-        return Misuse(meant, meant != words[0], game) if is_command else None
+        return misuse(meant, meant != words[0], game) if is_command else None
 
     def _with_a_login(self, line: str, lookups: Lookups) -> Refusal | None:
         """Only a password that is no word tells such a line from "stop doing that"."""
@@ -122,11 +104,15 @@ class TypoFinder:
             any_id = replace(lookups, is_member=lambda handle: True)
             for command in self._grammar.commands_in(line, any_id):
                 if command.login and _LIKE_A_PASSWORD.match(command.password or ""):
-                    return UnknownPlayer(command.login)
+                    return Refusal("club.unknown_player", handle=command.login)
         has_verb = words[0] in self._keywords
         opens_like_command = has_verb or BOARD_NUMBER.match(words[0])
         if any((at == 0 or opens_like_command) and lookups.is_member(words[at]) for at in places):
-            return Misuse(words[0]) if has_verb else MissingVerb(None, has_board=True)
+            return (
+                misuse(words[0])
+                if has_verb
+                else Refusal("commands.missing_verb", game=None, has_board=True)
+            )
         return None
 
     def mistyped_opening(self, line: str, lookups: Lookups) -> Refusal | None:
@@ -139,19 +125,19 @@ class TypoFinder:
     def _in_a_new_mail(self, words: list[str]) -> Refusal | None:
         first, known = words[0], self._words
         if len(words) == 1 and first in game_spellings():
-            return MissingVerb(game_spellings()[first], has_board=False)
+            return Refusal("commands.missing_verb", game=game_spellings()[first], has_board=False)
         if len(words) == 1 and (meant := nearest(first, known["in_reply"] + known["alone"])):
-            return Typo(meant)
+            return Refusal("commands.typo", word=meant)
         candidates = known["before_password" if len(words) > 2 else "before_argument"]
         meant = nearest(first, candidates) if len(words) <= 4 else None
         is_talk = len(words) == 2 and words[1] in slots.LITTLE_WORDS  # "Block that"
-        return Misuse(meant, meant != first) if meant and not is_talk else None
+        return misuse(meant, meant != first) if meant and not is_talk else None
 
     def _in_a_reply(self, words: list[str], lookups: Lookups) -> Refusal | None:
         """Here a few words are most likely talk, which a false alarm would hold back."""
         if len(words) == 1:
             meant = nearest(words[0], self._words["in_reply"], CLOSER_THAN_TALK)
-            return Typo(meant) if meant else None
+            return Refusal("commands.typo", word=meant) if meant else None
         meant = nearest(words[0], self._words["before_argument"], CLOSER_THAN_TALK)
         if meant is None or len(words) > 2:
             return None
@@ -160,4 +146,4 @@ class TypoFinder:
             for command in self._grammar.commands_in(f"{meant} off", lookups)
         )
         is_command = is_switch or _LIKE_AN_ARGUMENT.fullmatch(words[1])
-        return Misuse(meant, meant != words[0]) if is_command else None
+        return misuse(meant, meant != words[0]) if is_command else None

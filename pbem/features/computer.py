@@ -1,6 +1,6 @@
 """Hints, and carrying out what a computer player has decided."""
 
-from pbem.club.board import Board, NotYourTurn
+from pbem.club.board import Board
 from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, Needs
 from pbem.commands.grammar import board_word_forms
@@ -12,17 +12,14 @@ from pbem.store.engine_tasks import EngineTask
 from pbem.transaction import Transaction, addressee
 
 
-class NoHints(Refusal): ...
-
-
 @CommandSpec("hint", board_word_forms("hint"), "computer", Needs.SEAT, topics="level")
 def hint(ctx: CommandContext) -> None:
     tx, board, seat = ctx.tx, ctx.board, ctx.seat
     board.require_open()
     if board.terms.rated or not tx.player_at(board, 1 - seat).is_computer:
-        raise NoHints
+        raise Refusal("computer.no_hints")
     if seat != board.turn:
-        raise NotYourTurn
+        raise Refusal("club.not_your_turn")
     require_own_engine(tx)
     tx.store.engine_tasks.add(EngineTask(board.number, "hint", board.revision), tx.now)
 

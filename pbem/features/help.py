@@ -18,13 +18,6 @@ from pbem.store.store import Store
 _PAGES_FOR_PLEAS = dict.fromkeys(("me", "please", "intro"), "tutorial")
 
 
-class UnknownTopic(Refusal):
-    near: str | None
-
-
-class WhichGame(Refusal): ...
-
-
 def _topic(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     asked = [plain(word).rstrip("?") for word in words]
     unknown = len(asked) == 1 and HANDLE.fullmatch(asked[0])
@@ -70,7 +63,7 @@ def send_help(ctx: CommandContext) -> None:
         ctx.tx.send(Notice(ctx.to, "help.help", {"page": page}, headers=asks))
     else:
         near = get_close_matches(asked or "", [*topics, *game_spellings()], 1)
-        raise UnknownTopic(near[0] if near else None)
+        raise Refusal("help.unknown_topic", near=near[0] if near else None)
 
 
 @CommandSpec(
@@ -91,4 +84,4 @@ def send_rules(ctx: CommandContext) -> None:
     elif ctx.command.game:
         ctx.tell("help.game_rules", game=ctx.game)
     else:
-        raise WhichGame
+        raise Refusal("help.which_game")

@@ -2,7 +2,7 @@
 
 import re
 
-from pbem.club.player import HANDLE, Player, UnknownPlayer
+from pbem.club.player import HANDLE, Player
 from pbem.club.refusal import Refusal
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Needs, Typos
 from pbem.commands.grammar import board_word_forms
@@ -19,9 +19,6 @@ _WRITER_IN_SUBJECT = re.compile(
 """`@ID` in any language, or else the English words, which must stay."""
 
 
-class NoBroadcast(Refusal): ...
-
-
 @CommandSpec("chat", board_word_forms("chat"), "messages", Needs.SEAT, takes_text=True)
 def chat(ctx: CommandContext) -> None:
     """Does nothing itself, as a mail's text goes to the opponent anyway."""
@@ -35,7 +32,7 @@ def _unknown_reader(line: str, lookups: Lookups) -> Refusal | None:
     unknown = [handle for handle in handles if not lookups.is_member(handle)]
     is_command = len(unknown) == 1 and (len(handles) > 1 or not lookups.board)
     is_id = is_command and HANDLE.fullmatch(unknown[0]) and not unknown[0].endswith("ed")
-    return UnknownPlayer(unknown[0]) if is_id else None
+    return Refusal("club.unknown_player", handle=unknown[0]) if is_id else None
 
 
 @CommandSpec(
@@ -89,7 +86,7 @@ def _take_message(ctx: CommandContext) -> None:
 
 @CommandSpec("broadcast", ["broadcast LOGIN"], help="messages", needs=Needs.NOTHING)
 def broadcast(ctx: CommandContext) -> None:
-    raise NoBroadcast
+    raise Refusal("messages.no_broadcast")
 
 
 def send_to_opponent(tx: Transaction, board_number: int, seat: int, text: str) -> bool:

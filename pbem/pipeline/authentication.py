@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pbem.addresses import folded
 from pbem.club.keys import Purpose
-from pbem.club.player import Player, UnknownPlayer
+from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command, KeyScope
@@ -16,14 +16,7 @@ from pbem.pipeline.checked_mail import (
     password_owners,
     question_of,
 )
-from pbem.pipeline.decision import UnknownBoard
 from pbem.store.store import Store
-
-
-class WrongPassword(Refusal): ...
-
-
-class NoPassword(Refusal): ...
 
 
 class Credentials:
@@ -127,13 +120,21 @@ class Credentials:
     def _by_password(self, command: Command) -> Actor:
         owners = password_owners(self._store, self._mail, command)
         if not owners:
-            raise UnknownPlayer(command.login) if command.login else UnknownBoard(command.board)
+            raise (
+                Refusal("club.unknown_player", handle=command.login)
+                if command.login
+                else Refusal("pipeline.unknown_board", number=command.board)
+            )
         verdicts = [self._verdict(owner, command.password or "") for owner in owners]
         if True in verdicts:
             owner = owners[verdicts.index(True)]
             return Actor(owner.address or "", owner.number, proven=True, trusted=True)
         if verdicts[0] is False:
-            raise WrongPassword if owners[0].password_hash else NoPassword
+            raise (
+                Refusal("pipeline.wrong_password")
+                if owners[0].password_hash
+                else Refusal("pipeline.no_password")
+            )
         # It went unchecked after too many wrong ones, so the command needs another proof.
         by_key = self._by_key(command)
         is_owners = by_key and by_key.player == owners[0].number

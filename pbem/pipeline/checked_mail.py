@@ -19,15 +19,6 @@ from pbem.features.messages import answer_to_writer
 from pbem.store.store import Store
 
 
-class OverLimit(Refusal):
-    what: str
-    limit: int
-
-
-class UnreadPart(Refusal):
-    kind: str
-
-
 @dataclass(frozen=True)
 class PasswordAttempt:
     """A password to check against a player's hash."""
@@ -66,7 +57,8 @@ def find_commands(store: Store, mail: ParsedMail, key: Key | None, limits: Limit
     board, purpose = (key.board or None, key.purpose) if key else (None, None)
     lookups = Lookups(is_member, cache(store.boards.game_of), board, purpose)
     if mail.over_limit:
-        request = Request(lookups.board, faults=[OverLimit(*mail.over_limit)])
+        what, limit = mail.over_limit
+        request = Request(board, faults=[Refusal("pipeline.over_limit", what=what, limit=limit)])
     elif hash_to_repeat(store, question_of(store, key)):
         request = _reader().read_password_answer(mail, lookups)
     else:
@@ -76,7 +68,7 @@ def find_commands(store: Store, mail: ParsedMail, key: Key | None, limits: Limit
         if mail.is_reply and not (has_command or request.faults or request.board):
             request.commands += answer_to_writer(normal(mail.subject))
     if mail.unread_part and not request.commands:
-        request.faults.append(UnreadPart(mail.unread_part))
+        request.faults.append(Refusal("pipeline.unread_part", kind=mail.unread_part))
     return CheckedMail(mail, key, request)
 
 

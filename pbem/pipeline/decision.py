@@ -3,47 +3,14 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from pbem.club.board import Board, Stale
+from pbem.club.board import Board
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command, Needs, Order
 from pbem.features.accounts.leaving import stop
-from pbem.rules.game import Game
 
 _CLOCKS_MAY_DIFFER = 300
 """Seconds by which the Date of a mail may be behind our own clock."""
-
-
-class NotListed(Refusal): ...
-
-
-class UnknownBoard(Refusal):
-    number: int | None
-
-
-class OtherGame(Refusal):
-    number: int
-    game: Game
-
-
-class NotYourBoard(Refusal):
-    number: int
-
-
-class WrongMoveNumber(Refusal):
-    given: int | None
-    message_goes_on = True
-
-
-class AlreadyPlayed(Refusal):
-    move: str
-    message_goes_on = True
-
-
-class AnsweredMeanwhile(Refusal):
-    """A conditional move has answered an earlier move of the same mail."""
-
-    message_goes_on = True
 
 
 class Decision(Enum):
@@ -62,6 +29,7 @@ class Situation:
     revision_on_arrival: int | None = None
     """The board's revision before this mail changed it."""
     answered_meanwhile: bool = False
+    """A conditional move has answered an earlier move of the same mail."""
     sent_at: float | None = None
     is_listed: bool = True
     is_shut_out: bool = False
@@ -72,7 +40,7 @@ def decide(command: Command, actor: Actor, situation: Situation) -> Decision | R
     if situation.is_shut_out:
         return Decision.IGNORE
     if not (situation.is_listed or command.spec is stop):
-        return NotListed()
+        return Refusal("pipeline.not_listed")
     if command.spec.on_board and (refusal := _board_refusal(command, situation)):
         return refusal
     if command.confirmed or not _needs_a_yes(command, actor, situation):
@@ -83,22 +51,24 @@ def decide(command: Command, actor: Actor, situation: Situation) -> Decision | R
 def _board_refusal(command: Command, situation: Situation) -> Refusal | None:
     board, needs = situation.board, situation.needs
     if board is None or not board.is_visible_to(situation.player):
-        return UnknownBoard(command.board)
+        return Refusal("pipeline.unknown_board", number=command.board)
     if command.game not in (None, board.game):
-        return OtherGame(board.number, board.rules)
+        return Refusal("pipeline.other_game", number=board.number, game=board.rules)
     if needs in (Needs.SEAT, Needs.POSITION) and situation.player not in board.players:
-        return NotYourBoard(board.number)
+        return Refusal("pipeline.not_your_board", number=board.number)
     if needs is not Needs.POSITION:
         return None
     is_stale = command.revision not in (None, situation.revision_on_arrival)
     if _repeats_own_move(command, board, situation.player, is_stale=is_stale):
-        return AlreadyPlayed(command.args[0])
+        return Refusal("pipeline.already_played", move=command.args[0], message_goes_on=True)
     if is_stale:
-        return Stale()
+        return Refusal("club.stale", message_goes_on=True)
     if situation.answered_meanwhile and command.spec.order is Order.MOVE:
-        return AnsweredMeanwhile()
+        return Refusal("pipeline.answered_meanwhile", message_goes_on=True)
     if board.stage == "open" and command.move_number not in (None, board.next_move_number):
-        return WrongMoveNumber(command.move_number)
+        return Refusal(
+            "pipeline.wrong_move_number", given=command.move_number, message_goes_on=True
+        )
     return None
 
 

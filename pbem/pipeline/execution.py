@@ -21,7 +21,6 @@ from pbem.outbound.events import Notice
 from pbem.pipeline import rate_limits
 from pbem.pipeline.decision import Decision, Situation, decide
 from pbem.pipeline.resolution import ResolvedMail, Step
-from pbem.pipeline.yes_or_no import NameTheMove
 from pbem.transaction import Transaction
 
 
@@ -218,7 +217,7 @@ def _ask_which_move(
     ):
         outcome.choices.append(rivals)
     elif _would_run(tx, resolved, [first], outcome):
-        outcome.refused.append(first._replace(refusal=NameTheMove()))
+        outcome.refused.append(first._replace(refusal=Refusal("pipeline.name_the_move")))
 
 
 def _add_invitees_alias(

@@ -8,16 +8,13 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.features.accounts.identity import admit, new_player
 from pbem.features.accounts.language import learn_language
-from pbem.features.accounts.sessions import LinkUsedUp, open_session, send_link
+from pbem.features.accounts.sessions import open_session, send_link
 from pbem.features.challenges import invite_links, visitors
 from pbem.features.puzzles.lessons import note_lessons_done
 from pbem.pipeline import rate_limits
-from pbem.pipeline.page import NotSignedIn, give_command
+from pbem.pipeline.page import give_command
 from pbem.store.sessions import SignIn
 from pbem.transaction import Transaction
-
-
-class NoMoreLinks(Refusal): ...
 
 
 def play_as_visitor(
@@ -25,7 +22,7 @@ def play_as_visitor(
 ) -> tuple[str, int]:
     """Returns the visitor's session, and the board that this challenge to the computer opened."""
     if tx.config.members is not None:
-        raise NotSignedIn
+        raise Refusal("pipeline.not_signed_in")
     visitors.count_game(tx, network_address)
     if (visitor := visitors.visitor_with(tx.store, session, tx.now)) is None:
         visitor = visitors.new_visitor(tx)
@@ -40,7 +37,7 @@ def mail_link_and_code(
 ) -> None:
     """Anyone can type an address. So the visitors pay for this, and learn nothing of its owner."""
     if not rate_limits.spend_for_visitor(tx, network_address, asked.address):
-        raise NoMoreLinks
+        raise Refusal("pipeline.no_more_links")
     player = tx.store.players.by_address(asked.address)
     asked = asked._replace(address=(player and player.address) or asked.address)
     if _may_sign_in(tx, asked.address, player):
@@ -54,7 +51,7 @@ def mail_link_and_code(
 def use_link(tx: Transaction, *, link: str, session: str) -> str:
     """Opens that session, and returns the path of the page to go to."""
     if (asked := tx.store.sessions.by_link(link, tx.now)) is None:
-        raise LinkUsedUp
+        raise Refusal("accounts.link_used_up")
     tx.store.sessions.spend_link(link)
     return _sign_in(tx, asked, session)
 
@@ -74,7 +71,7 @@ def _may_sign_in(tx: Transaction, address: str, player: Player | None) -> bool:
 def _sign_in(tx: Transaction, asked: SignIn, session: str) -> str:
     player, arrival = tx.store.players.by_address(asked.address), asked.arrival
     if not _may_sign_in(tx, asked.address, player):
-        raise LinkUsedUp
+        raise Refusal("accounts.link_used_up")
     player = player or new_player(tx, asked.address, "member")
     admit(tx, player)
     learn_language(tx, player, tx.news.language)

@@ -12,7 +12,7 @@ from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command
-from pbem.features.accounts.sessions import LinkUsedUp, holder_of, open_session
+from pbem.features.accounts.sessions import holder_of, open_session
 from pbem.features.challenges.challenges import rematch
 from pbem.features.challenges.invitations import invitation_for
 from pbem.features.consequences import apply_consequences
@@ -23,42 +23,15 @@ from pbem.outbound.view import BoardView
 from pbem.outbound.wording import Wording
 from pbem.pipeline import answering, message, rate_limits
 from pbem.pipeline.checked_mail import find_commands
-from pbem.pipeline.decision import NotListed, NotYourBoard
 from pbem.pipeline.execution import Outcome, execute, refuse_if_overdrawn
 from pbem.pipeline.postponed import schedule_rest
 from pbem.pipeline.resolution import ResolvedMail, resolve
 from pbem.pipeline.robots import REMEMBERED_FOR, digest
-from pbem.pipeline.yes_or_no import QuestionClosed
 from pbem.transaction import Transaction
 
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
-
-
-class NotSignedIn(Refusal): ...
-
-
-class OnlyThisBoard(Refusal): ...
-
-
-class TooManyRequests(Refusal): ...
-
-
-class BoardChanged(Refusal): ...
-
-
-class UnseenOffer(Refusal): ...
-
-
-class UnclearOnPage(Refusal):
-    commands: list[str]
-
-
-class NothingOnPage(Refusal): ...
-
-
-class PasswordOnPage(Refusal): ...
 
 
 @dataclass(frozen=True)
@@ -73,7 +46,7 @@ class Done(Generic[T]):
 class Refused:
     """Nothing was changed. `text` tells the player why."""
 
-    cause: type[Refusal]
+    cause: str
     text: str
 
 
@@ -97,9 +70,9 @@ def run_for_player(
     """All of the action or none of it. It counts against the player's rate like a mail."""
     player = holder_of(tx.store, session, tx.now, board)
     if player is None:
-        return _refused(wording, NotSignedIn(), None)
+        return _refused(wording, Refusal("pipeline.not_signed_in"), None)
     if not is_listed(player.address or "", tx.config.members):
-        return _refused(wording, NotListed(), None)
+        return _refused(wording, Refusal("pipeline.not_listed"), None)
     tx.news.page_player = player.number
     try:
         rate_limits.admit_mail(tx, _actor(player), is_idle=False)
@@ -107,7 +80,7 @@ def run_for_player(
             value = action(tx, player)
             apply_consequences(tx)
     except rate_limits.TooMuchMail:
-        return _refused(wording, TooManyRequests(), None)
+        return _refused(wording, Refusal("pipeline.too_many_requests"), None)
     except Refusal as refusal:
         return _refused(wording, refusal, _view(tx, player, board))
     return Done(value, _take_notes(tx, wording, player))
@@ -130,7 +103,7 @@ def reply_on_board(
     """
     board = tx.store.boards.get(number)
     if player.number not in board.players:
-        raise NotYourBoard(number)
+        raise Refusal("pipeline.not_your_board", number=number)
     made = board.offer if board.asks(player.number) else None
     if offer is None:
         offer = made.question if made else 0
@@ -140,12 +113,12 @@ def reply_on_board(
         _process(tx, player, text, key, nonce, only_this_board=only_this_board)
     except Refusal:
         if is_old:
-            raise BoardChanged from None
+            raise Refusal("pipeline.board_changed") from None
         raise
     has_moved = tx.has_event(board, "moved")
     if made and made.question != offer and has_moved:
         if not board.terms.is_live:  # There, offers could hold a move until its time is up.
-            raise UnseenOffer
+            raise Refusal("pipeline.unseen_offer")
         tx.footnote(player, "offer_missed", board, offer=made.kind)
     if board.terms.is_live and has_moved:  # The rate must lose nobody a game.
         tx.store.counters.take_back("proven", counted(player.address or ""))
@@ -166,7 +139,7 @@ def answer_question(
     board = tx.store.boards.get(number)
     shown = open_question(tx.store, player.number, board)
     if shown is None or shown.number != question:
-        raise QuestionClosed
+        raise Refusal("pipeline.question_closed")
     key = Key(Purpose.CONFIRM, player.number, number, board.revision, question)
     _process(tx, player, "yes" if agreed else "no", key, nonce, only_this_board=only_this_board)
     return _changed_boards(tx)
@@ -185,7 +158,7 @@ def _changed_boards(tx: Transaction) -> list[int]:
 def accept_invitation(tx: Transaction, token: str, session: str) -> bool:
     """Whether it opened that session: for this board alone, as invitations get forwarded."""
     if (board := invitation_for(tx.store, token)) is None:
-        raise LinkUsedUp
+        raise Refusal("accounts.link_used_up")
     player = tx.player_at(board, 1 - board.challenger)
     if is_stranger := player.kind == "stranger":
         open_session(tx, player, board.number, session)
@@ -210,10 +183,10 @@ def _process(
     parsed = ParsedMail(player.address or "", fingerprint, is_reply=bool(key), lines=lines)
     mail = replace(find_commands(tx.store, parsed, key, tx.config.limits), sender_proven=not key)
     if any(command.password or command.new_password for command in mail.request.commands):
-        raise PasswordOnPage
+        raise Refusal("pipeline.password_on_page")
     resolved = resolve(tx, mail)
     if only_this_board and any(_reaches_further(step.command, key) for step in resolved.steps):
-        raise OnlyThisBoard
+        raise Refusal("pipeline.only_this_board")
     refuse_if_overdrawn(tx, resolved)
     outcome = execute(tx, resolved)
     _raise_what_failed(resolved, outcome)
@@ -223,7 +196,7 @@ def _process(
     did_something = any(not step.command.spec.takes_text for step in outcome.done)
     did_something |= resolved.answered.agreed is not None
     if not (passed or did_something or outcome.waiting or tx.news.events):
-        raise NothingOnPage
+        raise Refusal("pipeline.nothing_on_page")
     log.info("page from <%s>: %s", player.address, str(outcome) or "a message")
 
 
@@ -240,7 +213,8 @@ def _raise_what_failed(resolved: ResolvedMail, outcome: Outcome) -> None:
     waiting = (each for commands in outcome.waiting.values() for each in commands)
     unclear += [each for each in waiting if each.doubtful and each.spec.takes_turn]
     if unclear:
-        raise UnclearOnPage([" ".join(command.args) or command.verb for command in unclear])
+        written = [" ".join(command.args) or command.verb for command in unclear]
+        raise Refusal("pipeline.unclear_on_page", commands=written)
 
 
 def _take_notes(tx: Transaction, wording: Wording, player: Player) -> list[str]:
@@ -269,7 +243,7 @@ def _is_plain(notice: Notice) -> bool:
 
 def _refused(wording: Wording, refusal: Refusal, view: BoardView | None) -> Refused:
     text = wording.say(refusal.wording, refusal.facts, view)
-    return Refused(type(refusal), " ".join(_paragraphs(text)))
+    return Refused(refusal.cause, " ".join(_paragraphs(text)))
 
 
 def _paragraphs(rendered: str) -> list[str]:

@@ -20,10 +20,6 @@ from pbem.store.store import Store
 from pbem.transaction import Transaction
 
 
-class WhichBoard(Refusal):
-    verb: str
-
-
 class Step(NamedTuple):
     """A command and the one who gives it. `refusal` says why it failed before it could run."""
 
@@ -158,7 +154,7 @@ def _completed(store: Store, mail: CheckedMail, reply: Reply, command: Command) 
     if not (command.board or reply.board):
         running = store.boards.running_of(reply.actor.player or 0, 2)
         if len(running) != 1:
-            raise WhichBoard(command.verb)
+            raise Refusal("pipeline.which_board", verb=command.verb)
         command = replace(command, board=running[0].number, doubtful=True)
     return _on_its_board(store, reply, command)
 

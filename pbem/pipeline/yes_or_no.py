@@ -21,27 +21,6 @@ from pbem.store.store import Store
 _LIKELY = 0.6
 
 
-class NoQuestion(Refusal): ...
-
-
-class QuestionClosed(Refusal): ...
-
-
-class YesOrNo(Refusal): ...
-
-
-class PlainYes(Refusal): ...
-
-
-class YesAndMove(Refusal): ...
-
-
-class NameTheMove(Refusal): ...
-
-
-class RepeatPassword(Refusal): ...
-
-
 @dataclass
 class Answered:
     """A mail's commands, with its yes or no replaced by what that stands for."""
@@ -112,7 +91,7 @@ def _answer_in_prose(
         if not (question and _only_says(first, agreed=agreed)):
             return [], []
         if agreed and any(spec.needs_plain_yes for spec in specs):
-            raise PlainYes
+            raise Refusal("pipeline.plain_yes")
         is_whole = True
     else:
         agreed, rest = bool(first.answer.agreed), first.part(first.answer.rest)
@@ -125,7 +104,7 @@ def _answer_in_prose(
         if first.answer.agreed is None or is_question or doubts or not (is_whole or may_go_on):
             if is_offer:  # Beside an offer, most talk is just talk.
                 return [], []
-            raise YesOrNo
+            raise Refusal("pipeline.yes_or_no")
     spec = YES if agreed else NO
     return [replace(Command.of(spec, spec.verb), lines=frozenset(first.lines))], [first] * is_whole
 
@@ -143,7 +122,7 @@ def _require_no_reservation(reply: Reply, answer: Command, rest: Sequence[Senten
         is_invitation = reply.key is not None and reply.key.purpose == Purpose.INVITE
         has_reservation = any(s.has("but") or (is_invitation and s.is_question) for s in below)
     if has_reservation and answer.args[0] in EVERYDAY_ANSWERS:
-        raise YesOrNo
+        raise Refusal("pipeline.yes_or_no")
 
 
 def _read_commands(
@@ -172,7 +151,7 @@ def _unasked(
     if is_challenged or not EVERYDAY_ANSWERS.issuperset(words):
         return Answered([_for_the_board(board, reply, _one_answer(answers)), *others])
     if board is None and not others:
-        raise NoQuestion
+        raise Refusal("pipeline.no_question")
     talk = {place: mail.request.lines[place].text for answer in answers for place in answer.lines}
     return Answered(others, prose=talk)
 
@@ -181,7 +160,7 @@ def _for_the_board(board: Board | None, reply: Reply, answer: Command) -> Comman
     """With no stored question, an answer is for the board's offer or challenge."""
     asked, player = _question_number(reply), reply.actor.player
     if board is None or (_is_confirm(reply) and not board.awaits_answer_of(player)):
-        raise QuestionClosed if asked else NoQuestion
+        raise Refusal("pipeline.question_closed") if asked else Refusal("pipeline.no_question")
     return answer_on_board(board, player, answer, asked)
 
 
@@ -196,7 +175,7 @@ def _is_confirm(reply: Reply) -> bool:
 
 def _one_answer(answers: Sequence[Command]) -> Command:
     if len({answer.spec for answer in answers}) > 1 or answers[0].doubtful:
-        raise YesOrNo
+        raise Refusal("pipeline.yes_or_no")
     return answers[0]
 
 
@@ -209,10 +188,10 @@ def _is_replaced_by_move(reply: Reply, others: Sequence[Command]) -> bool:
         return False
     question = reply.question
     if question is None:
-        raise YesAndMove
+        raise Refusal("pipeline.yes_and_move")
     if question.kind == "choice" or moves <= {command.args for command in question.commands}:
         return True
-    raise YesAndMove
+    raise Refusal("pipeline.yes_and_move")
 
 
 def _settle(
@@ -228,10 +207,10 @@ def _settle(
     if answer.spec is NO:
         return Answered(others, agreed=False if counts else None)
     if question.kind == "choice":
-        raise NameTheMove
+        raise Refusal("pipeline.name_the_move")
     repeat = hash_to_repeat(store, question)
     if repeat and not mail.verdicts.get(PasswordAttempt(*repeat, answer.password or "")):
-        raise RepeatPassword
+        raise Refusal("pipeline.repeat_password")
     held = map(grammar().restore, question.commands)
     commands = [replace(command, confirmed=_is_confirm(reply)) for command in held]
     return Answered(others, commands, agreed=True if counts else None)

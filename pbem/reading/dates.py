@@ -27,17 +27,6 @@ _DATE = re.compile(
 )
 
 
-class AmbiguousDate(Refusal):
-    text: str
-
-
-class WrongWeekday(Refusal):
-    text: str
-
-
-class BadDates(Refusal): ...
-
-
 class Period(NamedTuple):
     first: date
     last: date
@@ -58,7 +47,7 @@ def read_dates(text: str, today: date, own: Vocabulary) -> Period:
     for each in (own, *vocabularies().values()):
         if _is_whole(signs := _signs(text, each, own.dates["first"])):
             return _period(text, signs, today, usual_days=0)
-    raise BadDates
+    raise Refusal("reading.bad_dates")
 
 
 def period_in(prose: str, today: date, own: Vocabulary, usual_days: int) -> Period:
@@ -80,7 +69,7 @@ def _period(text: str, signs: str, today: date, usual_days: int) -> Period:
     found = list(_DATE.finditer(signs := _SPAN.sub("", signs)))
     found = found[-2:] if usual_days else found
     if not (found or days) or len(found) > 2:
-        raise BadDates
+        raise Refusal("reading.bad_dates")
     if len(found) == 2:
         has_month = found[1]["month"] or found[1]["month_"]
         last = _nearest(found[1], today if has_month else _nearest(found[0], today))
@@ -96,10 +85,10 @@ def _period(text: str, signs: str, today: date, usual_days: int) -> Period:
         elif days or usual_days:
             last = first + timedelta((days or usual_days) - 1)
     if not (first <= last and today <= last and (last - first).days < _MOST_DAYS):
-        raise BadDates
+        raise Refusal("reading.bad_dates")
     for each in found:
         if each["weekday"] and int(each["weekday"]) != _nearest(each, first).weekday():
-            raise WrongWeekday(text)
+            raise Refusal("reading.wrong_weekday", text=text)
     return Period(first, last, is_dated=bool(found))
 
 
@@ -115,7 +104,7 @@ def _nearest(found: re.Match[str], start: date, step: int = 1) -> date:
             has = {"weekday": day.weekday()}
         if all(known.get(name, value) == value for name, value in has.items()):
             return day
-    raise BadDates
+    raise Refusal("reading.bad_dates")
 
 
 def _signs(text: str, vocabulary: Vocabulary, first: str) -> str:
@@ -132,7 +121,7 @@ def _numbers_as_signs(found: re.Match[str], first: str) -> str:
         return f"{found['d']} M{found['m']} {found['y']} "
     day, month = int(found["one"]), int(found["other"])
     if day != month and max(day, month) <= 12 and not first:
-        raise AmbiguousDate(found[0])
+        raise Refusal("reading.ambiguous_date", text=found[0])
     if month > 12 or (first == "month" and day <= 12):
         day, month = month, day
     year = found["long"] or (found["short"] and f"20{found['short']}")

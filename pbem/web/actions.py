@@ -18,15 +18,10 @@ from aiohttp import web
 from yarl import URL
 
 from pbem.club.player import Player
-from pbem.club.refusal import Refusal
 from pbem.config import Config
-from pbem.features.accounts.sessions import LinkUsedUp, holder_of
-from pbem.features.challenges.invite_links import InviteLinkIsGone
-from pbem.features.challenges.visitors import TooManyVisitorsGames
+from pbem.features.accounts.sessions import holder_of
 from pbem.languages.phrases import translatable
 from pbem.pipeline import page
-from pbem.pipeline.decision import NotListed, NotYourBoard
-from pbem.pipeline.joining import NoMoreLinks
 from pbem.pipeline.page import Done, Refused
 from pbem.store.store import Store
 from pbem.transaction import Transaction
@@ -39,17 +34,17 @@ from pbem.web.site_jobs import SiteJobs
 T = TypeVar("T")
 
 _FROM_ELSEWHERE = translatable("That did not come from this site, so nothing was done.")
-_STATUSES: dict[type[Refusal], int] = {
-    page.NotSignedIn: 401,
-    NotYourBoard: 403,
-    page.OnlyThisBoard: 403,
-    NotListed: 403,
-    page.BoardChanged: 409,
-    LinkUsedUp: 410,
-    InviteLinkIsGone: 410,
-    page.TooManyRequests: 429,
-    NoMoreLinks: 429,
-    TooManyVisitorsGames: 429,
+_STATUSES = {
+    "not_signed_in": 401,
+    "not_your_board": 403,
+    "only_this_board": 403,
+    "not_listed": 403,
+    "board_changed": 409,
+    "link_used_up": 410,
+    "invite_link_is_gone": 410,
+    "too_many_requests": 429,
+    "no_more_links": 429,
+    "too_many_visitors_games": 429,
 }
 
 
@@ -137,7 +132,7 @@ class Actions:
 async def _done(answer: Done[T] | Refused) -> Done[T]:
     if isinstance(answer, Done):
         return answer
-    if answer.cause is page.TooManyRequests:
+    if answer.cause == "too_many_requests":
         await asyncio.sleep(1)  # This slows a script that tries again at once.
     raise PageError(_STATUSES.get(answer.cause, 400), answer.text)
 

@@ -132,7 +132,7 @@ class SignInPages:
             return redirect(request, f"board/{board}")
         if (seek := invite_links.open_link(self._store, token, time.time())) is None:
             wording = self._layout.wording(request)
-            raise PageError(410, wording.say(invite_links.InviteLinkIsGone().wording, {}))
+            raise PageError(410, wording.say("refusals/challenges.invite_link_is_gone", {}))
         return self._joining(request, seek.game, seek.variant, seek.terms, seek.player)
 
     async def use_invite_link(self, request: web.Request) -> web.Response:

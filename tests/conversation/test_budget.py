@@ -5,10 +5,11 @@ from functools import partial
 
 import pytest
 
+from pbem.club.refusal import Refusal
 from pbem.config import Limits, Relay, Web
 from pbem.features.accounts.identity import new_player
 from pbem.features.operator.status import stored_problems
-from pbem.pipeline.joining import NoMoreLinks, mail_link_and_code
+from pbem.pipeline.joining import mail_link_and_code
 from pbem.store.sessions import Arrival, SignIn
 from tests.conversation.club import DAY, HOUR, play
 from tests.web.visiting import add_board
@@ -111,7 +112,7 @@ def ask_for_links(club, addresses, visitors):
         visitor = f"192.0.2.{number % visitors}"
         asked = SignIn(address, Arrival())
         ask = partial(mail_link_and_code, asked=asked, browser="b", network_address=visitor)
-        with suppress(NoMoreLinks):
+        with suppress(Refusal):
             club.runner.perform(ask)
     club.flush()
 

@@ -160,7 +160,7 @@ def test_the_page_has_the_rate_of_mail_but_a_live_move_is_free(club):
     for turn, move in enumerate(f"{column}{row}" for row in (1, 2, 3) for column in "abcdefgh"):
         assert isinstance(post(players[turn % 2], move), page.Done)
     answers = [post(players[0], "chat\nhello") for _ in range(9)]
-    assert isinstance(answers[0], page.Done) and answers[-1].cause is page.TooManyRequests
+    assert isinstance(answers[0], page.Done) and answers[-1].cause == "too_many_requests"
 
 
 @pytest.mark.parametrize(

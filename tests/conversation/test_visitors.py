@@ -4,13 +4,13 @@ from functools import partial
 
 import pytest
 
+from pbem.club.refusal import Refusal
 from pbem.config import Web
 from pbem.features.challenges import visitors
-from pbem.features.challenges.visitors import TooManyVisitorsGames
 from pbem.jobs.computer import _Computer
 from pbem.jobs.engine_queue import Urgency
 from pbem.pipeline.joining import mail_link_and_code, play_as_visitor, use_link
-from pbem.pipeline.page import NotSignedIn, reply_on_board
+from pbem.pipeline.page import reply_on_board
 from pbem.store.sessions import Arrival, SignIn
 from tests.conversation.club import DAY
 
@@ -63,10 +63,10 @@ def test_games_are_limited_for_each_visitor_and_in_all(club, monkeypatch):
     monkeypatch.setattr(visitors, "MOST_A_DAY_OF_ONE", 2)
     monkeypatch.setattr(visitors, "MOST_A_DAY", 3)
     play(club), play(club)
-    with pytest.raises(TooManyVisitorsGames):
+    with pytest.raises(Refusal, match="too_many_visitors_games"):
         play(club)
     play(club, address="192.0.2.2")
-    with pytest.raises(TooManyVisitorsGames):
+    with pytest.raises(Refusal, match="too_many_visitors_games"):
         play(club, address="192.0.2.3")
     club.member("host").write("hex challenge computer").expect("board")
     club.wait(1.1)
@@ -81,5 +81,5 @@ def test_the_engine_serves_a_visitor_last(club):
 
 
 def test_a_closed_club_takes_no_visitors(open_club):
-    with pytest.raises(NotSignedIn):
+    with pytest.raises(Refusal, match="not_signed_in"):
         play(open_club(web=SITE, members=["@example.org"]))

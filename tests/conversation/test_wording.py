@@ -1,14 +1,12 @@
 """The templates as a whole: nothing is missing, and the help is true."""
 
+import ast
 import re
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from jinja2 import Environment, nodes
 
-import pbem.pipeline.page  # noqa: F401 (for its refusals)
-from pbem.club.refusal import Refusal
 from pbem.commands.slots import Lookups
 from pbem.features.catalog import grammar
 from pbem.outbound.wording import help_pages
@@ -19,10 +17,15 @@ CONTEXT = Lookups(is_member=lambda handle: handle == "id", game_of=lambda board:
 
 
 def test_each_refusal_has_its_wording_with_the_same_facts():
-    grammar()
+    sources = (file.read_text() for file in (ROOT / "pbem").rglob("*.py"))
     raised = {
-        (kind.__new__(kind).wording, frozenset(each.name for each in fields(kind)))
-        for kind in Refusal.__subclasses__()
+        (
+            f"refusals/{node.args[0].value}",
+            frozenset(each.arg for each in node.keywords) - {"message_goes_on"},
+        )
+        for source in sources
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "Refusal"
     }
     parse = Environment(extensions=["jinja2.ext.i18n"]).parse
     worded = {

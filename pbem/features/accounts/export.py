@@ -19,16 +19,12 @@ _GAMES_AT_A_TIME = 50
 _EXPORTS_PER_DAY = 3
 
 
-class TooManyExports(Refusal):
-    limit: int
-
-
 @CommandSpec("export", ["export [LOGIN]"], help="record", typos=Typos(alone="export"))
 def export(ctx: CommandContext) -> None:
     """Sends one file for each kind of game, and one with what is stored about the player."""
     tx, player = ctx.tx, enrol(ctx)
     if not tx.spend_allowance("export", player, _EXPORTS_PER_DAY, DAY):
-        raise TooManyExports(_EXPORTS_PER_DAY)
+        raise Refusal("accounts.too_many_exports", limit=_EXPORTS_PER_DAY)
     gather_games.run(tx, player.number, 0, 0, {})
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from wcwidth import wcwidth
 
 from pbem.club.pairing.catalog import tournament_options
-from pbem.club.player import HANDLE, LONGEST_HANDLE, Player, UnknownPlayer, handle_stem
+from pbem.club.player import HANDLE, LONGEST_HANDLE, Player, handle_stem
 from pbem.club.refusal import Refusal
 from pbem.club.terms import COMPUTERS, TERM_OPTIONS
 from pbem.commands.command import CommandContext
@@ -16,17 +16,6 @@ from pbem.transaction import Transaction
 
 SELECTORS = ("all", "active", "inactive", "next", "tournament", "standard")
 CHALLENGE_OPTIONS = ("first", "second", "level")
-
-
-class BadId(Refusal):
-    longest: int
-
-
-class IdTaken(Refusal):
-    handle: str
-
-
-class TooManyPasswords(Refusal): ...
 
 
 def is_reserved(tx: Transaction, handle: str) -> bool:
@@ -78,19 +67,19 @@ def enrol(ctx: CommandContext) -> Player:
 def member_named(tx: Transaction, handle: str) -> Player:
     player = tx.store.players.by_handle(handle)
     if player is None or player.kind in ("stranger", "erased"):
-        raise UnknownPlayer(handle=handle)
+        raise Refusal("club.unknown_player", handle=handle)
     return player
 
 
 def require_free_handle(tx: Transaction, handle: str, for_player: Player | None) -> None:
     if not (HANDLE.fullmatch(handle) and all(wcwidth(letter) > 0 for letter in handle)):
-        raise BadId(longest=LONGEST_HANDLE)
+        raise Refusal("accounts.bad_id", longest=LONGEST_HANDLE)
     holder, own = tx.store.players.by_handle(handle), for_player.number if for_player else None
     if holder and holder.number == own:
         return
     taken = (*tx.store.players.handles_of_others(own), *_reserved_words(tx))
     if is_reserved(tx, handle) or skeleton(handle) in map(skeleton, taken):
-        raise IdTaken(handle=handle)
+        raise Refusal("accounts.id_taken", handle=handle)
 
 
 def rename(tx: Transaction, player: Player, handle: str) -> None:
@@ -102,6 +91,6 @@ def rename(tx: Transaction, player: Player, handle: str) -> None:
 
 def set_password(tx: Transaction, player: Player, password_hash: str | None) -> None:
     if password_hash is None:
-        raise TooManyPasswords
+        raise Refusal("accounts.too_many_passwords")
     player.password_hash = password_hash
     tx.store.players.save(player)

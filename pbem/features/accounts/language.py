@@ -17,9 +17,6 @@ from pbem.store.store import Store
 from pbem.transaction import Transaction
 
 
-class UnknownLanguage(Refusal): ...
-
-
 def _language(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     """Another word makes a remark, as in "language barrier!"."""
     name = plain(" ".join(words[:2])).strip('"')
@@ -96,4 +93,4 @@ def pass_language_on(tx: Transaction, inviter: Player, invitee: Player, asked: s
 def _spoken(name: str) -> str:
     if tag := language_named(name):
         return tag
-    raise UnknownLanguage
+    raise Refusal("accounts.unknown_language")

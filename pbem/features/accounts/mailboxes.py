@@ -15,19 +15,6 @@ from pbem.transaction import Transaction, addressee
 _REQUESTS_PER_DAY = 5
 
 
-class AddressUnusable(Refusal): ...
-
-
-class TooManyAddressRequests(Refusal):
-    limit: int
-
-
-class MainAddress(Refusal): ...
-
-
-class NotYourAddress(Refusal): ...
-
-
 @CommandSpec(
     "change_address", ["change address|email [LOGIN] ADDRESSES"], "settings", topics="address"
 )
@@ -46,9 +33,9 @@ def forget(ctx: CommandContext) -> None:
     player, players = enrol(ctx), ctx.tx.store.players
     for address in ctx.args:
         if folded(address) == folded(player.address or ""):
-            raise MainAddress
+            raise Refusal("accounts.main_address")
         if not players.speaks_for(address, player.number):
-            raise NotYourAddress
+            raise Refusal("accounts.not_your_address")
         players.drop_address(address, player.number)
     tell_settings(ctx, "aliases")
 
@@ -86,7 +73,7 @@ def ask_new_address(tx: Transaction, player: Player, address: str, *, main: bool
     """Nothing changes before a yes from the new address."""
     _require_usable(tx, player, address)
     if not tx.spend_allowance("address_request", player, _REQUESTS_PER_DAY, DAY):
-        raise TooManyAddressRequests(_REQUESTS_PER_DAY)
+        raise Refusal("accounts.too_many_address_requests", limit=_REQUESTS_PER_DAY)
     command = Command.of(take_address if main else add_address, address).stored()
     number = tx.store.meta.next_number("question")
     tx.store.questions.add(
@@ -124,4 +111,4 @@ def _require_usable(tx: Transaction, player: Player, address: str) -> None:
     owner = players.by_address(address)
     unusable = owner.number != player.number if owner else players.has_stopped(address)
     if unusable or not is_listed(address, tx.config.members):
-        raise AddressUnusable
+        raise Refusal("accounts.address_unusable")

@@ -19,12 +19,6 @@ SESSION_LIFE = 365 * DAY
 CODE_DIGITS = 8
 
 
-class NoPlayOnPage(Refusal): ...
-
-
-class LinkUsedUp(Refusal): ...
-
-
 def _needs_for_login(store: Store, actor: Actor) -> Needs:
     """The link goes to a member's own address. Anyone else joins by it, and so must prove it."""
     player = store.players.find(actor.player or 0)
@@ -42,7 +36,7 @@ def _needs_for_login(store: Store, actor: Actor) -> Needs:
 )
 def login(ctx: CommandContext) -> None:
     if not ctx.tx.config.plays_on_page:
-        raise NoPlayOnPage
+        raise Refusal("accounts.no_play_on_page")
     player = enrol(ctx)
     send_link(ctx.tx, SignIn(player.address or "", Arrival()), player.number)
 

@@ -15,13 +15,6 @@ from pbem.outbound.events import Notice
 from pbem.rules.catalog import all_games
 
 
-class UnknownTimezone(Refusal):
-    near: str | None
-
-
-class BlockYourself(Refusal): ...
-
-
 def tell_settings(ctx: CommandContext, changed: str | None) -> None:
     """Save the player, and mail them their settings as they now are."""
     tx, player = ctx.tx, enrol(ctx)
@@ -110,7 +103,7 @@ def timezone(ctx: CommandContext) -> None:
         asked = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"  # POSIX turns the sign.
     if asked not in zones:
         near = get_close_matches(asked, zones, 1, 0.7)
-        raise UnknownTimezone(zones[near[0]] if near else None)
+        raise Refusal("accounts.unknown_timezone", near=zones[near[0]] if near else None)
     player = enrol(ctx)
     player.preferences.timezone = zones[asked]
     if player.digest_at:
@@ -157,7 +150,7 @@ def limit(ctx: CommandContext) -> None:
 def _set_blocked(ctx: CommandContext, *, blocked: bool) -> None:
     other, player = member_named(ctx.tx, ctx.args[0]), enrol(ctx)
     if other.number == player.number:
-        raise BlockYourself
+        raise Refusal("accounts.block_yourself")
     ctx.tx.store.players.set_blocked(player.number, other.number, blocked)
     tell_settings(ctx, "blocks")
 

@@ -6,7 +6,7 @@ from pbem.club.refusal import Refusal
 from pbem.commands.actor import Actor
 from pbem.commands.command import Command, CommandContext, CommandSpec, Typos
 from pbem.commands.slots import Fields, Fits, Lookups, plain, with_args
-from pbem.commands.typos import Misuse, nearest, plain_words
+from pbem.commands.typos import misuse, nearest, plain_words
 from pbem.features.accounts.identity import (
     enrol,
     new_player,
@@ -33,7 +33,7 @@ def _failed_change(line: str, lookups: Lookups) -> Refusal | None:
     if not (2 <= len(words) <= 6 and words[0] == "change"):
         return None
     meant = nearest(words[1], ("password", "address", "id", "timezone"))
-    return Misuse(meant, meant != words[1]) if meant else None
+    return misuse(meant, meant != words[1]) if meant else None
 
 
 @CommandSpec(

@@ -22,7 +22,7 @@ from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, T
 from pbem.commands.grammar import board_word_forms
 from pbem.commands.parties import read_parties
 from pbem.commands.slots import Fields, Fits, Lookups, game_spellings
-from pbem.commands.typos import UnknownGame, plain_words
+from pbem.commands.typos import plain_words
 from pbem.commands.wish import Wish
 from pbem.features.accounts.identity import CHALLENGE_OPTIONS, enrol
 from pbem.features.accounts.language import language_option, pass_language_on
@@ -37,29 +37,6 @@ from pbem.store.store import Store
 from pbem.transaction import Transaction
 
 
-class BadGameOption(Refusal):
-    reason: str
-    game: str
-
-
-class TwoParties(Refusal):
-    game: str
-
-
-class FirstAndSecond(Refusal): ...
-
-
-class LevelWithoutComputer(Refusal): ...
-
-
-class RematchTooEarly(Refusal): ...
-
-
-class RematchIsOpen(Refusal):
-    number: int
-    game: str
-
-
 def game_options(game: Game, options: Options) -> dict[str, str | int | bool]:
     return {name: value for name, value in options.items() if name in game.option_names}
 
@@ -68,7 +45,7 @@ def set_up(tx: Transaction, game: Game, options: Options) -> Setup:
     try:
         return game.resolve(game_options(game, options), tx.rng, fair=True)
     except ValueError as reason:
-        raise BadGameOption(reason=str(reason), game=game.name) from None
+        raise Refusal("challenges.bad_game_option", reason=str(reason), game=game.name) from None
 
 
 def known_options(fields: Fields, *more: str) -> tuple[str, ...]:
@@ -106,7 +83,11 @@ def _without_a_game(line: str, lookups: Lookups) -> Refusal | None:
     words = plain_words(line)
     if "challenge" not in words[:2] or not game_spellings().keys().isdisjoint(words):
         return None
-    return UnknownGame(None) if "@" in line or lookups.is_member(words[-1]) else None
+    return (
+        Refusal("commands.unknown_game", near=None)
+        if "@" in line or lookups.is_member(words[-1])
+        else None
+    )
 
 
 def _is_actor(store: Store, party: str, address: str, player: int | None) -> bool:
@@ -145,12 +126,12 @@ def challenge(ctx: CommandContext) -> None:
     if len(ctx.args) == 2:
         mine = [_is_actor(tx.store, each, ctx.actor.address, player.number) for each in ctx.args]
         if not any(mine):
-            raise TwoParties(ctx.game.name)
+            raise Refusal("challenges.two_parties", game=ctx.game.name)
         who = ctx.args[mine[0]]
         options = options if mine[0] else {**options, "second": True}
     first, second = flag_option(options, "first"), flag_option(options, "second")
     if first and second:
-        raise FirstAndSecond
+        raise Refusal("challenges.first_and_second")
     terms, setup = terms_from(options), set_up(tx, ctx.game, options)
     other = _opponent(tx, player, who, options)
     pass_language_on(tx, player, other, language_option(options))
@@ -168,10 +149,10 @@ def rematch(ctx: CommandContext) -> None:
     """Opens the same game on the same terms, with the other player moving first."""
     tx, player, board = ctx.tx, enrol(ctx), ctx.board
     if not board.is_over:
-        raise RematchTooEarly
+        raise Refusal("challenges.rematch_too_early")
     game, seat = board.rules, board.players.index(player.number)
     if other := open_rematch(tx.store, board):
-        raise RematchIsOpen(other.number, game.name)
+        raise Refusal("challenges.rematch_is_open", number=other.number, game=game.name)
     is_new = "new" in ctx.args
     setup = set_up(tx, game, options_of(game.describe(board.setup))) if is_new else board.setup
     opponent = tx.player_at(board, 1 - seat)
@@ -233,7 +214,7 @@ def _opponent(tx: Transaction, challenger: Player, who: str, options: Options) -
     if who == "computer":
         who = f"computer{level or DEFAULT_LEVEL}"
     elif level:
-        raise LevelWithoutComputer
+        raise Refusal("challenges.level_without_computer")
     if who == "me":
         return challenger
     if who not in (*COMPUTERS, *map(str.lower, tx.config.computer.engines)):

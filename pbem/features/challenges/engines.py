@@ -11,21 +11,6 @@ from pbem.transaction import Transaction
 MOST_COMPUTER_BOARDS = 20
 
 
-class ComputerOff(Refusal): ...
-
-
-class ComputerNotInstalled(Refusal): ...
-
-
-class EngineLacksGame(Refusal):
-    handle: str
-    game: str
-
-
-class TooManyComputerBoards(Refusal):
-    limit: int
-
-
 def computer_level(player: Player) -> int | None:
     """The level of our own engine, or None for one that the operator added."""
     return COMPUTERS.get(player.handle)
@@ -33,9 +18,9 @@ def computer_level(player: Player) -> int | None:
 
 def require_own_engine(tx: Transaction) -> None:
     if not tx.config.computer.enabled:
-        raise ComputerOff
+        raise Refusal("challenges.computer_off")
     if find_spec("numba") is None:
-        raise ComputerNotInstalled
+        raise Refusal("challenges.computer_not_installed")
 
 
 def require_computer(tx: Transaction, player: Player, computer: Player, game: Game) -> None:
@@ -43,9 +28,9 @@ def require_computer(tx: Transaction, player: Player, computer: Player, game: Ga
     if computer_level(computer):
         require_own_engine(tx)
     elif computer.handle not in engines or game.name not in engines[computer.handle].games:
-        raise EngineLacksGame(handle=computer.handle, game=game.title)
+        raise Refusal("challenges.engine_lacks_game", handle=computer.handle, game=game.title)
     is_limited = tx.config.limits.rate_limits
     running = tx.store.boards.running_without_moves(player.number) if is_limited else []
     against = [b for b in running if any(tx.player_at(b, s).is_computer for s in (0, 1))]
     if len(against) >= MOST_COMPUTER_BOARDS:
-        raise TooManyComputerBoards(limit=MOST_COMPUTER_BOARDS)
+        raise Refusal("challenges.too_many_computer_boards", limit=MOST_COMPUTER_BOARDS)

@@ -4,7 +4,7 @@ import re
 from hmac import compare_digest
 
 from pbem.addresses import counted, folded, is_listed
-from pbem.club.board import Board, GameOver
+from pbem.club.board import Board
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, Needs, Typos
@@ -13,29 +13,6 @@ from pbem.features.accounts.identity import admit, member_named, new_player
 from pbem.features.play.turns import INVITATION_LIFE, begin_turn, end_board
 from pbem.store.store import Store
 from pbem.transaction import Transaction
-
-
-class OwnAddress(Refusal): ...
-
-
-class NotListedInvitee(Refusal): ...
-
-
-class NotAvailable(Refusal): ...
-
-
-class TooManyInvitations(Refusal):
-    limit: int
-
-
-class AlreadyInvited(Refusal): ...
-
-
-class StrangerInvitedEnough(Refusal):
-    limit: int
-
-
-class TooLateToDecline(Refusal): ...
 
 
 @CommandSpec(
@@ -58,7 +35,7 @@ def invitee_named(tx: Transaction, who: str) -> Player:
         return known
     owners_own = tx.config.mailbox and folded(who) == folded(tx.config.address)
     if counted(who) == counted(tx.config.address) and not owners_own:
-        raise OwnAddress
+        raise Refusal("challenges.own_address")
     return new_player(tx, who, "stranger")
 
 
@@ -86,10 +63,10 @@ def require_invitable(
     tx: Transaction, inviter: Player, invitee: Player, game: str, *, is_rematch: bool = False
 ) -> None:
     if not is_listed(invitee.address or "", tx.config.members):
-        raise NotListedInvitee
+        raise Refusal("challenges.not_listed_invitee")
     # One answer for every reason, so that nobody learns that they are blocked.
     if not is_invitable(tx, inviter, invitee, game, is_rematch=is_rematch):
-        raise NotAvailable
+        raise Refusal("challenges.not_available")
 
 
 def spend_invitation(
@@ -110,13 +87,15 @@ def spend_invitation(
         since = tx.now - INVITATION_LIFE
         most = inviter.preferences.invitation_limit or limits.invitations_per_player
         if invitations.unanswered_from(sender, since) >= most:
-            raise TooManyInvitations(limit=most)
+            raise Refusal("challenges.too_many_invitations", limit=most)
         inviters = invitations.inviters_of_stranger(address) if stranger else None
         if inviters is not None:
             if inviters.count(counted(sender)) >= limits.invitations_per_player_to_stranger:
-                raise AlreadyInvited
+                raise Refusal("challenges.already_invited")
             if len(inviters) >= limits.invitations_per_stranger:
-                raise StrangerInvitedEnough(limit=limits.invitations_per_stranger)
+                raise Refusal(
+                    "challenges.stranger_invited_enough", limit=limits.invitations_per_stranger
+                )
     invitations.add(occasion, sender, address, stranger, tx.now)
 
 
@@ -140,9 +119,9 @@ def accept_challenge(tx: Transaction, board: Board, seat: int, *, by_moving: boo
 def call_off(tx: Transaction, board: Board, seat: int) -> None:
     """Call off a game that has not got going. Either player may."""
     if board.is_over:
-        raise GameOver
+        raise Refusal("club.game_over")
     if not board.may_lapse:
-        raise TooLateToDecline
+        raise Refusal("challenges.too_late_to_decline")
     invitee = tx.player_at(board, 1 - board.challenger)
     # A withdrawn invitation to a stranger still counts, or they could be sent without end.
     if seat != board.challenger or invitee.kind != "stranger":

@@ -8,7 +8,6 @@ from pbem.club.refusal import Refusal
 from pbem.club.terms import flag_option, terms_from
 from pbem.commands.command import CommandContext, CommandSpec
 from pbem.features.accounts.identity import enrol
-from pbem.features.accounts.sessions import NoPlayOnPage
 from pbem.features.challenges.challenges import set_up, terms_for_setup
 from pbem.features.challenges.seeks import pair, read_options
 from pbem.features.play.turns import INVITATION_LIFE
@@ -17,16 +16,6 @@ from pbem.store.store import Store
 from pbem.transaction import Transaction
 
 MOST_OPEN_LINKS = 20
-
-
-class TooManyLinks(Refusal):
-    limit: int
-
-
-class InviteLinkIsGone(Refusal): ...
-
-
-class OwnInviteLink(Refusal): ...
 
 
 @CommandSpec(
@@ -38,9 +27,9 @@ class OwnInviteLink(Refusal): ...
 def invite(ctx: CommandContext) -> None:
     tx, player, game, options = ctx.tx, enrol(ctx), ctx.game, ctx.command.options
     if not tx.config.plays_on_page:
-        raise NoPlayOnPage
+        raise Refusal("accounts.no_play_on_page")
     if len(tx.store.seeks.links_of(player.number)) >= MOST_OPEN_LINKS:
-        raise TooManyLinks(MOST_OPEN_LINKS)
+        raise Refusal("challenges.too_many_links", limit=MOST_OPEN_LINKS)
     setup, number = set_up(tx, game, options), tx.store.meta.next_number("seek")
     terms = terms_for_setup(terms_from(options), game, setup)
     seek = Seek(number, player.number, game.name, game.describe(setup), terms, 1, tx.now)
@@ -68,7 +57,7 @@ def use_link(tx: Transaction, player: Player, *, token: str) -> int:
         return begun
     seek = open_link(tx.store, token, tx.now)
     if seek and seek.player == player.number:
-        raise OwnInviteLink
+        raise Refusal("challenges.own_invite_link")
     if not (seek and (board := pair(tx, seek, player))):
-        raise InviteLinkIsGone
+        raise Refusal("challenges.invite_link_is_gone")
     return board.number

@@ -28,30 +28,13 @@ MOST_GAMES_SOUGHT = 10
 _MOST_LISTED = 50
 
 
-class TooManySeeks(Refusal):
-    limit: int
-
-
-class BadRatingRange(Refusal): ...
-
-
-class NoSuchSeek(Refusal): ...
-
-
-class SeekIsGone(Refusal): ...
-
-
-class OutsideRatingRange(Refusal):
-    seek: Seek
-
-
 def _rating_range(options: Options) -> tuple[int, int] | None:
     """Read `1400-1700`, `1400-` or `-1700`."""
     if "rating" not in options:
         return None
     found = re.fullmatch(r"([0-9]{0,4})[-+]([0-9]{0,4})", str(options["rating"]))
     if not found or (low := int(found[1] or 0)) > (high := int(found[2] or 9999)):
-        raise BadRatingRange
+        raise Refusal("challenges.bad_rating_range")
     return low, high
 
 
@@ -96,7 +79,7 @@ def unseek(ctx: CommandContext) -> None:
     elif (own := seeks.rows.find(int(ctx.args[0]))) and own.player == player.number:
         seeks.drop(own)
     else:
-        raise NoSuchSeek
+        raise Refusal("challenges.no_such_seek")
     ctx.tell("seeks.unsought")
 
 
@@ -110,11 +93,11 @@ def take_seek(tx: Transaction, player: Player, *, number: int) -> int:
     """Begin the game of one listed seek, and return its board."""
     found = tx.store.seeks.rows.find(number)
     if found is None or found.token or found.terms.private or found.player == player.number:
-        raise SeekIsGone
+        raise Refusal("challenges.seek_is_gone")
     if not found.accepts(rating_of(tx, found.game, player).rating):
-        raise OutsideRatingRange(found)
+        raise Refusal("challenges.outside_rating_range", seek=found)
     if (board := pair(tx, found, player)) is None:
-        raise SeekIsGone  # Nobody learns that they are blocked.
+        raise Refusal("challenges.seek_is_gone")  # Nobody learns that they are blocked.
     return board.number
 
 
@@ -127,7 +110,7 @@ def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted:
         if (own.game, own.variant, own.terms) == (game.name, variant, terms):
             seeks.drop(own)
     if wanted + sum(own.wanted for own in seeks.of(player.number)) > MOST_GAMES_SOUGHT:
-        raise TooManySeeks(limit=MOST_GAMES_SOUGHT)
+        raise Refusal("challenges.too_many_seeks", limit=MOST_GAMES_SOUGHT)
     number, ratings = tx.store.meta.next_number("seek"), _rating_range(options)
     new = Seek(number, player.number, game.name, variant, terms, wanted, tx.now, ratings)
     for other in seeks.alike(game.name, variant):

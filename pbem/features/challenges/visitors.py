@@ -17,9 +17,6 @@ VISITORS_VERBS = {"move", "resign", "decline", "undo", "draw", "if", "clear", "n
 """The rest sends mail, or gives the engine work that members would wait behind."""
 
 
-class TooManyVisitorsGames(Refusal): ...
-
-
 def visitor_with(store: Store, session: str, now: float) -> Player | None:
     player = holder_of(store, session, now, FIRST_BOARD)  # Their session is for any board.
     return player if player and player.is_visitor else None
@@ -38,7 +35,7 @@ def count_game(tx: Transaction, network_address: str) -> None:
     for subject, most in ((own, MOST_A_DAY_OF_ONE), ("all", MOST_A_DAY)):
         had = tx.store.counters.count("visitors_games", subject, tx.now)
         if had >= most and tx.config.limits.rate_limits:
-            raise TooManyVisitorsGames
+            raise Refusal("challenges.too_many_visitors_games")
         tx.store.counters.add("visitors_games", subject, tx.now + DAY)
 
 

@@ -12,7 +12,7 @@ from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope, Typos
 from pbem.commands.slots import Fields, Fits, Lookups, with_args
-from pbem.commands.typos import Misuse, plain_words
+from pbem.commands.typos import misuse, plain_words
 from pbem.commands.wish import Wish
 from pbem.features.accounts.identity import enrol
 from pbem.features.accounts.settings import tell_settings
@@ -26,14 +26,10 @@ _USUAL_DAYS = 14
 _TOLD_AT_ONCE = 4
 
 
-class TooFewVacationDays(Refusal):
-    left: int
-
-
 def _failed_vacation(line: str, lookups: Lookups) -> Refusal | None:
     words = plain_words(line)
     has_days = words[0] == "vacation" and len(words) <= 9 and re.search("[0-9]", line)
-    return Misuse("vacation") if has_days else None
+    return misuse("vacation") if has_days else None
 
 
 def _dates(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
@@ -116,7 +112,7 @@ def _book(tx: Transaction, player: Player, starts_at: float, ends_at: float) -> 
         return
     left = player.vacation.days_left(tx.config.vacation_days, starts_at)
     if round((ends_at - starts_at) / DAY) > left:
-        raise TooFewVacationDays(left)
+        raise Refusal("clocks.too_few_vacation_days", left=left)
     player.vacation.starts_at, player.vacation.ends_at = starts_at, ends_at
 
 
@@ -130,7 +126,7 @@ def _stop_clocks(tx: Transaction, player: Player, days: float) -> None:
     # The hour that the end of summer time adds costs no further day.
     left, spent = _days_left(tx, player), ceil(days - 1 / 23)
     if spent > left:
-        raise TooFewVacationDays(left)
+        raise Refusal("clocks.too_few_vacation_days", left=left)
     player.vacation.until = tx.club_time + days * DAY
     player.vacation.set_days_left(left - spent, tx.config.vacation_days, tx.now)
     _pause_boards(tx, player, player.vacation.until)

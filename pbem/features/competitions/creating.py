@@ -14,7 +14,7 @@ from pbem.commands.command import CommandContext, CommandSpec, Typos
 from pbem.features.accounts.identity import enrol
 from pbem.features.challenges.challenges import game_options, set_up, terms_for_setup
 from pbem.features.competitions.inviting import TEXT_OPTIONS, invite, invite_all
-from pbem.reading.dates import BadDates, read_dates
+from pbem.reading.dates import read_dates
 from pbem.reading.vocabulary import vocabulary_of
 from pbem.rules.game import Options
 from pbem.transaction import Transaction
@@ -24,34 +24,6 @@ MOST_A_DAY = 10
 LONGEST_NAME = 40
 LATEST_START = 60
 """Days. An invitation's key lasts no longer."""
-
-
-class TournamentNeedsClock(Refusal): ...
-
-
-class TooManyTournaments(Refusal):
-    limit: int
-
-
-class TooManyTournamentsToday(Refusal):
-    limit: int
-
-
-class UnknownSystem(Refusal):
-    known: list[str]
-
-
-class OptionOfOtherSystem(Refusal):
-    name: str
-    system: str
-
-
-class BadTournamentName(Refusal):
-    longest: int
-
-
-class BadStartDate(Refusal):
-    latest: int
 
 
 @CommandSpec(
@@ -70,11 +42,11 @@ def create(ctx: CommandContext) -> None:
     tx, organiser, game, options = ctx.tx, enrol(ctx), ctx.game, ctx.command.options
     terms = terms_for_setup(terms_from(options), game, set_up(tx, game, options))
     if terms.days is None and not terms.is_live:
-        raise TournamentNeedsClock
+        raise Refusal("competitions.tournament_needs_clock")
     if tx.store.tournaments.count_not_begun(organiser.number) >= MOST_OPEN_FOR_ENTRY:
-        raise TooManyTournaments(limit=MOST_OPEN_FOR_ENTRY)
+        raise Refusal("competitions.too_many_tournaments", limit=MOST_OPEN_FOR_ENTRY)
     if not tx.spend_allowance("tournament", organiser, MOST_A_DAY, DAY):
-        raise TooManyTournamentsToday(limit=MOST_A_DAY)
+        raise Refusal("competitions.too_many_tournaments_today", limit=MOST_A_DAY)
     schedule = Schedule(
         wait_days=number_option(options, "wait", range(1, 31)) or Schedule.wait_days,
         has_date="start" in options,
@@ -104,14 +76,14 @@ def create(ctx: CommandContext) -> None:
 def _system(options: Options) -> System:
     system = systems().get(str(options.get("system", Tournament.system)).replace("-", ""))
     if system is None:
-        raise UnknownSystem(sorted(systems()))
+        raise Refusal("competitions.unknown_system", known=sorted(systems()))
     return system
 
 
 def _settings(system: System, options: Options) -> dict[str, int]:
     for name in system_options():
         if name in options and name not in (*system.numbers, *system.flags):
-            raise OptionOfOtherSystem(name, system.name)
+            raise Refusal("competitions.option_of_other_system", name=name, system=system.name)
     numbers = {name: number_option(options, name, legal) for name, legal in system.numbers.items()}
     flags = {name: flag_option(options, name) for name in system.flags}
     return {name: int(value) for name, value in (numbers | flags).items() if value}
@@ -121,7 +93,7 @@ def _name(options: Options) -> str:
     """Mails put a name in quotes, so that it can never read as a command."""
     name = options.get("name", "")
     if not isinstance(name, str) or len(name) > LONGEST_NAME or not name.isprintable():
-        raise BadTournamentName(LONGEST_NAME)
+        raise Refusal("competitions.bad_tournament_name", longest=LONGEST_NAME)
     return name.replace('"', "'")
 
 
@@ -130,11 +102,12 @@ def _until_start(tx: Transaction, organiser: Player, options: Options) -> float:
     zone = ZoneInfo(organiser.preferences.timezone)
     today = datetime.fromtimestamp(tx.now, zone).date()
     own = vocabulary_of(organiser.preferences.language.tag)
+    bad_date = Refusal("competitions.bad_start_date", latest=LATEST_START)
     try:
         day, last, _ = read_dates(str(options["start"]), today, own)
-    except BadDates:
-        raise BadStartDate(LATEST_START) from None
+    except Refusal as refusal:
+        raise bad_date if refusal.cause == "bad_dates" else refusal from None
     start = datetime.combine(day, time(), zone).timestamp()
     if day != last or not 0 < start - tx.now <= LATEST_START * DAY:
-        raise BadStartDate(LATEST_START)
+        raise bad_date
     return start - tx.now

@@ -20,15 +20,6 @@ from pbem.transaction import Transaction
 _MOST_LISTED = 50
 
 
-class TournamentClosed(Refusal): ...
-
-
-class TournamentFull(Refusal): ...
-
-
-class AlreadyEntered(Refusal): ...
-
-
 @CommandSpec(
     "tournaments",
     ["[GAME] tournaments"],
@@ -74,7 +65,7 @@ def join(ctx: CommandContext) -> None:
     tx, tournament, player = ctx.tx, latest_season(ctx), enrol(ctx)
     is_unwelcome = player.number in tournament.guests.removed
     if is_unwelcome or tx.store.players.blocks(tournament.organiser, player.number):
-        raise TournamentClosed
+        raise Refusal("competitions.tournament_closed")
     _enter(tx, tournament, player.number)
     note_answer(tx, f"tournament {ctx.args[0]}", player)
     is_full = len(tournament.entrants) >= tournament.wanted
@@ -92,12 +83,12 @@ def _enter(tx: Transaction, tournament: Tournament, player: int) -> None:
     system = system_of(tournament)
     is_late = player in tournament.guests.late and player not in tournament.entrants
     if tournament.stage not in ("entering", "playing"):
-        raise TournamentClosed
+        raise Refusal("competitions.tournament_closed")
     if tournament.has_entry_of(player):
-        raise AlreadyEntered
+        raise Refusal("competitions.already_entered")
     if tournament.stage == "entering":
         if len(tournament.entrants) >= tournament.wanted:
-            raise TournamentFull
+            raise Refusal("competitions.tournament_full")
         tournament.entrants.append(player)
     elif is_late and has_room_for_latecomer(tournament):
         tournament.entrants.append(player)
@@ -106,9 +97,9 @@ def _enter(tx: Transaction, tournament: Tournament, player: int) -> None:
             allow_time(tx, tournament, 0.5)
         save_and_advance(tx, tournament)
     elif not system.has_seasons:
-        raise TournamentClosed
+        raise Refusal("competitions.tournament_closed")
     elif len(tournament.active) + len(tournament.newcomers) >= LARGEST_FIELD:
-        raise TournamentFull
+        raise Refusal("competitions.tournament_full")
     else:
         tournament.newcomers.append(player)
 

@@ -14,10 +14,6 @@ from pbem.transaction import Transaction, addressee
 EXPORTS_A_DAY = 20
 
 
-class TooManyExports(Refusal):
-    limit: int
-
-
 @CommandSpec(
     "tournament_export",
     ["[GAME] tournament export|csv|sgf [NUMBER] [LOGIN]"],
@@ -28,7 +24,7 @@ class TooManyExports(Refusal):
 def export(ctx: CommandContext) -> None:
     tournament, player = named_tournament(ctx), enrol(ctx)
     if not ctx.tx.spend_allowance("tournament_export", player, EXPORTS_A_DAY, DAY):
-        raise TooManyExports(EXPORTS_A_DAY)
+        raise Refusal("competitions.too_many_exports", limit=EXPORTS_A_DAY)
     gather_games.schedule(ctx.tx, tournament.number, player.number, 0, "")
 
 

@@ -32,19 +32,6 @@ TEXT_OPTIONS = ("name", "start")
 _MOST_INVITED = 2 * LARGEST_FIELD
 
 
-class NoRoomForLatecomer(Refusal): ...
-
-
-class InvitedBefore(Refusal): ...
-
-
-class EnteredBefore(Refusal): ...
-
-
-class TooManyGuests(Refusal):
-    limit: int
-
-
 def guests(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     known = known_options(fields, *tournament_options())
     first = plain(words[0]).rstrip(",")
@@ -69,7 +56,7 @@ def guests(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
 def invite(ctx: CommandContext) -> None:
     tournament = own_tournament(ctx)
     if tournament.stage == "playing" and not has_room_for_latecomer(tournament):
-        raise NoRoomForLatecomer
+        raise Refusal("competitions.no_room_for_latecomer")
     invite_all(ctx, tournament, ctx.args[1:], "invited")
 
 
@@ -87,7 +74,7 @@ def invite_all(
             with tx.attempt():
                 invited.append(_add_guest(tx, tournament, inviter, who))
         except Refusal as refusal:
-            refused.setdefault(repr(refusal), (refusal, []))[1].append(who)
+            refused.setdefault(f"{refusal} {refusal.facts}", (refusal, []))[1].append(who)
     tx.store.tournaments.save(tournament)
     facts = {"sent": len(invited), "refused": list(refused.values())}
     report(tx, inviter, view_of(tx, tournament), occasion, **facts)
@@ -98,11 +85,11 @@ def _add_guest(tx: Transaction, tournament: Tournament, inviter: Player, who: st
     invitee, guests = invitee_named(tx, who), tournament.guests
     number, is_late = invitee.number, tournament.stage == "playing"
     if number in tournament.entrants:
-        raise EnteredBefore
+        raise Refusal("competitions.entered_before")
     if number in (guests.late if is_late else guests.invited) and number not in guests.removed:
-        raise InvitedBefore
+        raise Refusal("competitions.invited_before")
     if len(guests.invited) >= _MOST_INVITED:
-        raise TooManyGuests(_MOST_INVITED)
+        raise Refusal("competitions.too_many_guests", limit=_MOST_INVITED)
     is_asked_again = is_late and number in guests.invited and number not in guests.late
     if invitee.kind == "stranger" and not is_asked_again:
         spend_invitation(tx, f"tournament {tournament.number}", inviter, invitee, tournament.game)

@@ -10,7 +10,6 @@ from pbem.commands.slots import Lookups, game_spellings
 from pbem.commands.typos import plain_words
 from pbem.features.accounts.identity import enrol, member_named
 from pbem.features.challenges.challenges import set_up
-from pbem.features.challenges.invitations import NotAvailable
 from pbem.features.messages import send_to_opponent
 from pbem.features.play.turns import open_board
 from pbem.features.tasks import task
@@ -20,37 +19,11 @@ from pbem.outbound.result_files import ladder_csv
 from pbem.transaction import Transaction
 
 
-class OnLadderAlready(Refusal): ...
-
-
-class NotOnLadder(Refusal):
-    game: str
-    handle: str | None = None
-
-
-class OutOfReach(Refusal):
-    game: str
-    reach: int
-
-
-class ChallengesOut(Refusal):
-    limit: int
-
-
-class CannotBeChallenged(Refusal):
-    handle: str
-    why: str
-    limit: int
-
-
-class LadderMisuse(Refusal): ...
-
-
 def _failed_command(line: str, lookups: Lookups) -> Refusal | None:
     words = plain_words(line)
     words = words[words[0] in game_spellings() :]
     is_meant = words[0] == "ladder" and words[1:2] in (["join"], ["leave"], ["challenge"])
-    return LadderMisuse() if is_meant else None
+    return Refusal("competitions.ladder_misuse") if is_meant else None
 
 
 def _view(ctx: CommandContext) -> LadderView:
@@ -81,7 +54,7 @@ def export(ctx: CommandContext) -> None:
 def join(ctx: CommandContext) -> None:
     ladders, player = ctx.tx.store.ladders, _taking_challenges(ctx).number
     if player in (places := ladders.places(ctx.game.name)):
-        raise OnLadderAlready
+        raise Refusal("competitions.on_ladder_already")
     ladders.set_places(ctx.game.name, [*places, player])
     _report(ctx, "joined")
 
@@ -90,7 +63,7 @@ def join(ctx: CommandContext) -> None:
 def leave(ctx: CommandContext) -> None:
     """Running games go on, and a challenger who wins one still gets the place."""
     if not ctx.tx.store.ladders.remove(ctx.game.name, enrol(ctx).number):
-        raise NotOnLadder(ctx.game.name)
+        raise Refusal("competitions.not_on_ladder", game=ctx.game.name, handle=None)
     _report(ctx, "left")
 
 
@@ -126,17 +99,19 @@ def leave_ladders(tx: Transaction, player: int) -> None:
 def _require_challenge(view: LadderView, player: Player, other: Player) -> None:
     game = view.game.name
     if player.number not in view.order:
-        raise NotOnLadder(game)
+        raise Refusal("competitions.not_on_ladder", game=game, handle=None)
     if other.number not in view.order:
-        raise NotOnLadder(game, other.handle)
+        raise Refusal("competitions.not_on_ladder", game=game, handle=other.handle)
     if other.number not in view.within_reach(player.number):
-        raise OutOfReach(game, REACH)
+        raise Refusal("competitions.out_of_reach", game=game, reach=REACH)
     if not view.may_challenge(player.number):
-        raise ChallengesOut(MOST_CHALLENGES)
+        raise Refusal("competitions.challenges_out", limit=MOST_CHALLENGES)
     if (why := view.shield(other.number, player.number)) == "closed":
-        raise NotAvailable
+        raise Refusal("challenges.not_available")
     if why:
-        raise CannotBeChallenged(other.handle, why, MOST_CHALLENGES)
+        raise Refusal(
+            "competitions.cannot_be_challenged", handle=other.handle, why=why, limit=MOST_CHALLENGES
+        )
 
 
 def move_on_ladder(tx: Transaction, board: Board) -> None:

@@ -15,32 +15,18 @@ _IN_SUBJECT = re.compile(r"(?i)(?:#| tournament (?=[0-9]+(?:$|[:,] )))([0-9]{1,6
 """`#NUMBER` in any language, or else the English words, which must stay."""
 
 
-class UnknownTournament(Refusal):
-    number: int
-
-
-class WhichTournament(Refusal):
-    verb: str
-
-
-class NotOrganiser(Refusal): ...
-
-
-class TournamentEnded(Refusal): ...
-
-
 def number_from_subject(store: Store, command: Command, reply: Reply) -> Command:
     if command.args:
         return command
     if named := _IN_SUBJECT.search(normal(reply.subject)):
         return replace(command, args=(named[1],))
-    raise WhichTournament(command.verb.partition("_")[2])
+    raise Refusal("competitions.which_tournament", verb=command.verb.partition("_")[2])
 
 
 def named_tournament(ctx: CommandContext) -> Tournament:
     tournament = ctx.tx.store.tournaments.find(number := int(ctx.args[0]))
     if tournament is None or not tournament.is_visible_to(ctx.to.player):
-        raise UnknownTournament(number)
+        raise Refusal("competitions.unknown_tournament", number=number)
     return tournament
 
 
@@ -55,7 +41,7 @@ def own_tournament(ctx: CommandContext, *, may_be_over: bool = False) -> Tournam
     tournament = named_tournament(ctx)
     operator = operator_as_player(ctx.tx)  # Someone must be able to act if the organiser cannot.
     if ctx.to.player != tournament.organiser and not (operator and operator is ctx.player):
-        raise NotOrganiser
+        raise Refusal("competitions.not_organiser")
     if tournament.stage in ("over", "cancelled") and not may_be_over:
-        raise TournamentEnded
+        raise Refusal("competitions.tournament_ended")
     return tournament

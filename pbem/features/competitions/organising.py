@@ -31,45 +31,13 @@ ANNOUNCEMENTS_A_DAY = 5
 _VERBS = ("add", "announce", "cancel", "export", "invite", "remind", "remove", "result", "roster")
 
 
-class AlreadyBegun(Refusal): ...
-
-
-class TooFewEntrants(Refusal): ...
-
-
-class TooManyAnnouncements(Refusal):
-    limit: int
-
-
-class NoSuchEntrant(Refusal): ...
-
-
-class NoSuchMatch(Refusal):
-    board: int
-
-
-class OwnGame(Refusal): ...
-
-
-class WinnerNotInGame(Refusal):
-    handles: list[str]
-
-
-class TooLateToRule(Refusal):
-    days: int
-
-
-class OrganiserMisuse(Refusal):
-    verb: str
-
-
 def _failed_command(line: str, lookups: Lookups) -> Refusal | None:
     words = plain_words(line)
     match words[words[0] in game_spellings() :]:
         case ["tournament", verb, *rest] if verb in _VERBS and (not rest or rest[0].isdecimal()):
-            return OrganiserMisuse(verb)
+            return Refusal("competitions.organiser_misuse", verb=verb)
         case ["tournament", number, verb] if verb in _VERBS and number.isdecimal():
-            return OrganiserMisuse(verb)
+            return Refusal("competitions.organiser_misuse", verb=verb)
     return None
 
 
@@ -82,9 +50,9 @@ def _failed_command(line: str, lookups: Lookups) -> Refusal | None:
 def start(ctx: CommandContext) -> None:
     tournament = own_tournament(ctx)
     if tournament.stage != "entering":
-        raise AlreadyBegun
+        raise Refusal("competitions.already_begun")
     if len(tournament.entrants) < 2:
-        raise TooFewEntrants
+        raise Refusal("competitions.too_few_entrants")
     begin_tournament(ctx.tx, tournament, by=ctx.to.player)
     report(ctx.tx, ctx.to, view_of(ctx.tx, tournament), "stage")
 
@@ -117,7 +85,7 @@ def cancel(ctx: CommandContext) -> None:
 def announce(ctx: CommandContext) -> None:
     tx, tournament, writer = ctx.tx, own_tournament(ctx, may_be_over=True), enrol(ctx)
     if not tx.spend_allowance("announcement", writer, ANNOUNCEMENTS_A_DAY, DAY):
-        raise TooManyAnnouncements(ANNOUNCEMENTS_A_DAY)
+        raise Refusal("competitions.too_many_announcements", limit=ANNOUNCEMENTS_A_DAY)
     entered = map(tx.store.players.get, (*tournament.active, *tournament.newcomers))
     readers = [each.number for each in entered if each.gets_mail and each.number != writer.number]
 
@@ -166,7 +134,7 @@ def remove(ctx: CommandContext) -> None:
     number = _number_of(tx, ctx.args[1]) or 0
     has_entered, view = tournament.has_entry_of(number), view_of(tx, tournament)
     if not has_entered and number not in tournament.unanswered:
-        raise NoSuchEntrant
+        raise Refusal("competitions.no_such_entrant")
     if number != ctx.to.player:
         tournament.guests.removed.append(number)
     if has_entered:
@@ -191,12 +159,12 @@ def rule(ctx: CommandContext) -> None:
     tx, tournament, organiser = ctx.tx, own_tournament(ctx, may_be_over=True), enrol(ctx)
     match = tournament.match_on(board := int(ctx.args[1]))
     if match is None:
-        raise NoSuchMatch(board)
+        raise Refusal("competitions.no_such_match", board=board)
     if organiser.number in match.players:
-        raise OwnGame
+        raise Refusal("competitions.own_game")
     ruling = _ruling(tx, match, board, ctx.args[2])
     if not _may_still_change(tx, tournament, match, ruling):
-        raise TooLateToRule(DAYS_FOR_RULINGS)
+        raise Refusal("competitions.too_late_to_rule", days=DAYS_FOR_RULINGS)
     if ruling.verdict == "replay":
         decide(tx, match, VOID, "void")
         match.replay()
@@ -223,7 +191,8 @@ def _ruling(tx: Transaction, match: Match, board: int, word: str) -> Ruling:
         return Ruling(board, "replay")
     winner = _number_of(tx, word)
     if winner not in match.players:
-        raise WinnerNotInGame([tx.store.players.get(each).handle for each in match.players])
+        handles = [tx.store.players.get(each).handle for each in match.players]
+        raise Refusal("competitions.winner_not_in_game", handles=handles)
     return Ruling(board, "win", winner)
 
 

@@ -32,9 +32,6 @@ DAYS_FOR_RULINGS = 7
 _LONGEST_WARNING = 7 * DAY
 
 
-class NotEntered(Refusal): ...
-
-
 def attend_to_tournament(tx: Transaction, tournament: Tournament) -> None:
     """Do what has fallen due: the start, the warning that a round's time runs out, or its end."""
     schedule = tournament.schedule
@@ -77,7 +74,7 @@ def withdraw_entrant(
     """Finished games stand, and the others are lost. Those of a `removed` player are not rated."""
     number = player.number
     if tournament.stage not in ("entering", "playing") or not tournament.has_entry_of(number):
-        raise NotEntered
+        raise Refusal("competitions.not_entered")
     if number in tournament.newcomers:
         tournament.newcomers.remove(number)
     elif tournament.stage == "entering":

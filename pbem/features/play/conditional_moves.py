@@ -8,7 +8,7 @@ from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, Needs, Order, Typos
 from pbem.commands.grammar import board_word_forms
 from pbem.commands.slots import Fields, Fits, Lookups, is_move, plain, with_args
-from pbem.commands.typos import CLOSER_THAN_TALK, Misuse, nearest
+from pbem.commands.typos import CLOSER_THAN_TALK, misuse, nearest
 from pbem.features.play.moves import play_move
 from pbem.outbound.events import Notice
 from pbem.rules.game import IllegalMove, Position
@@ -18,26 +18,6 @@ from pbem.transaction import Transaction, addressee
 MOST_PLANNED_MOVES = 1000
 _LINKING_WORDS = {"if", "then", "and", "play", "->", "=>", ""}
 _QUEUE = "queue|qmove|moveq|qboard|boardq"
-
-
-class PlanOnOwnTurn(Refusal): ...
-
-
-class PlanLacksReply(Refusal):
-    move: str
-
-
-class PlansDisagree(Refusal):
-    move: str
-
-
-class IllegalPlan(Refusal):
-    move: str
-    reason: str
-
-
-class TooManyPlans(Refusal):
-    limit: int
 
 
 def _line(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
@@ -59,7 +39,7 @@ def _failed_line(line: str, lookups: Lookups) -> Refusal | None:
     first, *rest = re.findall(r"[a-z][a-z0-9]*", line.lower()) or [""]
     meant = nearest(first, ("queue", "preview"), CLOSER_THAN_TALK)
     others = sum(not is_move(word, {}, lookups) for word in rest) if meant else 0
-    return Misuse(meant, meant != first) if meant and others < min(2, len(rest)) else None
+    return misuse(meant, meant != first) if meant and others < min(2, len(rest)) else None
 
 
 @CommandSpec(
@@ -132,11 +112,11 @@ def _with_lines(board: Board, seat: int, lines: Sequence[Sequence[str]]) -> list
     added = []
     for line in lines:
         if len(line) % 2:
-            raise PlanLacksReply(move=line[-1])
+            raise Refusal("play.plan_lacks_reply", move=line[-1])
         steps = list(_steps(board.position, line))
         for foreseen, reply in steps:
             if replies.setdefault(foreseen, reply) != reply:
-                raise PlansDisagree(move=foreseen.last_move)
+                raise Refusal("play.plans_disagree", move=foreseen.last_move)
         added.append([position.last_move for step in steps for position in step])
 
     def stands(line: list[str]) -> bool:
@@ -171,12 +151,12 @@ def play_conditional_moves(tx: Transaction, board: Board) -> None:
 def _require_waiting(board: Board, seat: int) -> None:
     board.require_open()
     if seat == board.turn:
-        raise PlanOnOwnTurn
+        raise Refusal("play.plan_on_own_turn")
 
 
 def _require_room(lines: Sequence[Sequence[str]]) -> None:
     if sum(map(len, lines)) > MOST_PLANNED_MOVES:
-        raise TooManyPlans(limit=MOST_PLANNED_MOVES)
+        raise Refusal("play.too_many_plans", limit=MOST_PLANNED_MOVES)
 
 
 def _steps(position: Position, line: Sequence[str]) -> Iterator[tuple[Position, Position]]:
@@ -186,6 +166,6 @@ def _steps(position: Position, line: Sequence[str]) -> Iterator[tuple[Position, 
             try:
                 position = position.play(move)
             except IllegalMove as reason:
-                raise IllegalPlan(move=move, reason=str(reason)) from None
+                raise Refusal("play.illegal_plan", move=move, reason=str(reason)) from None
             reached.append(position)
         yield reached[0], reached[1]

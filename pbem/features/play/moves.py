@@ -1,21 +1,17 @@
 """Moving and resigning."""
 
-from pbem.club.board import ANY_MOVE, Board, Move, NotYourTurn
+from pbem.club.board import ANY_MOVE, Board, Move
 from pbem.club.refusal import Refusal
 from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Order, Typos
 from pbem.commands.grammar import board_word_forms
 from pbem.commands.slots import Lookups
-from pbem.commands.typos import BOARD_NUMBER, Misuse, plain_words
+from pbem.commands.typos import BOARD_NUMBER, misuse, plain_words
 from pbem.commands.wish import Wish, while_playing
 from pbem.features.challenges.invitations import accept_challenge, call_off
 from pbem.features.play.turns import begin_turn, change_position, end_board
 from pbem.rules.game import IllegalMove, Position
 from pbem.rules.notation import SWAP
 from pbem.transaction import Transaction
-
-
-class IllegalMoveGiven(Refusal):
-    reason: str
 
 
 def _named_again(asked: Command, written: Command) -> Command | None:
@@ -33,7 +29,7 @@ def _wish_to_swap(wish: Wish) -> Command | None:
 def _failed_long_form(line: str, lookups: Lookups) -> Refusal | None:
     first, second, *rest = plain_words(line)
     has_board = first in ("move", "play", "board", "resign") and BOARD_NUMBER.fullmatch(second)
-    return Misuse(first) if has_board and len(rest) < 5 else None
+    return misuse(first) if has_board and len(rest) < 5 else None
 
 
 @CommandSpec(
@@ -76,7 +72,7 @@ def position_after(position: Position, move: str) -> Position:
     try:
         return position.play(move)
     except IllegalMove as reason:
-        raise IllegalMoveGiven(str(reason)) from None
+        raise Refusal("play.illegal_move_given", reason=str(reason)) from None
 
 
 def play_move(
@@ -86,7 +82,7 @@ def play_move(
         accept_challenge(tx, board, seat, by_moving=True)
     board.require_open()
     if seat != board.turn:
-        raise NotYourTurn
+        raise Refusal("club.not_your_turn")
     before, after = board.position, position_after(board.position, move)
     # That move's player has had no mail of it, and someone else may have made it in their name.
     is_untold = board.unechoed and not (planned or board.is_solo or tx.has_event(board))

@@ -9,14 +9,6 @@ CHARACTERS_ON_A_BOARD = 20_000
 _NOTE_COSTS_AT_LEAST = 100
 
 
-class EmptyNote(Refusal):
-    message_goes_on = True
-
-
-class NotesFull(Refusal):
-    limit: int
-
-
 @CommandSpec(
     "note",
     board_word_forms("note"),
@@ -30,10 +22,10 @@ def note(ctx: CommandContext) -> None:
     tx, board, text = ctx.tx, ctx.board, "".join(ctx.args)
     player = tx.player_at(board, ctx.seat)
     if not text:
-        raise EmptyNote
+        raise Refusal("play.empty_note", message_goes_on=True)
     texts = [text, *(kept.text for kept in tx.store.notes.of(player.number, board.number))]
     if sum(max(len(each), _NOTE_COSTS_AT_LEAST) for each in texts) > CHARACTERS_ON_A_BOARD:
-        raise NotesFull(CHARACTERS_ON_A_BOARD)
+        raise Refusal("play.notes_full", limit=CHARACTERS_ON_A_BOARD)
     tx.store.notes.add(player.number, board.number, Note(tx.now, board.next_move_number, text))
     tx.footnote(player, "note_kept", text=text)
 

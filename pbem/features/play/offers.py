@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from pbem.club.board import Board, GameOver, Offer
+from pbem.club.board import Board, Offer
 from pbem.club.refusal import Refusal
 from pbem.commands.answers import YES
 from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Order, Typos
@@ -13,25 +13,6 @@ from pbem.features.challenges.invitations import accept_challenge, call_off, dec
 from pbem.features.play.turns import begin_turn, change_position, end_board
 from pbem.store.engine_tasks import EngineTask
 from pbem.transaction import Transaction
-
-
-class NoDraws(Refusal):
-    message_goes_on = True
-
-
-class NothingToUndo(Refusal): ...
-
-
-class RatedAgainstComputer(Refusal): ...
-
-
-class AlreadyAsked(Refusal): ...
-
-
-class NoOffer(Refusal): ...
-
-
-class OtherOffer(Refusal): ...
 
 
 def _wish_to_draw(wish: Wish) -> Command | None:
@@ -66,7 +47,7 @@ def draw(ctx: CommandContext) -> None:
     tx, board, seat = ctx.tx, ctx.board, ctx.seat
     board.require_open()
     if not board.rules.can_draw:
-        raise NoDraws
+        raise Refusal("play.no_draws", message_goes_on=True)
     crossed = board.offer and (board.offer.kind, board.offer.seat) == ("draw", 1 - seat)
     if crossed or board.is_solo:
         end_board(tx, board, "agreed", by=seat)
@@ -89,10 +70,10 @@ def undo(ctx: CommandContext) -> None:
     board.require_open()
     asker = 1 - board.turn if board.is_solo else seat
     if all(move.seat != asker for move in board.moves):
-        raise NothingToUndo
+        raise Refusal("play.nothing_to_undo")
     against_computer = tx.player_at(board, 1 - seat).is_computer
     if against_computer and board.terms.rated:
-        raise RatedAgainstComputer
+        raise Refusal("play.rated_against_computer")
     if board.is_solo or against_computer:
         _undo(tx, board, asker)
     else:
@@ -136,7 +117,7 @@ def _answer_named_offer(ctx: CommandContext, *, agreed: bool) -> None:
     """An argument is the number of the offer that the answered mail told of."""
     offer = ctx.board.offer
     if ctx.args and offer and str(offer.question) != ctx.args[0]:
-        raise OtherOffer
+        raise Refusal("play.other_offer")
     answer_offer(ctx.tx, ctx.board, ctx.seat, agreed=agreed)
 
 
@@ -147,14 +128,14 @@ def answer_on_board(board: Board, player: int | None, answer: Command, offer: in
         return Command.of(accept if agreed else reject, str(offer))
     if board.awaits_answer_of(player) or answer.args[0].startswith("decline"):
         return Command.of(accept if agreed else decline)
-    raise GameOver if board.is_over else NoOffer
+    raise Refusal("club.game_over") if board.is_over else Refusal("play.no_offer")
 
 
 def answer_offer(tx: Transaction, board: Board, seat: int, *, agreed: bool) -> None:
     board.require_open()
     offer = board.offer
     if offer is None or offer.seat == seat:
-        raise NoOffer
+        raise Refusal("play.no_offer")
     if not agreed:
         board.offer = None
         tx.store.boards.save(board)
@@ -180,7 +161,7 @@ def take_back(tx: Transaction, board: Board, keep: int) -> list[str]:
 
 def _offer(tx: Transaction, board: Board, kind: Literal["draw", "undo"], seat: int) -> None:
     if board.offer and (board.offer.kind, board.offer.seat) == (kind, seat):
-        raise AlreadyAsked
+        raise Refusal("play.already_asked")
     board.offer = Offer(kind, seat, tx.store.meta.next_number("question"))
     tx.store.boards.save(board)
     tx.record_event(board, "offered", seat, what=kind)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.club.board import Board, Stale
+from pbem.club.board import Board
 from pbem.club.keys import Purpose
 from pbem.club.question import Question, StoredCommand
 from pbem.club.refusal import Refusal
@@ -14,16 +14,6 @@ from pbem.outbound.events import Addressee, Notice
 from pbem.outbound.records import record_file
 from pbem.rules.game import Position
 from pbem.transaction import Transaction
-
-
-class NoSuchMove(Refusal):
-    last: int
-
-
-class NothingSubmitted(Refusal): ...
-
-
-class NoDiagramSize(Refusal): ...
 
 
 @CommandSpec(
@@ -66,9 +56,9 @@ def confirm_preview(ctx: CommandContext) -> None:
     board, questions = ctx.board, ctx.tx.store.questions
     question = questions.latest_preview(board.players[ctx.seat], board.number)
     if question is None:
-        raise NothingSubmitted
+        raise Refusal("play.nothing_submitted")
     if question.commands[0].revision != board.revision:
-        raise Stale
+        raise Refusal("club.stale", message_goes_on=True)
     questions.settle(question)
     play_move(ctx.tx, board, ctx.seat, question.commands[0].args[0])
 
@@ -97,7 +87,7 @@ def record(ctx: CommandContext) -> None:
 
 @CommandSpec("diagram_size", ["GAME small|medium|big|large [LOGIN]"], "pbmserv", Needs.NOTHING)
 def diagram_size(ctx: CommandContext) -> None:
-    raise NoDiagramSize
+    raise Refusal("play.no_diagram_size")
 
 
 def show_board(tx: Transaction, to: Addressee, board: Board, after_move: int | None = None) -> None:
@@ -151,7 +141,7 @@ def send_preview(
 
 def _earlier_position(board: Board, move_number: int) -> Position:
     if move_number >= board.next_move_number:
-        raise NoSuchMove(last=board.next_move_number - 1)
+        raise Refusal("play.no_such_move", last=board.next_move_number - 1)
     return board.position_after(board.count_up_to(move_number))
 
 

@@ -6,16 +6,11 @@ from pbem.club.review import Analysis, Judgement
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol
 from pbem.features.play.moves import position_after
-from pbem.features.play.previews import NoSuchMove
-from pbem.features.puzzles.reviews import NoReviews, ReviewOfPrivateGame, ReviewOfRunningGame
 from pbem.features.puzzles.running_games import running_twin
 from pbem.outbound.events import Notice
 from pbem.transaction import Transaction, addressee
 
 MOST_WAITING = 5
-
-
-class TooManyAnalyses(Refusal): ...
 
 
 @CommandSpec(
@@ -37,24 +32,24 @@ def request_analysis(
     """Returns the analysis's number. A page that asks again is given the one that it had."""
     board, analyses = tx.store.boards.get(number), tx.store.analyses
     if not board.is_over:
-        raise ReviewOfRunningGame(number)
+        raise Refusal("puzzles.review_of_running_game", number=number)
     tried = _as_the_rules_write(board, at, tried)
     analysis = Analysis(tx.store.meta.next_number("analysis"), player, number, at, tried, by_mail)
     if running_twin(tx.store, analysis.line(board), is_record=False):
-        raise ReviewOfPrivateGame
+        raise Refusal("puzzles.review_of_private_game")
     if not tx.config.computer.is_available:
-        raise NoReviews
+        raise Refusal("puzzles.no_reviews")
     if not by_mail and (earlier := analyses.same_as(analysis)):
         return earlier.number
     if sum(each.player == player for each in analyses.waiting()) >= MOST_WAITING:
-        raise TooManyAnalyses
+        raise Refusal("puzzles.too_many_analyses")
     analyses.add(analysis)
     return analysis.number
 
 
 def _as_the_rules_write(board: Board, at: int, tried: list[str]) -> list[str]:
     if at > len(board.moves):
-        raise NoSuchMove(last=len(board.moves))
+        raise Refusal("play.no_such_move", last=len(board.moves))
     position, moves = board.position_after(at), []
     for move in tried:
         position = position_after(position, move)

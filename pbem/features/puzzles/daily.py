@@ -1,14 +1,16 @@
 """A puzzle each day, for those who ask for it and for as long as they answer."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from pbem.club.assignment import DailyPuzzle
 from pbem.club.clock import DAY
 from pbem.club.keys import Purpose
 from pbem.club.player import Player
+from pbem.club.refusal import Refusal
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol
-from pbem.features.puzzles.solving import NoPuzzlesLeft, new_puzzle
+from pbem.features.puzzles.solving import new_puzzle
 from pbem.features.tasks import task
 from pbem.outbound.events import Notice
 from pbem.rules.catalog import game_named
@@ -23,7 +25,7 @@ MOST_UNANSWERED = 7
 def puzzles_on(ctx: CommandContext) -> None:
     tx, player, game = ctx.tx, enrol(ctx), ctx.game
     if not tx.store.puzzles.ratings(game.name):
-        raise NoPuzzlesLeft(game, has_any=False)
+        raise Refusal("puzzles.no_puzzles_left", game=game, has_any=False)
     if not tx.store.puzzles.daily.find(player.number, game.name):
         tx.store.puzzles.daily.add(DailyPuzzle(player.number, game.name))
     send_daily_puzzle.schedule(tx, player.number, game.name)
@@ -68,11 +70,9 @@ def send_daily_puzzle(tx: Transaction, number: int, game: str) -> None:
 
 def _todays(tx: Transaction, player: Player, daily: DailyPuzzle) -> Notice:
     is_ignored = daily.unanswered > MOST_UNANSWERED
-    try:
-        if not is_ignored:
+    if not is_ignored:
+        with suppress(Refusal):  # None is left.
             return new_puzzle(tx, player, daily.game, daily=True)
-    except NoPuzzlesLeft:
-        pass
     tx.store.puzzles.daily.delete(daily.player, daily.game)
     facts = {"game": game_named(daily.game), "ignored": MOST_UNANSWERED if is_ignored else 0}
     return Notice(addressee(player), "puzzles.daily_ended", facts)

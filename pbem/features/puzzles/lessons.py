@@ -18,14 +18,9 @@ from pbem.puzzles.lesson import Lesson
 from pbem.puzzles.shipped import all_lessons, lessons_of
 from pbem.puzzles.verdict import LessonVerdict, judge_lesson
 from pbem.rules.catalog import game_named
-from pbem.rules.game import Game
 from pbem.transaction import Transaction
 
 _RESULTS = {"won": "won", "lost": "lost", "solution": "lost"}
-
-
-class NoLessons(Refusal):
-    game: Game
 
 
 @CommandSpec(
@@ -36,7 +31,7 @@ class NoLessons(Refusal):
 )
 def learn(ctx: CommandContext) -> None:
     if not lessons_of(ctx.game.name):
-        raise NoLessons(ctx.game)
+        raise Refusal("puzzles.no_lessons", game=ctx.game)
     ctx.tx.send(next_lesson(ctx.tx, enrol(ctx), ctx.game.name))
 
 

@@ -19,12 +19,6 @@ from pbem.rules.catalog import game_named
 from pbem.store.store import Store
 
 
-class NotYourPuzzle(Refusal): ...
-
-
-class PuzzleIsGone(Refusal): ...
-
-
 def _as_shown(store: Store, command: Command, reply: Reply) -> Command:
     return replace(command, revision=reply.key.revision if reply.key else None)
 
@@ -134,9 +128,9 @@ def _answered(ctx: CommandContext) -> tuple[Player, Assignment]:
     puzzles = ctx.tx.store.puzzles
     assignment = puzzles.assignments.find(Assignment.number_in(ctx.command.revision or 0))
     if assignment is None:
-        raise PuzzleIsGone
+        raise Refusal("puzzles.puzzle_is_gone")
     if ctx.player is None or ctx.player.number != assignment.player:
-        raise NotYourPuzzle
+        raise Refusal("puzzles.not_your_puzzle")
     keep_daily_puzzle(ctx.tx, assignment)
     return ctx.player, assignment
 
@@ -149,4 +143,4 @@ def _answer(ctx: CommandContext, answer: str) -> None:
         is_stale = ctx.command.spec is puzzle_move and ctx.command.revision != assignment.revision
         tx.send(answer_puzzle(tx, player, assignment, puzzle, answer, is_stale=is_stale))
     else:
-        raise PuzzleIsGone
+        raise Refusal("puzzles.puzzle_is_gone")

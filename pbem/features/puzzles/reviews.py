@@ -27,41 +27,13 @@ from pbem.transaction import Transaction, addressee
 REVIEWED_MOVES = range(3, 501)
 
 
-class WhatToReview(Refusal): ...
-
-
-class ReviewOfRunningGame(Refusal):
-    number: int | None = None
-
-
-class ReviewOfPrivateGame(Refusal): ...
-
-
-class NotReviewed(Refusal):
-    """`why` is `length`, `size`, `several` or `set_up`."""
-
-    why: str
-    limit: int = 0
-
-
-class UnreadableRecord(Refusal):
-    reason: str
-
-
-class NoReviews(Refusal): ...
-
-
-class TooManyReviews(Refusal):
-    limit: int
-
-
 def _board_or_record(store: Store, command: Command, reply: Reply) -> Command:
     """In a reply about a board, a file that is no SGF is more likely a visiting card."""
     files = sorted(reply.files, key=lambda file: b"(;" not in file)
     if files and not command.board and (b"(;" in files[0] or not reply.named_board):
         return replace(command.as_other(review_record), file=files[0])
     if not (command.board or reply.board):
-        raise WhatToReview
+        raise Refusal("puzzles.what_to_review")
     return command
 
 
@@ -74,7 +46,7 @@ def _board_or_record(store: Store, command: Command, reply: Reply) -> Command:
 )
 def review_board(ctx: CommandContext) -> None:
     if not ctx.board.is_over:
-        raise ReviewOfRunningGame(ctx.board.number)
+        raise Refusal("puzzles.review_of_running_game", number=ctx.board.number)
     _request(ctx, review_of(ctx.board), ctx.board.number)
 
 
@@ -83,18 +55,18 @@ def review_board(ctx: CommandContext) -> None:
 )
 def review_record(ctx: CommandContext) -> None:
     if len(ctx.command.file) > MOST_FILE_BYTES:
-        raise NotReviewed("size", MOST_FILE_BYTES)
+        raise Refusal("puzzles.not_reviewed", why="size", limit=MOST_FILE_BYTES)
     try:
         replay, *more = islice(read_records(ctx.command.file), 2)
         if isinstance(replay, BadRecord):
             raise replay
     except BadRecord as reason:
-        raise UnreadableRecord(str(reason)) from None
+        raise Refusal("puzzles.unreadable_record", reason=str(reason)) from None
     record = replay.record
     if more or record.start:
-        raise NotReviewed("several" if more else "set_up")
+        raise Refusal("puzzles.not_reviewed", why="several" if more else "set_up", limit=0)
     if record.end == "unfinished":
-        raise ReviewOfRunningGame
+        raise Refusal("puzzles.review_of_running_game", number=None)
     positions = list(record.positions())
     # Other sites play on after TwixT's early draw.
     end = next((index for index, each in enumerate(positions) if each.outcome), None)
@@ -118,23 +90,23 @@ def review_stage(store: Store, board: Board) -> Literal["made", "queued"] | None
 def _request(ctx: CommandContext, review: Review, board: int | None = None) -> None:
     tx, player, reviews = ctx.tx, enrol(ctx), ctx.tx.store.reviews
     if len(review.moves) not in REVIEWED_MOVES:
-        raise NotReviewed("length", REVIEWED_MOVES[-1])
+        raise Refusal("puzzles.not_reviewed", why="length", limit=REVIEWED_MOVES[-1])
     try:
         running = running_twin(tx.store, review, is_record=board is None)
     except IllegalMove as reason:  # as for a pass in Hex, which only other sites allow
-        raise UnreadableRecord(str(reason)) from None
+        raise Refusal("puzzles.unreadable_record", reason=str(reason)) from None
     if running and not running.is_visible_to(player.number):
-        raise ReviewOfPrivateGame
+        raise Refusal("puzzles.review_of_private_game")
     if running:
-        raise ReviewOfRunningGame(running.number)
+        raise Refusal("puzzles.review_of_running_game", number=running.number)
     if made := reviews.made(review.id):
         _send_review(tx, made, player, board)
         return
     if not tx.config.computer.is_available:
-        raise NoReviews
+        raise Refusal("puzzles.no_reviews")
     queue, limit = reviews.queue(), tx.config.limits.reviews_per_player_per_day
     if review.id not in queue and not tx.spend_allowance("review", player, limit, DAY):
-        raise TooManyReviews(limit)
+        raise Refusal("puzzles.too_many_reviews", limit=limit)
     reviews.request(review, player.number, board)
     ahead = [*queue, review.id].index(review.id)
     if ahead or tx.news.page_player:  # By mail, the review itself is soon enough an answer.

@@ -20,13 +20,7 @@ from pbem.pictures.marks import with_rings
 from pbem.puzzles.puzzle import Puzzle
 from pbem.puzzles.verdict import Verdict, judge_puzzle
 from pbem.rules.catalog import game_named
-from pbem.rules.game import Game
 from pbem.transaction import Transaction
-
-
-class NoPuzzlesLeft(Refusal):
-    game: Game
-    has_any: bool
 
 
 @CommandSpec(
@@ -42,7 +36,8 @@ def puzzle_command(ctx: CommandContext) -> None:
 def new_puzzle(tx: Transaction, player: Player, game: str, *, daily: bool = False) -> Notice:
     found = next_puzzle(tx, player, game)
     if found is None:
-        raise NoPuzzlesLeft(game_named(game), has_any=bool(tx.store.puzzles.ratings(game)))
+        has_any = bool(tx.store.puzzles.ratings(game))
+        raise Refusal("puzzles.no_puzzles_left", game=game_named(game), has_any=has_any)
     assignment, puzzle = found
     verdict, rating = judge_puzzle(puzzle, [], ""), round(tx.store.puzzles.strength(puzzle).rating)
     scenes = {"position": verdict.before.position.scene()}

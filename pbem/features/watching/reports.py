@@ -17,9 +17,6 @@ from pbem.transaction import Transaction
 PAGE = 50
 
 
-class NoGamesYet(Refusal): ...
-
-
 def selection(words: Sequence[str], fields: Fields, lookups: Lookups) -> Fits:
     handles = [plain(word).rstrip(",") for word in words]
     known = [word in SELECTORS or lookups.is_member(word) for word in handles]
@@ -61,7 +58,7 @@ def stats(ctx: CommandContext) -> None:
     tx, to = ctx.tx, ctx.to
     everyone = [*(member_named(tx, handle) for handle in ctx.args), *filter(None, [ctx.player])]
     if not everyone:
-        raise NoGamesYet
+        raise Refusal("watching.no_games_yet")
     player = everyone[0]
     other = next((each for each in everyone if each.number != player.number), None)
     ratings = [(game_named(each.game), each) for each in tx.store.ratings.of(player.number)]

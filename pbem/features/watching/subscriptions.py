@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from pbem.club.board import GameOver
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
 from pbem.commands.command import Command, CommandContext, CommandSpec
@@ -10,9 +9,6 @@ from pbem.commands.grammar import board_word_forms
 from pbem.features.accounts.identity import enrol
 from pbem.features.accounts.leaving import stop
 from pbem.store.store import Store
-
-
-class NotWatching(Refusal): ...
 
 
 @CommandSpec(
@@ -32,7 +28,7 @@ def notify(ctx: CommandContext) -> None:
 
 def _watch(ctx: CommandContext, *, every_move: bool) -> None:
     if ctx.board.is_over:
-        raise GameOver
+        raise Refusal("club.game_over")
     ctx.tx.store.watchers.add(ctx.board.number, enrol(ctx).number, every_move=every_move)
     ctx.tell_with_board("watching.watching", every_move=every_move)
 
@@ -55,7 +51,7 @@ def _stop_unless_watching(store: Store, command: Command, reply: Reply) -> Comma
 def unsubscribe(ctx: CommandContext) -> None:
     board, watchers, player = ctx.board, ctx.tx.store.watchers, ctx.to.player or 0
     if not (watchers.drop(board.number, player) or watchers.drop(board.game, player)):
-        raise NotWatching
+        raise Refusal("watching.not_watching")
     ctx.tell("watching.unsubscribed", game=board.rules)
 
 
