@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
+# A settings file says for itself where the site is.
+WEB = $(if $(PBEM_CONFIG)$(findstring --config,$(ARGS)),,--web 127.0.0.1:8080)
+
 .PHONY: run demo test lint bench messages
 
 run: $(VENV)/has-engine
-	$(BIN)/pbem serve $(ARGS)
+	$(BIN)/pbem serve $(WEB) $(ARGS)
 
 demo: $(VENV)/has-base
 	$(BIN)/pbem demo $(GAME)

@@ -25,7 +25,7 @@ Positive = Annotated[int, Meta(ge=1)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Tls = Literal["implicit", "starttls", "none"]
 
-_SECRETS = ("password", "client_secret", "refresh_token")
+_SECRETS = ("password", "client_secret")
 _PATHS = ("data", "ca_file", "certificate_file", "key_file", "lmtp_socket")
 _PASTED = re.compile("[\\xa0\\u200b\\u202f\\u2018\\u2019\\u201c-\\u201e]")
 
@@ -119,8 +119,6 @@ class OAuth(Section, frozen=True, kw_only=True):
 
     token_url: str
     client_id: str
-    refresh_token: str | None = None
-    """Without one, `pbem authorize` must get it."""
     client_secret: str | None = None
     scope: str | None = None
     authorize_url: str | None = None
@@ -175,6 +173,14 @@ class Relay(Account, frozen=True, kw_only=True):
     @property
     def implicit_tls(self) -> bool:
         return (self.url or "").strip().lower().startswith("smtps:")
+
+    @property
+    def is_public(self) -> bool:
+        """Whether mail leaves this machine. A relay here on a high port is taken for a test's."""
+        if self.url is None:
+            return False
+        host, port = self.endpoint()
+        return port < 1024 or not is_loopback(host)
 
 
 class Mailbox(Account, frozen=True, kw_only=True):
@@ -314,10 +320,12 @@ class Config(Section, frozen=True, kw_only=True):
 
     @property
     def web_url(self) -> str | None:
-        """What links in mail begin with, without a closing slash."""
+        """What links in mail begin with, without a closing slash. None if they would not open."""
         if self.web.url:
-            return self.web.url.rstrip("/")
-        return f"http://{self.web.listen}" if self.web.listen else None
+            url = self.web.url.rstrip("/")
+            is_local = is_loopback(urlsplit(url).hostname or "")
+            return None if is_local and self.relay.is_public else url
+        return f"http://{self.web.listen}" if self.web.listen and not self.relay.is_public else None
 
     @property
     def plays_on_page(self) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.addresses import clean_address
-from pbem.config import Config, ConfigError, Endpoint, Relay, load_config
+from pbem.config import Config, ConfigError, Endpoint, Relay, Web, load_config
 
 LOGIN = '[relay]\nurl = "smtp://relay.example.org"\nuser = "games"\n'
 
@@ -32,7 +32,6 @@ def test_files_as_windows_saves_them(load, tmp_path, encoding):
 
 
 def test_secrets_from_the_environment(load, monkeypatch, tmp_path):
-    monkeypatch.setenv("TOKEN", "refresh-me")
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path))
     (tmp_path / "client").write_text("hush")
     config = load("""
@@ -43,10 +42,9 @@ def test_secrets_from_the_environment(load, monkeypatch, tmp_path):
         token_url = "https://login.example.org/token"
         client_id = "pbem"
         client_secret_file = "$CREDENTIALS_DIRECTORY/client"
-        refresh_token_env = "TOKEN"
     """)
     oauth = config.mailbox.oauth
-    assert (oauth.refresh_token, oauth.client_secret) == ("refresh-me", "hush")
+    assert oauth.client_secret == "hush"
     assert config.mailbox.endpoint() == ("imap.example.org", 993)
 
 
@@ -135,3 +133,19 @@ def test_every_address_that_the_first_release_took_still_loads(load, address):
     config = load("\n".join([*lines, f'members = ["{address}", "@{address.split("@")[1]}"]']))
     assert {config.address, config.operator, config.relay.sender, config.members[0]} == {address}
     assert clean_address(address) is None
+
+
+@pytest.mark.parametrize(
+    ("relay", "url", "links"),
+    [
+        (None, None, "http://127.0.0.1:8080"),
+        ("smtp://127.0.0.1:1025", None, "http://127.0.0.1:8080"),
+        ("smtp://localhost", None, None),
+        ("smtp://relay.example.org:2525", None, None),
+        ("smtp://relay.example.org", "http://localhost:8080", None),
+        ("smtp://relay.example.org", "https://games.example.org/", "https://games.example.org"),
+    ],
+)
+def test_mail_that_leaves_this_machine_has_no_link_to_it(relay, url, links):
+    config = Config(relay=Relay(url=relay), web=Web(listen="127.0.0.1:8080", url=url))
+    assert (config.web_url, config.plays_on_page) == (links, links is not None)

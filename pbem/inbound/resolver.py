@@ -42,6 +42,9 @@ class Resolver:
         """Records of another kind as a zone file has them: `10 mx.example.org.` for MX."""
         return [record.to_text() for record in self._ask(name, kind)]
 
+    def addresses(self, name: str) -> list[str]:
+        return self.records(name, "A") + self.records(name, "AAAA")
+
     def _ask(self, name: str, kind: str) -> list[dns.rdata.Rdata]:
         if is_reserved(name):
             return []

@@ -1,4 +1,4 @@
-"""Tells the operator of trouble without mail: through `pbem status`, and their alarm command."""
+"""Tells the operator of lasting trouble: by `pbem status`, their alarm command, and mail."""
 
 import asyncio
 import logging
@@ -6,10 +6,12 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from pbem.club.clock import DAY
-from pbem.features.operator.status import recent_warnings, stored_problems
+from pbem.club.clock import DAY, HOUR
+from pbem.features.delivery import warn_operator
+from pbem.features.operator.status import expect_backups, recent_warnings, stored_problems
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable
 from pbem.store.folder import note_problems
@@ -18,11 +20,15 @@ _LOOK_SECONDS = 1
 _LASTING_SECONDS = 60
 """A problem that passes sooner raises no alarm. A failed command is tried again after as long."""
 _COMMAND_SECONDS = 30
+_MAILED_PARTS = ("backup", "disk")
+"""The other problems are mailed where they arise."""
 
 log = logging.getLogger(__name__)
 
 
 async def run_alarms(runner: TransactionRunner) -> None:
+    if runner.config.relay.url:
+        expect_backups(runner.store.folder)
     alarms = Alarms(runner, time.monotonic)
     while True:
         await alarms.look()
@@ -39,6 +45,7 @@ class Alarms:
         self._warned = set(recent_warnings(runner.store, runner.clock()))
         self._unsent: list[str] = []
         self._retry_at = 0.0
+        self._mail_at = clock() + _LASTING_SECONDS
 
     async def look(self) -> None:
         runner = self._runner
@@ -47,6 +54,8 @@ class Alarms:
             with suppress(OSError):  # `pbem status` sees a full disk for itself
                 note_problems(Path(runner.config.data), problems)
                 self._noted = problems
+        if self._clock() >= self._mail_at:
+            await self._mail_problems()
         if not runner.config.alarm_command:
             return
         with suppress(StorageUnavailable, OSError):
@@ -58,6 +67,13 @@ class Alarms:
                 self._unsent = []
             else:
                 self._retry_at = self._clock() + _LASTING_SECONDS
+
+    async def _mail_problems(self) -> None:
+        self._mail_at = self._clock() + HOUR
+        with suppress(StorageUnavailable, OSError):
+            problems = stored_problems(self._runner.store, self._runner.clock())
+            for text in filter(None, map(problems.get, _MAILED_PARTS)):
+                await self._runner.submit(partial(warn_operator, problem=text))
 
     def _add_warnings(self, warnings: list[str], problems: dict[str, str]) -> None:
         new = [text for text in warnings if text not in self._warned]

@@ -2,7 +2,7 @@
 
 import os
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
@@ -63,7 +63,8 @@ def command(config: Config, target: Path, keep: int | None) -> None:
             oldest = min(kept.stat().st_mtime for kept in (target, *others[: keep - 1]))
             for old in delete_old(database.parent, target.parent, min(oldest, now - KEPT_FOR)):
                 click.echo(f"Deleted {old}, as it may hold an erased player.", err=True)
-            database.with_name(LAST_BACKUP).touch(mode=0o600)
+    with suppress(OSError):  # The copy is good even if the data folder is read-only.
+        database.with_name(LAST_BACKUP).touch(mode=0o600)
     click.echo(target)
 
 

@@ -1,6 +1,7 @@
-"""`pbem check`: whether mail can come and go, and what to do where it cannot."""
+"""`pbem check`: whether mail and site work, and what to do where they do not."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import click
 
@@ -10,6 +11,7 @@ from pbem.tools.checks.local import check_local
 from pbem.tools.checks.result import CheckResult, note
 from pbem.tools.checks.round_trip import TOPIC, check_round_trip
 from pbem.tools.checks.servers import check_mailbox, check_relay
+from pbem.tools.checks.site import check_site
 from pbem.tools.options import with_config
 
 _WAIT_SECONDS = 60
@@ -26,16 +28,16 @@ _WAIT_SECONDS = 60
     help="How long the test mail may take.",
 )
 def command(config: Config, wait: float) -> None:
-    """Test the settings, the relay, the mailbox, DNS, and a mail to our own address.
+    """Test the settings, the relay, the mailbox, DNS, the site, and a mail to ourselves.
 
     Exits with 1 if anything failed.
     """
     run_checks(config, wait)
 
 
-def run_checks(config: Config, wait: float = _WAIT_SECONDS) -> None:
+def run_checks(config: Config, wait: float = _WAIT_SECONDS, *, site: bool = True) -> None:
     failures = 0
-    for result in _results(config, wait):
+    for result in chain(_of_mail(config, wait), check_site(config) if site else ()):
         click.echo(f"{result.status:<7}{result.topic}: {result.text}")
         if result.remedy:
             click.echo(f"{'':<7}{result.remedy}")
@@ -44,7 +46,7 @@ def run_checks(config: Config, wait: float = _WAIT_SECONDS) -> None:
         raise click.ClickException(f"{failures} of the checks failed")
 
 
-def _results(config: Config, wait: float) -> Iterator[CheckResult]:
+def _of_mail(config: Config, wait: float) -> Iterator[CheckResult]:
     yield from check_local(config)
     yield from check_dns(config)
     servers = [check_relay(config)]

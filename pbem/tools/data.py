@@ -1,6 +1,7 @@
 """What the tools that work on the database share."""
 
 import fcntl
+import getpass
 import hashlib
 import os
 import shutil
@@ -47,6 +48,18 @@ def database_of(config: Config) -> Path:
     if not file.exists():
         raise click.ClickException(f"{config.data} holds no data; give --data or --config")
     return file
+
+
+def why_unreadable(file: Path) -> str | None:
+    """Tools run as the server's user, who may not read what the operator can."""
+    try:
+        file.open("rb").close()
+    except PermissionError:
+        user = getpass.getuser()
+        return f"the user {user} may not read {file}: give them a copy in a folder of their own"
+    except OSError as error:
+        return f"cannot read {file}: {error.strerror}"
+    return None
 
 
 @contextmanager

@@ -1,9 +1,11 @@
-"""`pbem init`: from an address and a login to a tested settings file."""
+"""`pbem init`: from a few answers to tested settings, a Caddyfile and the DNS records."""
 
 import json
 import os
 import shlex
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +13,15 @@ import click
 from jinja2 import Environment, PackageLoader
 
 from pbem.addresses import encoded_domain
-from pbem.config import Config, Endpoint, Proof, load_config
+from pbem.config import Config, ConfigError, Endpoint, Proof, load_config, require_address
 from pbem.inbound.resolver import Resolver
 from pbem.tools.authorize import authorize
 from pbem.tools.check import run_checks
-from pbem.tools.checks.dns import zone_line
 from pbem.tools.data import plain_errors
 from pbem.tools.setup.discovery import Server, Servers, find_servers
 from pbem.tools.setup.providers import Provider, provider_of
-from pbem.transport.signing import Signer, new_key_pem
+from pbem.tools.setup.publishing import caddyfile, dns_records, site_named
+from pbem.transport.signing import new_key_pem
 
 
 class _Login(NamedTuple):
@@ -48,6 +50,7 @@ class _Login(NamedTuple):
 )
 @click.option("--address", metavar="ADDRESS", help="The address that players write to.")
 @click.option("--operator", metavar="ADDRESS", help="Your own address, to be told of trouble.")
+@click.option("--site", metavar="NAME", help="The site's name, as in games.example.org.")
 @click.option("--client-id", metavar="ID", help="Sign in by OAuth2, with this application.")
 @click.option("--dkim", is_flag=True, help="Also make a key to sign mail with.")
 @click.option("--no-lookup", is_flag=True, help="Do not look for the provider's servers.")
@@ -57,25 +60,36 @@ def command(
     data: str | None,
     address: str | None,
     operator: str | None,
+    site: str | None,
     client_id: str | None,
     dkim: bool,
     no_lookup: bool,
     nameserver: str | None,
 ) -> None:
-    """Find the servers for an address, ask for its login, write a settings file and test it.
+    """Write the settings and a Caddyfile, print the DNS records, and test the mail.
 
-    Answers are read from the terminal, or else as lines of standard input. With none, the servers
-    are written as comments. Nothing is ever overwritten.
+    At a terminal it asks for what the flags leave out. Otherwise it reads only the login, as lines
+    of standard input. With no login, the servers are written as comments. Nothing is overwritten.
     """
+    _require_absent(file)
+    if sys.stdin.isatty():
+        is_address = partial(require_address, setting="That")
+        address = address or _prompt("The club's address, which players write to", is_address)
+        operator = operator or _prompt("Your own address, to be told of trouble", is_address)
+        if site is None:
+            site = _prompt("The site's name, as in games.example.org (or none)", site_named, "none")
     with plain_errors():
         config = Config(
             address=address or Config().address,
             data=str(Path(data).absolute()) if data else Config().data,
             operator=operator,
             proof=Proof(nameserver=nameserver),
+            web=site_named(site or "none"),
         )
         files = {file.with_name("dkim.pem"): new_key_pem()} if dkim else {}
-        _require_absent(file, *files)
+        if config.web.url:
+            files[file.with_name("Caddyfile")] = caddyfile(config.web).encode()
+        _require_absent(*files)
         servers = _look_up(config) if address and not no_lookup else None
         login = servers and _ask_for_login(config, servers, client_id)
         if login and login.secret:
@@ -85,10 +99,20 @@ def command(
         config = load_config(file)
     if not login:
         click.echo(f"Edit the settings, then run: pbem check --config {shlex.quote(str(file))}")
-    if dkim:
-        click.echo(f"Publish this record in DNS:\n{zone_line(*Signer(config).dns_record())}")
+    if records := dns_records(config, own_mail_server=address is not None and servers is None):
+        click.echo("\n".join(["Publish these records in DNS:", *records]))
     if login:
         _try_out(config, login, check=not dkim)  # the check would miss that record
+
+
+def _prompt(question: str, check: Callable[[str], object], default: str | None = None) -> str:
+    while True:
+        answer = str(click.prompt(question, default=default, show_default=False)).strip()
+        try:
+            check(answer)
+            return answer
+        except ConfigError as error:
+            click.echo(str(error))
 
 
 def _look_up(config: Config) -> Servers | None:
@@ -96,11 +120,22 @@ def _look_up(config: Config) -> Servers | None:
     servers = find_servers(config.address, Resolver(config.proof.nameserver))
     if servers is None:
         click.echo("None were found. The provider's help pages name them.")
-        return None
+        return _ask_for_servers(config.address) if sys.stdin.isatty() else None
     click.echo(f"Found at {servers.source}. Your login will go to:")
     for protocol, server in (("IMAP", servers.imap), ("SMTP", servers.smtp)):
         click.echo(f"  {protocol} {server.endpoint}, as {server.user}")
     return servers
+
+
+def _ask_for_servers(user: str) -> Servers | None:
+    servers = []
+    for protocol, usual in (("IMAP", 993), ("SMTP", 587)):
+        answer = _ask(f"Its {protocol} server, as HOST or HOST:PORT (or nothing)", hidden=False)
+        if not answer:
+            return None
+        where = Endpoint.parse(answer if ":" in answer else f"{answer}:{usual}", "the server")
+        servers.append(Server(where, "implicit" if where.port in (465, 993) else "starttls", user))
+    return Servers(servers[0], servers[1], source="")
 
 
 def _provider(servers: Servers) -> Provider:
@@ -116,7 +151,7 @@ def _ask_for_login(config: Config, servers: Servers, client_id: str | None) -> _
         click.echo("Its OAuth2 addresses are unknown here. docs/providers.md says what to set.")
         return None
     if not client_id:
-        click.echo("It takes no password. docs/providers.md says how to register an application.")
+        click.echo("It takes no password. docs/providers.md says what it needs instead.")
         if not (client_id := _ask("That application's client id", hidden=False)):
             return None
     secret = _ask("The client secret", hidden=True) if provider.has_client_secret else ""
@@ -145,6 +180,7 @@ def _settings(config: Config, servers: Servers | None, login: _Login | None, dki
         data=config.data,
         operator=config.operator,
         nameserver=config.proof.nameserver,
+        web=config.web,
         imap=servers.imap,
         smtp=servers.smtp,
         provider=_provider(servers),
@@ -173,7 +209,7 @@ def _try_out(config: Config, login: _Login, *, check: bool) -> None:
         if login.client_id:
             authorize(config)
         if check:
-            run_checks(config)
+            run_checks(config, site=False)  # Nothing serves it yet.
     except click.ClickException as error:
         advice = "The files above stay. Mend them, then run pbem check."
         raise click.ClickException(f"{error.message}. {advice}") from None

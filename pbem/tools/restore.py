@@ -20,7 +20,7 @@ from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import board_numbers, copy_database, empty_the_log, make_one_file, verify
 from pbem.tools.backup import LABEL, Label, timestamp
-from pbem.tools.data import plain_errors, put_in_place, scratch_folder
+from pbem.tools.data import plain_errors, put_in_place, scratch_folder, why_unreadable
 from pbem.tools.options import with_config
 
 _BOARDS_AT_ONCE = 100
@@ -28,13 +28,15 @@ _BOARDS_AT_ONCE = 100
 
 @click.command("restore")
 @with_config()
-@click.argument("backup", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("backup", type=click.Path(readable=False, path_type=Path))
 def command(config: Config, backup: Path) -> None:
     """Replace the database with BACKUP. Stop the server first.
 
     The replaced database is kept. Every open board is mailed afresh when the server starts.
     """
     folder = Path(config.data)
+    if reason := why_unreadable(backup):
+        raise click.ClickException(reason)
     with plain_errors(), claim(folder), scratch_folder(config, folder) as scratch:
         draft = scratch / FILE_NAME
         _copy_backup(backup, draft)

@@ -107,22 +107,27 @@ def _listen(config: Config, smtp: str | None, lmtp: str | None) -> Listen:
 
 def _announce(config: Config, listening: Listen) -> None:
     data = Path(config.data).absolute()
+    site = config.web.listen and last_served(data).web_url
     ways = (
         ("SMTP on", listening.smtp),
         ("LMTP on", listening.lmtp),
         ("LMTP on", listening.lmtp_socket),
         ("IMAP from", config.mailbox and config.mailbox.endpoint()),
-        ("Web site at", config.web.listen and last_served(data).web_url),
+        ("Web site at", site),
         ("Relay at", config.relay.url and config.relay.endpoint()),
     )
     lines = [f"pbem serves {config.address}, with its data in {data}"]
     lines += [f"  {way} {where}" for way, where in ways if where]
+    if config.web.listen and not site:
+        lines += ["", "Mail has no links to the site until web.url names its public address."]
     if not config.relay.url:
         lines += ["", "There is no relay, so no mail leaves this machine."]
         lines += [f"Each recipient's mail is in a Maildir under {data / 'mail'}"]
+        if site:
+            lines += ["", f"To play in your browser, open {site}"]
         if listening.smtp:
             send = shlex.join([*_program(), "send", "--data", str(data)])
-            lines += ["To start a game, paste these lines into another terminal:", ""]
+            lines += ["To play by mail, paste these lines into another terminal:", ""]
             lines += [f"  {send} {rest}" for rest in _FIRST_GAME]
     click.echo("\n".join([*lines, "", "Ready. Ctrl-C stops the server."]))
     _tell_systemd()

@@ -53,7 +53,7 @@ class TokenSource:
     """Fetches and caches access tokens. Several threads and processes may share them.
 
     The refresh token that `pbem authorize` got, or that the provider has replaced, is kept in a
-    file named after the one in the settings, so that a new one there takes over.
+    file named after the client and the user.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class TokenSource:
     ) -> None:
         self._settings = settings
         self._clock = clock
-        name = settings.refresh_token or f"{settings.client_id} {user}"
+        name = f"{settings.client_id} {user}"
         self.file = folder / f"oauth-{hashlib.sha256(name.encode()).hexdigest()[:16]}.token"
         self._unsaved: str | None = None
         self._access_token: str | None = None
@@ -104,10 +104,9 @@ class TokenSource:
             raise TokenUnavailable(f"cannot use {self.file}: {error}") from error
 
     def _saved(self) -> str:
-        token = self.file.read_text() if self.file.exists() else self._settings.refresh_token
-        if not token:
+        if not self.file.exists():
             raise TokenRefused("nobody has signed in yet: run pbem authorize")
-        return token
+        return self.file.read_text()
 
     def _save(self) -> None:
         try:

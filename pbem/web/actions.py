@@ -88,7 +88,7 @@ class Actions:
         return player
 
     def refuse_other_sites(self, request: web.Request) -> None:
-        own = str(URL(self._config.web_url or "").origin())
+        own = str(URL(self._config.web_url or request.url).origin())
         if request.headers.get("Origin", own) != own:
             raise PageError(403, _FROM_ELSEWHERE)
 

@@ -35,7 +35,7 @@ from pbem.web.own_pages import OwnPages
 from pbem.web.puzzle_pages import PuzzlePages
 from pbem.web.review_pages import ReviewPages
 from pbem.web.sign_in import SignInPages
-from pbem.web.streams import Streams
+from pbem.web.streams import Streams, stream_for_check
 
 log = logging.getLogger(__name__)
 
@@ -135,6 +135,7 @@ def make_application(config: Config, store: Store, daemon: DaemonClient) -> web.
                 "/manifest.webmanifest", _fixed(_manifest(config), "application/manifest+json")
             ),
             web.get("/healthz", health),
+            web.get("/healthz/events", partial(stream_for_check, config.address), allow_head=False),
             web.get("/robots.txt", _fixed(_ROBOTS.encode(), "text/plain")),
         ]
     )

@@ -37,6 +37,7 @@ _QUIET_SECONDS = 20
 _LIVE_QUIET_SECONDS = 3
 """A page takes twice this much silence for a dead connection."""
 _RELOAD_SECONDS = 3
+CHECK_SECONDS = 10
 _TOO_MANY = translatable("Too many pages are open. Try again later.")
 _HEADERS = {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
 
@@ -65,6 +66,16 @@ class _Stream:
     def end(self) -> None:
         self.is_ending = True
         self.woken.set()
+
+
+async def stream_for_check(address: str, request: web.Request) -> web.StreamResponse:
+    """Names the club and stays open, so a proxy that holds events back shows nothing meanwhile."""
+    response = web.StreamResponse(headers=_HEADERS)
+    with suppress(ConnectionError):
+        await response.prepare(request)
+        await response.write(f"data: {address}\n\n".encode())
+        await asyncio.sleep(CHECK_SECONDS)
+    return response
 
 
 class Streams:

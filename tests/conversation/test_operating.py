@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import sys
 from types import SimpleNamespace
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from pbem.config import Web
 from pbem.features.delivery import warn_operator
+from pbem.features.operator.status import expect_backups
 from pbem.jobs.alarms import Alarms
 from pbem.jobs.tasks import do_next_task
 from pbem.store.personal import rows_about
@@ -199,6 +201,18 @@ def test_an_alarm_needs_no_mail_and_is_not_lost_or_repeated(open_club, tmp_path,
     caplog.clear()
     (tmp_path / "away").rename(heard.parent)
     assert after(60)[2:] == after(60)[2:] == ["disk full"]
+
+
+def test_the_operator_is_mailed_daily_if_no_backup_was_ever_made(open_club):
+    club = open_club(operator="operator@example.org")
+    operator, alarms = club.person("operator"), Alarms(club.runner, lambda: club.now)
+    expect_backups(club.store.folder)
+    os.utime(club.store.folder / "last-backup", (club.now, club.now))
+    expect_backups(club.store.folder)  # A restart begins no new count.
+    for seconds, mails in ((2 * DAY, 0), (2 * DAY, 1), (DAY / 2, 0), (DAY, 1)):
+        club.now += seconds
+        asyncio.run(alarms.look())
+        assert ["No backup" in mail.text for mail in operator.unread()] == [True] * mails
 
 
 def test_a_reply_that_is_forwarded_from_the_clubs_old_address_plays(club):

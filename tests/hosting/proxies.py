@@ -15,10 +15,11 @@ from tests.live import free_port
 class Proxy(Server):
     """It runs as soon as it is entered, so a daemon with its `settings` may come and go."""
 
-    def __init__(self, program):
+    def __init__(self, program, listen=None):
         self.program = find_program(program, program)
         super().__init__()
-        self.url, self.listen = f"https://localhost:{self.port}", f"127.0.0.1:{free_port()}"
+        self.url = f"https://localhost:{self.port}"
+        self.listen = listen or f"127.0.0.1:{free_port()}"
         self.settings = f'web.listen = "{self.listen}"\nweb.url = "{self.url}"\n'
         self.ca_file, self.certificate = self.folder / "ca.pem", self.folder / "site.pem"
         authority = trustme.CA()
@@ -28,14 +29,13 @@ class Proxy(Server):
 
 
 class Caddy(Proxy):
-    def __init__(self, caddyfile=DEPLOY / "Caddyfile"):
+    def __init__(self):
         super().__init__("caddy")
-        self.text = caddyfile.read_text()
 
     def __enter__(self):
         # It gets our certificate, and opens no port but its own.
         private = "admin off\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n"
-        text = self.text.replace("\n{\n", "\n{\n" + private)
+        text = (DEPLOY / "Caddyfile").read_text().replace("\n{\n", "\n{\n" + private)
         text = text.replace("\tlog\n", f"\tlog\ntls {self.certificate} {self.certificate}\n")
         (file := self.folder / "Caddyfile").write_text(text)
         homes = [f"{name}={self.folder}" for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME")]
@@ -45,9 +45,9 @@ class Caddy(Proxy):
 
 
 class Nginx(Proxy):
-    def __init__(self, more=""):
+    def __init__(self, more="", listen=None):
         """`more` goes into the example's `location`."""
-        super().__init__("nginx")
+        super().__init__("nginx", listen)
         self.more = more
 
     def __enter__(self):

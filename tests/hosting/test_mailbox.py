@@ -4,8 +4,11 @@ import re
 import time
 from email.utils import formatdate
 
+import msgspec
 import pytest
 
+from pbem.config import Config
+from pbem.transport.oauth import tokens_of
 from tests.hosting.servers import PASSWORD
 from tests.live import ADDRESS, Daemon, Player, compose, play, start_game, wait_for
 from tests.transport.token_server import TokenServer
@@ -182,9 +185,11 @@ def test_the_servers_own_trouble_is_not_taken_for_a_refused_login(tmp_path, sink
 def test_oauth_over_starttls_survives_a_revoked_access_token(tmp_path, sink, dovecot):
     with TokenServer(rotate=True) as provider:
         dovecot.start(token_server=provider)
-        oauth = f'token_url = "{provider.url}", client_id = "club", refresh_token = "refresh-0"'
+        oauth = f'token_url = "{provider.url}", client_id = "club"'
         settings = dovecot.settings('tls = "starttls"', f"oauth = {{ {oauth} }}", password=None)
         settings = settings.replace(f"port = {dovecot.tls_port}", f"port = {dovecot.port}")
+        mailbox = msgspec.toml.decode(settings, type=Config).mailbox
+        tokens_of(mailbox, tmp_path / "data", time.time).keep("refresh-0")
         with InMailbox(tmp_path, sink, dovecot, settings) as daemon:
             dovecot.stop()
             provider.valid.clear()

@@ -3,9 +3,12 @@ import sqlite3
 import stat
 import time
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
+from click.testing import CliRunner
 
+from pbem.cli import main
 from pbem.store.store import Store
 from pbem.tools.backup import LABEL
 from tests.live import Daemon, Player, Sink, play, start_game, wait_for
@@ -149,3 +152,12 @@ def test_nothing_is_overwritten_by_mistake(daemon, tmp_path):
         assert (result.exit_code, "nothing was changed" in result.output) == (1, True)
     assert (daemon.data / "pbem.db").read_bytes() == before
     assert not list(tmp_path.rglob(".pbem-*"))
+
+
+def test_a_backup_that_may_not_be_read_is_not_said_to_be_missing(tmp_path, monkeypatch):
+    def restore_from(file):
+        return CliRunner().invoke(main, ["restore", str(file), "--data", str(tmp_path)]).output
+
+    assert "No such file" in restore_from(tmp_path / "none.db")
+    monkeypatch.setattr("pathlib.Path.open", Mock(side_effect=PermissionError))  # Root reads all.
+    assert "may not read" in restore_from(tmp_path / "none.db")

@@ -10,9 +10,11 @@ from click.testing import CliRunner
 
 from pbem.config import load_config
 from pbem.tools.check import command
+from pbem.tools.checks.local import check_local
 from pbem.transport.signing import Signer, new_key_pem
+from tests.hosting.proxies import Nginx
 from tests.hosting.servers import Dovecot
-from tests.live import Daemon, Sink, free_port
+from tests.live import Daemon, Sink, free_port, wait_for
 from tests.transport.dns_server import DnsServer
 from tests.transport.token_server import TokenServer
 
@@ -135,6 +137,57 @@ def test_local_faults_are_named(club):
     assert set(failures(club.check(settings))) == {"data", "DKIM", "STARTTLS", "engine"}
 
 
+def test_a_certificate_that_cannot_be_read_is_not_called_a_mismatch(club):
+    text = club.check('listen.certificate_file = "none.pem"')["STARTTLS"]
+    assert ("No such file" in text, "matching" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [("", "FAILED"), ('operator = "me@example.org"', ""), ('alarm_command = ["true"]', "")],
+)
+def test_a_public_club_must_tell_someone_of_trouble(club, settings, status):
+    config = load_config(club.write(f'relay.url = "smtp://relay.example.org"\n{settings}'))
+    assert (
+        "".join(each.status for each in check_local(config) if each.topic == "operator") == status
+    )
+
+
+@pytest.mark.parametrize(
+    ("pointer", "status"),
+    [("Mail.example.org.", "ok"), ("vps7.example.net.", "FAILED"), (None, "FAILED")],
+)
+def test_a_club_that_sends_for_itself_needs_reverse_dns(club, pointer, status):
+    club.dns.add("mail.example.org", "A", "192.0.2.7")
+    if pointer:
+        club.dns.add("7.2.0.192.in-addr.arpa", "PTR", pointer)
+    with Sink(hostname="mail.example.org") as sink:
+        text = club.check(f'relay.url = "{sink.url}"')["reverse DNS"]
+    assert text.startswith(status)
+    assert status == "ok" or "7.2.0.192.in-addr.arpa. IN PTR mail.example.org." in text
+
+
+def test_a_relay_needs_a_site_that_players_can_open(club, sink):
+    settings = f'relay.url = "{sink.url}"\nweb.listen = "127.0.0.1:{free_port()}"\n'
+    assert "Set web.url" in failures(club.check(settings))["site"]
+    settings += f'web.url = "http://127.0.0.1:{free_port()}"'
+    assert "cannot be opened" in failures(club.check(settings))["site"]
+
+
+def test_the_site_is_tested_through_its_proxy(club, monkeypatch):
+    monkeypatch.setattr("pbem.tools.checks.site._SECONDS", 2)
+    with Nginx() as good, Nginx("proxy_ignore_headers X-Accel-Buffering;", good.listen) as bad:
+        assert "no good certificate" in failures(club.check(good.settings))["site"]
+        monkeypatch.setenv("SSL_CERT_FILE", str(good.ca_file))
+        assert "502" in failures(club.check(good.settings))["site"]
+        with Daemon(club.folder, settings=good.settings + "computer.enabled = false"):
+            wait_for(lambda: club.check(good.settings).get("events", "").startswith("ok"))
+            other = club.check(good.settings, address="other@example.org")
+            assert "not this club's" in failures(other)["events"]
+            monkeypatch.setenv("SSL_CERT_FILE", str(bad.ca_file))
+            assert "buffering" in failures(club.check(bad.settings))["events"]
+
+
 def test_a_relay_that_is_down_or_refuses_the_login(club):
     assert "Check relay.url" in club.check(f'relay.url = "smtp://127.0.0.1:{free_port()}"')["relay"]
 
@@ -180,7 +233,7 @@ def test_the_round_trip_through_a_mailbox_without_plus_addresses(club):
 def test_each_mailbox_fault_has_its_own_cure(club):
     with Dovecot() as dovecot, TokenServer() as provider:
         dovecot.start()
-        oauth = f'token_url = "{provider.url}", client_id = "club", refresh_token = "revoked"'
+        oauth = f'token_url = "{provider.url}", client_id = "club"'
         cures = {
             dovecot.settings(password="wrong"): "app password",
             dovecot.settings('folders = ["Games"]'): "mailbox.folders",
@@ -223,4 +276,5 @@ def test_microsofts_two_riddles_are_explained(club, junk):
             f'port = {imap.server_address[1]}\ntls = "none"\njunk = {junk}'
         )
     assert "https://outlook.office.com/IMAP.AccessAsUser.All" in failures(report)["mailbox"]
+    assert "Outlook.com account has no such switch" in failures(report)["relay"]
     assert "Authenticated SMTP" in failures(report)["relay"]

@@ -51,7 +51,7 @@ def test_the_units_agree_with_the_tools_and_the_install_script():
     script = (deploy / "install").read_text()
     (folders,) = re.findall("install -d .*", script)
     for unit in [*deploy.glob("*.service"), *deploy.glob("*.timer")]:
-        assert f"deploy/{unit.name}" in script
+        assert unit.name in script
         for line in re.findall("ExecStart=/opt/pbem/bin/pbem (.*)", unit.read_text()):
             name, *words = line.split()
             main.get_command(None, name).make_context(name, words.copy())

@@ -138,7 +138,7 @@ class World:
 
     def init(self, *flags, typed="secret\n", check=False):
         if not check:
-            self._monkeypatch.setattr("pbem.tools.init.run_checks", lambda config: None)
+            self._monkeypatch.setattr("pbem.tools.init.run_checks", lambda config, site: None)
         self.run(
             "init", "--address", ADDRESS, "--nameserver", self.dns.address, *flags, typed=typed
         )
@@ -247,7 +247,7 @@ def test_with_no_servers_or_no_password_the_file_is_left_to_edit(world, pages):
     config = world.init(typed="")
     assert (config.mailbox, config.relay.url) == (None, None)
     assert ('#url = "smtps://smtp.example.org:465"' in world.file.read_text()) == bool(pages)
-    assert "Edit the settings" in world.printed[-1]
+    assert "Edit the settings" in "".join(world.printed)
 
 
 def big_provider(name, smtp, login="password-cleartext"):
@@ -303,10 +303,12 @@ def with_oauth(world, *more):
     return load_config(world.file)
 
 
-@pytest.mark.parametrize("old", [(), ('refresh_token = "revoked"',)])
+@pytest.mark.parametrize("old", [None, "revoked"])
 def test_a_pasted_address_gives_a_running_server_a_new_token(world, old):
-    config = with_oauth(world, *old)
+    config = with_oauth(world)
     running = tokens_of(config.relay, Path(config.data), time.time)
+    if old:
+        running.keep(old)
     with pytest.raises(TokenRefused):
         running.access_token()
     world.browse = world.browse_elsewhere

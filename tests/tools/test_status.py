@@ -35,6 +35,7 @@ def test_status_and_metrics_tell_when_the_operator_must_act(tmp_path):
         Daemon(tmp_path, sink, *WEB, settings=settings) as daemon,
     ):
         start_game(daemon, "hex")
+        assert (daemon.data / "last-backup").exists()  # so the alarm comes if none is ever made
         assert run(daemon, "backup", "--keep", 1, tmp_path / "backups").exit_code == 0
         assert run(daemon, "status").output.startswith("All is well.\n\nMembers: 2")
         assert {"pbem_running_boards": 1, "relay": 0}.items() < metrics(daemon).items()

@@ -14,8 +14,11 @@ def provider():
 
 
 def source(provider, folder, clock=lambda: 0, **changes):
-    settings = {"token_url": provider.url, "client_id": "club", "refresh_token": "refresh-0"}
-    return TokenSource(OAuth(**settings | changes), folder, clock)
+    settings = {"token_url": provider.url, "client_id": "club"}
+    tokens = TokenSource(OAuth(**settings | changes), folder, clock)
+    if not tokens.file.exists():
+        tokens.keep("refresh-0")
+    return tokens
 
 
 def test_a_token_is_reused_until_shortly_before_it_expires(provider, tmp_path):
@@ -46,13 +49,6 @@ def test_a_rotated_refresh_token_is_shared_and_outlives_the_process(provider, tm
     assert stat.S_IMODE(saved.stat().st_mode) == 0o600
 
 
-def test_a_new_token_in_the_settings_wins_over_the_saved_one(provider, tmp_path):
-    provider.rotate = True
-    source(provider, tmp_path).access_token()
-    provider.refresh_token = "granted-anew"
-    assert source(provider, tmp_path, refresh_token="granted-anew").access_token() == "access-2"
-
-
 def test_a_rotated_token_that_cannot_be_saved_is_still_used(provider, tmp_path):
     provider.rotate = True
     tokens = source(provider, tmp_path)
@@ -64,8 +60,9 @@ def test_a_rotated_token_that_cannot_be_saved_is_still_used(provider, tmp_path):
 
 
 def test_a_revoked_token_is_refused_with_the_reason(provider, tmp_path):
+    provider.refresh_token = "granted-anew"
     with pytest.raises(TokenRefused, match="invalid_grant Token has been revoked"):
-        source(provider, tmp_path, refresh_token="old").access_token()
+        source(provider, tmp_path).access_token()
 
 
 @pytest.mark.parametrize("answer", [(503, "busy"), (429, {}), (200, "<html>"), (200, {})])

@@ -1,6 +1,7 @@
 """How the club is doing, as far as its database and its folder show."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import club_counts
 
 LAST_BACKUP = "last-backup"
-"""A file in the data folder, which each backup with `--keep` touches."""
+"""A file in the data folder, which each backup touches, and a public club's first start."""
 _OVERDUE_SECONDS = 15 * 60
 _BACKUP_DAYS = 3
 _SPARE_BYTES = 100 * 2**20
@@ -62,17 +63,23 @@ def stored_problems(store: Store, now: float) -> dict[str, str]:
         problems["withheld"] = f"Mails withheld until the daily quota has room: {withheld}."
     elif store.counters.count(DROPPED, "", now):
         problems["withheld"] = "Answers to unproven mail or to visitors were withheld. See the log."
-    if (free := shutil.disk_usage(folder).free) < _SPARE_BYTES + _database_bytes(folder):
-        problems["disk"] = f"Only {free // 2**20} MB are free in {folder}."
+    if shutil.disk_usage(folder).free < _SPARE_BYTES + _database_bytes(folder):
+        problems["disk"] = f"The disk of {folder} is nearly full."
     if any(folder.glob("kept-aside/*.eml")):
         problems["kept-aside"] = "A message could not be handled. See pbem queue."
     marker = folder / LAST_BACKUP
     if marker.exists() and now - marker.stat().st_mtime > _BACKUP_DAYS * DAY:
         problems["backup"] = (
-            f"No nightly backup was made for {_BACKUP_DAYS} days."
-            f" If you want none, delete {marker}."
+            f"No backup was made for {_BACKUP_DAYS} days. Run pbem backup each night."
+            f" If you make backups in another way, let that touch {marker}."
         )
     return problems
+
+
+def expect_backups(folder: Path) -> None:
+    """Start the count of days without a backup, unless it runs already."""
+    with suppress(OSError):
+        (folder / LAST_BACKUP).touch(mode=0o600, exist_ok=False)
 
 
 def recent_warnings(store: Store, now: float) -> list[str]:

@@ -1,17 +1,21 @@
-"""Checks the MX, SPF, DKIM and DMARC records of our domain."""
+"""Checks the MX, SPF, DKIM and DMARC records of our domain, and our mail server's own."""
 
+import smtplib
 from collections.abc import Iterator
+from ipaddress import ip_address
 
 from publicsuffixlist import PublicSuffixList
 
 from pbem.addresses import ascii_domain
-from pbem.config import Config
+from pbem.config import Config, is_loopback
 from pbem.inbound.dkim import read_tags
 from pbem.inbound.resolver import DnsFailure, Resolver, is_reserved
 from pbem.tools.checks.result import CheckResult, failed, note, ok
 from pbem.transport.signing import Signer
 
 _TXT_STRING = 255
+SPF = "v=spf1 mx -all"
+DMARC = "v=DMARC1; p=none"
 
 
 def check_dns(config: Config) -> Iterator[CheckResult]:
@@ -20,7 +24,10 @@ def check_dns(config: Config) -> Iterator[CheckResult]:
         yield note("DNS", f"{config.domain} is not a public domain, so nothing was asked", remedy)
         return
     resolver = Resolver(config.proof.nameserver)
-    for topic, check in (("MX", _mx), ("SPF", _spf), ("DKIM", _dkim), ("DMARC", _dmarc)):
+    checks = {"MX": _mx, "SPF": _spf, "DKIM": _dkim, "DMARC": _dmarc}
+    if config.relay.url and not config.relay.user and is_loopback(config.relay.endpoint().host):
+        checks["reverse DNS"] = _reverse
+    for topic, check in checks.items():
         try:
             yield check(config, resolver)
         except DnsFailure as error:
@@ -41,7 +48,7 @@ def _mx(config: Config, resolver: Resolver) -> CheckResult:
         return failed("MX", f"{domain} declares that it takes no mail", remedy)
     if hosts:
         return ok("MX", f"mail for {domain} goes to {' '.join(sorted(hosts))}")
-    if resolver.records(domain, "A") or resolver.records(domain, "AAAA"):
+    if resolver.addresses(domain):
         return note("MX", f"{domain} has none, so mail goes to the host of that name", remedy)
     return failed("MX", f"{domain} has none, so no mail can reach us", remedy)
 
@@ -51,7 +58,7 @@ def _spf(config: Config, resolver: Resolver) -> CheckResult:
     records = [text for text in resolver.txt(domain) if text.lower().split()[:1] == ["v=spf1"]]
     remedy = (
         "Publish one record that names the relay, as its provider describes."
-        f" For your own mail server: {zone_line(domain, 'v=spf1 mx -all')}"
+        f" For your own mail server: {zone_line(domain, SPF)}"
     )
     if len(records) != 1:  # RFC 7208, 4.5
         return failed("SPF", f"{domain} has {len(records) or 'no'} SPF records", remedy)
@@ -85,7 +92,7 @@ def _dkim(config: Config, resolver: Resolver) -> CheckResult:
 
 def _dmarc(config: Config, resolver: Resolver) -> CheckResult:
     domain = _domain_of(config.address)
-    remedy = f"Publish one record, such as: {zone_line(f'_dmarc.{domain}', 'v=DMARC1; p=none')}"
+    remedy = f"Publish one record, such as: {zone_line(f'_dmarc.{domain}', DMARC)}"
     for place in dict.fromkeys((domain, _organisation(domain))):  # RFC 7489, 6.6.3
         texts = resolver.txt(f"_dmarc.{place}")
         records = [text for text in texts if "".join(text.split()).startswith("v=DMARC1")]
@@ -96,6 +103,28 @@ def _dmarc(config: Config, resolver: Resolver) -> CheckResult:
         if records:
             return failed("DMARC", f"{records[0]} names no policy", remedy)
     return failed("DMARC", f"{domain} has no record, so its mail is often taken for spam", remedy)
+
+
+def _reverse(config: Config, resolver: Resolver) -> CheckResult:
+    """Big providers want a sender's address to lead back to its name (RFC 8601, section 3)."""
+    topic = "reverse DNS"
+    try:
+        with smtplib.SMTP(local_hostname=config.domain, timeout=10) as relay:
+            greeting = relay.connect(*config.relay.endpoint())[1]
+    except OSError:
+        return note(topic, "not tried, as the relay does not answer")
+    name = greeting.decode(errors="replace").partition(" ")[0].lower()
+    addresses = resolver.addresses(name)
+    if not addresses:
+        result = failed if config.relay.is_public else note
+        remedy = "Give the mail server a public name (myhostname in Postfix) with an A record."
+        return result(topic, f"the relay calls itself {name}, which is not in DNS", remedy)
+    for address in addresses:
+        pointer = ip_address(address).reverse_pointer
+        if f"{name}." not in map(str.lower, resolver.records(pointer, "PTR")):
+            remedy = f"Ask whoever hosts this machine for: {pointer}. IN PTR {name}."
+            return failed(topic, f"{address} does not lead back to {name}", remedy)
+    return ok(topic, f"{' and '.join(addresses)} and {name} lead to each other")
 
 
 def _domain_of(address: str) -> str:

@@ -12,12 +12,14 @@ from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
 from pbem.store.upkeep import verify
 from pbem.tools.checks.result import CheckResult, failed, note, ok
+from pbem.tools.data import why_unreadable
 
 
 def check_local(config: Config) -> Iterator[CheckResult]:
     yield ok("settings", f"the club's address is {config.address}")
-    if config.operator is None:
-        yield note("settings", "trouble is only logged", "Set operator to your own address.")
+    if not (config.operator or config.alarm_command):
+        result = failed if config.relay.is_public else note
+        yield result("operator", "nobody is told of trouble", "Set operator to your own address.")
     yield _data(Path(config.data).absolute())
     if config.listen.certificate_file:
         yield _certificate(config.listen.certificate_file, config.listen)
@@ -47,6 +49,9 @@ def _data(folder: Path) -> CheckResult:
 
 
 def _certificate(file: str, listen: Listen) -> CheckResult:
+    for name in filter(None, (file, listen.key_file)):
+        if reason := why_unreadable(Path(name)):
+            return failed("STARTTLS", reason, "Name a file that the server's user can read.")
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(file, listen.key_file, password="")
     except OSError as error:

@@ -25,8 +25,9 @@ _MICROSOFT_REMEDIES = {
         f" for that mailbox. The scopes must be: {MICROSOFT_SCOPE}"
     ),
     "SmtpClientAuthentication is disabled": (
-        "In the Microsoft 365 admin center, open the user, then Mail, then Manage email apps,"
-        " and tick Authenticated SMTP."
+        "On Microsoft 365, open the user in the admin center, then Mail, then Manage email apps,"
+        " and tick Authenticated SMTP. A personal Outlook.com account has no such switch:"
+        " give the club a mailbox at another provider."
     ),
 }
 

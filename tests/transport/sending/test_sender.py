@@ -36,7 +36,10 @@ class Post:
         config = Config(data=str(folder), operator=OPERATOR, relay=Relay(url=sink.url, **relay))
         self.runner = TransactionRunner(config, self.store, lambda: self.now, Random(0))
         oauth = config.relay.oauth
-        self.pool = RelayPool(config, oauth and TokenSource(oauth, folder, time.time))
+        tokens = oauth and TokenSource(oauth, folder, time.time)
+        if tokens:
+            tokens.keep("refresh")
+        self.pool = RelayPool(config, tokens)
 
     def queue(self, recipient, text="hello", urgent=False):
         mail = Outgoing(recipient, f"Subject: {text}\r\n\r\n{text}\r\n".encode(), urgent)
@@ -331,7 +334,7 @@ def test_oauth_takes_a_new_token_when_one_is_refused(open_post, ca_file):
     sink.auth_XOAUTH2 = xoauth2
     with HTTPServer(("127.0.0.1", 0), Provider) as provider:
         url = f"http://127.0.0.1:{provider.server_port}/"
-        oauth = OAuth(token_url=url, client_id="pbem", refresh_token="refresh")
+        oauth = OAuth(token_url=url, client_id="pbem")
         post = open_post(sink, user="u", oauth=oauth, ca_file=ca_file)
         post.queue("a@x")
         for expected in ([], ["hello"]):
