@@ -115,5 +115,5 @@ def seat(
         tx.store.boards.add_move(board, move)
     board.revision, board.turn = played, played % 2
     start_clock(tx, board)
-    tx.store.boards.rows.forget()  # or a large club would be held in memory whole
+    tx.store.boards.forget()  # or a large club would be held in memory whole
     return Table(board.number, (players[0].address or "", players[1].address or ""), script, played)

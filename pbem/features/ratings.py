@@ -12,7 +12,7 @@ _COMPUTER_RATINGS = dict(zip(COMPUTERS, (700, 1200, 1500, 1700, 1850), strict=Tr
 
 def rating_of(tx: Transaction, game: str, player: Player) -> Rating:
     """The stored rating, or else the one that the player would start from."""
-    return tx.store.ratings.find(game, player.number) or first_rating(game, player, tx.now)
+    return tx.store.ratings.find(player.number, game) or first_rating(game, player, tx.now)
 
 
 def first_rating(game: str, player: Player, now: float) -> Rating:

@@ -62,7 +62,7 @@ class Reviewer:
         store = self._runner.store
         if self._current is None:
             with store.reading():
-                review = store.reviews.rows.find(next(iter(store.reviews.queue()), ""))
+                review = store.reviews.find(next(iter(store.reviews.queue()), ""))
             if review is None:
                 return False
             self._current = review.id, judge_game(self._engine, review, SECONDS_FOR_A_GAME)

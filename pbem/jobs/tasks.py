@@ -74,7 +74,7 @@ def _next_ready(runner: TransactionRunner, despite_backlog: bool) -> StoredTask 
 
 def _backlog(outbox: Outbox, *, low_priority: bool) -> int:
     withheld = outbox.count_withheld(LOW_PRIORITY) if low_priority else 0
-    return withheld + outbox.count_ready(with_low_priority=low_priority, at_most=_BACKLOG + 1)
+    return withheld + outbox.count_ready(with_low_priority=low_priority)
 
 
 def _run(tx: Transaction, stored: StoredTask) -> None:

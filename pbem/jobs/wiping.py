@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 
 from pbem.pipeline.runner import TransactionRunner
-from pbem.store.erasure import wipe_last_mails
 from pbem.store.errors import StorageUnavailable
+from pbem.store.space import wipe_last_mails
 
 _LOOK_SECONDS = 1
 

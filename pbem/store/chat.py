@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlite_utils import Database
+from pbem.store.rows import Queries
 
 MOST_KEPT = 200
 
@@ -13,27 +13,24 @@ class ChatLine(NamedTuple):
     text: str
 
 
-class Chat:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Chat(Queries):
     def add(self, board: int, player: int, text: str, *, blocked: bool) -> None:
         """A blocked message is kept for its writer alone, who could otherwise tell."""
-        self._db.execute(
+        self._run(
             "INSERT INTO chat (board, player, text, withheld) VALUES (?, ?, ?, ?)",
-            (board, player, text, blocked),
+            [board, player, text, blocked],
         )
-        self._db.execute(
+        self._run(
             "DELETE FROM chat WHERE number IN (SELECT number FROM chat WHERE board = ?"
             " AND player = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
-            (board, player, MOST_KEPT),
+            [board, player, MOST_KEPT],
         )
 
     def seen_by(self, board: int, player: int, limit: int = -1) -> list[ChatLine]:
         """The latest, in the order of writing."""
-        rows = self._db.execute(
+        rows = self._run(
             "SELECT number, player, text FROM chat WHERE board = ? AND (player = ? OR NOT withheld)"
             " ORDER BY number DESC LIMIT ?",
-            (board, player, limit),
+            [board, player, limit],
         )
         return [ChatLine(*row) for row in rows][::-1]

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from sqlite_utils import Database
+from pbem.store.rows import Queries
 
 
 class EngineTask(NamedTuple):
@@ -21,17 +21,14 @@ class DueTask(NamedTuple):
     is_visitors: bool
 
 
-class EngineTasks:
+class EngineTasks(Queries):
     """At most one of each kind for a board, so the queue cannot outgrow the boards."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
     def add(self, task: EngineTask, now: float) -> None:
-        self._db.execute("INSERT OR REPLACE INTO engine_tasks VALUES (?, ?, ?, ?)", (*task, now))
+        self._run("INSERT OR REPLACE INTO engine_tasks VALUES (?, ?, ?, ?)", [*task, now])
 
     def due(self, now: float) -> list[DueTask]:
-        rows = self._db.execute(
+        rows = self._run(
             "SELECT board, task.kind, task.revision, first + second - players.number, handle,"
             " coalesce(json_extract(terms, '$.minutes'), 0) > 0, ?1 - task.due_at,"
             " (SELECT kind = 'visitor' FROM players AS own"
@@ -39,17 +36,15 @@ class EngineTasks:
             " FROM engine_tasks AS task CROSS JOIN boards ON boards.number = board"
             " CROSS JOIN players ON players.number IN (first, second)"
             " WHERE task.due_at <= ?1 AND players.kind = 'computer'",
-            (now,),
+            [now],
         )
         return [DueTask(EngineTask(*row[:3]), *row[3:]) for row in rows]
 
     def postpone(self, task: EngineTask, until: float) -> None:
-        self._db.execute(
+        self._run(
             "UPDATE engine_tasks SET due_at = ? WHERE board = ? AND kind = ? AND revision = ?",
-            (until, *task),
+            [until, *task],
         )
 
     def drop(self, task: EngineTask) -> None:
-        self._db.execute(
-            "DELETE FROM engine_tasks WHERE board = ? AND kind = ? AND revision = ?", task
-        )
+        self._run("DELETE FROM engine_tasks WHERE board = ? AND kind = ? AND revision = ?", task)

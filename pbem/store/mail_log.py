@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from sqlite_utils import Database
+from pbem.store.rows import Queries
 
 Outcome = Literal["received", "sent", "delayed", "refused", "given up", "bounced"]
 
@@ -17,23 +17,18 @@ class LogEntry(NamedTuple):
     detail: str
 
 
-class MailLog:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class MailLog(Queries):
     def add(self, player: int, entry: LogEntry) -> None:
         """Nothing is kept of an erased player, even if their mail is still on its way."""
-        (number,) = self._db.execute(
-            "SELECT coalesce(max(number), 0) + 1 FROM mail_log WHERE player = ?", (player,)
-        ).fetchone()
-        self._db.execute(
+        number = 1 + self._count("SELECT max(number) FROM mail_log WHERE player = ?", [player])
+        self._run(
             "INSERT INTO mail_log SELECT number, ?, ?, ?, ?, ?, ? FROM players"
             " WHERE number = ? AND kind != 'erased'",
-            (number, *entry, player),
+            [number, *entry, player],
         )
-        self._db.execute(
+        self._run(
             "DELETE FROM mail_log WHERE player = ? AND number <= ?",
-            (player, number - KEPT_FOR_EACH),
+            [player, number - KEPT_FOR_EACH],
         )
 
     def last_failed(self, player: int) -> bool:
@@ -43,9 +38,9 @@ class MailLog:
 
     def of(self, player: int) -> list[LogEntry]:
         """The oldest first."""
-        rows = self._db.execute(
+        rows = self._run(
             "SELECT at, outcome, address, board, detail FROM mail_log WHERE player = ?"
             " ORDER BY number",
-            (player,),
+            [player],
         )
         return list(map(LogEntry._make, rows))

@@ -3,28 +3,23 @@
 from typing import Any, Literal
 
 import msgspec
-from sqlite_utils import Database
 
 from pbem.club.keys import Keyring
 from pbem.club.uptime import Uptime
+from pbem.store.rows import Queries, as_json
 
 NumberSeries = Literal[
     "player", "board", "question", "tournament", "assignment", "seek", "analysis"
 ]
 
 
-class Meta:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Meta(Queries):
     def get(self, name: str) -> Any:
-        row = self._db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
-        return None if row is None else msgspec.json.decode(row[0])
+        stored = self._value("SELECT value FROM meta WHERE name = ?", [name])
+        return msgspec.json.decode(stored or "null")
 
     def set(self, name: str, value: object) -> None:
-        self._db.execute(
-            "INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, msgspec.json.encode(value).decode())
-        )
+        self._run("INSERT OR REPLACE INTO meta VALUES (?, ?)", [name, as_json(value)])
 
     def keyring(self) -> Keyring:
         return msgspec.convert(self.get("keyring"), Keyring)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlite_utils import Database
+from pbem.store.rows import Queries
 
 
 class Note(NamedTuple):
@@ -12,21 +12,18 @@ class Note(NamedTuple):
     text: str
 
 
-class Notes:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Notes(Queries):
     def of(self, player: int, board: int) -> list[Note]:
         """The oldest first."""
-        rows = self._db.execute(
+        rows = self._run(
             "SELECT written_at, move_number, text FROM notes"
             " WHERE player = ? AND board = ? ORDER BY rowid",
-            (player, board),
+            [player, board],
         )
         return [Note(*row) for row in rows]
 
     def add(self, player: int, board: int, note: Note) -> None:
-        self._db.execute("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", (player, board, *note))
+        self._run("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", [player, board, *note])
 
     def clear(self, player: int, board: int) -> None:
-        self._db.execute("DELETE FROM notes WHERE player = ? AND board = ?", (player, board))
+        self._run("DELETE FROM notes WHERE player = ? AND board = ?", [player, board])

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from pbem.store.rows import Queries
+
 OWN_PAGE = 0
 """In place of a board's number: the player's page of all their boards."""
 
@@ -16,7 +18,7 @@ class HeldMail(NamedTuple):
     """How many of the opponent's latest messages it is to hold."""
 
 
-class PageSeats:
+class PageSeats(Queries):
     def __init__(self, db: Database) -> None:
         self._db = db
         self.open_pages: Counter[tuple[int, int]] = Counter()
@@ -29,29 +31,28 @@ class PageSeats:
 
     def moved_on_page(self, player: int, board: int) -> bool:
         """Whether the player's last move was made there."""
-        found = self._db.execute(
-            "SELECT 1 FROM seats WHERE player = ? AND board = ? AND on_page", (player, board)
+        return self._exists(
+            "SELECT 1 FROM seats WHERE player = ? AND board = ? AND on_page", [player, board]
         )
-        return found.fetchone() is not None
 
     def note_move(self, player: int, board: int, *, on_page: bool) -> None:
-        self._db.execute(
+        self._run(
             "UPDATE seats SET on_page = ?1 WHERE player = ?2 AND board = ?3 AND on_page != ?1",
-            (on_page, player, board),
+            [on_page, player, board],
         )
 
     def held_mail(self, player: int, board: int) -> HeldMail | None:
-        row = self._db.execute(
-            "SELECT since, messages FROM held_mail WHERE player = ? AND board = ?", (player, board)
+        row = self._run(
+            "SELECT since, messages FROM held_mail WHERE player = ? AND board = ?", [player, board]
         ).fetchone()
         return HeldMail(*row) if row else None
 
     def hold_mail(self, player: int, board: int, club_time: float, messages: int) -> None:
-        self._db.execute(
+        self._run(
             "INSERT INTO held_mail VALUES (?, ?, ?, ?)"
             " ON CONFLICT DO UPDATE SET messages = messages + excluded.messages",
-            (player, board, club_time, messages),
+            [player, board, club_time, messages],
         )
 
     def drop_held_mail(self, player: int, board: int) -> None:
-        self._db.execute("DELETE FROM held_mail WHERE player = ? AND board = ?", (player, board))
+        self._run("DELETE FROM held_mail WHERE player = ? AND board = ?", [player, board])

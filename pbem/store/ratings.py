@@ -1,40 +1,49 @@
-"""Each player's rating in each game."""
-
-from sqlite_utils import Database
+"""Each player's rating in each game, and as it was after each change."""
 
 from pbem.club.rating import Rating
-from pbem.store.rows import Rows
+from pbem.store.rows import Queries, Rows
+
+_RANKED = "JOIN players ON number = player WHERE game = ? AND kind != 'erased' AND NOT banned"
 
 
-class Ratings:
-    def __init__(self, db: Database, table: str = "ratings") -> None:
-        self.rows = Rows(db, table, Rating)
-        self._db, self._table = db, table
-
-    def find(self, game: str, player: int) -> Rating | None:
-        return self.rows.find(player, game)
+class Ratings(Rows[Rating]):
+    table, kind = "ratings", Rating
 
     def of(self, player: int) -> list[Rating]:
-        return self.rows.select("WHERE player = ? ORDER BY game", (player,))
+        return self.select("WHERE player = ? ORDER BY game", [player])
 
     def best(self, game: str, limit: int, offset: int = 0) -> list[Rating]:
-        return self.rows.select(
-            "JOIN players ON number = player WHERE game = ? AND kind != 'erased' AND NOT banned"
-            " ORDER BY rating DESC, player LIMIT ? OFFSET ?",
-            (game, limit, offset),
-        )
+        clause = f"{_RANKED} ORDER BY rating DESC, player LIMIT ? OFFSET ?"
+        return self.select(clause, [game, limit, offset])
 
     def rank_of(self, rating: Rating) -> int:
         """Its place among the `best`."""
-        above = self._db.execute(
-            f"SELECT count(*) FROM {self._table} JOIN players ON number = player"
-            " WHERE game = ? AND kind != 'erased' AND NOT banned AND (rating, -player) > (?, ?)",
-            (rating.game, rating.rating, -rating.player),
-        )
-        return int(above.fetchone()[0]) + 1
+        above = f"SELECT count(*) FROM {self.table} {_RANKED} AND (rating, -player) > (?, ?)"
+        return 1 + self._count(above, [rating.game, rating.rating, -rating.player])
 
     def put(self, rating: Rating) -> None:
-        if self.find(rating.game, rating.player):
-            self.rows.save(rating)
+        if self.find(rating.player, rating.game):
+            self.save(rating)
         else:
-            self.rows.add(rating)
+            self.add(rating)
+
+
+class SolverRatings(Ratings):
+    table = "solver_ratings"
+
+
+class RatingHistory(Queries):
+    def add(self, rating: Rating) -> None:
+        self._run(
+            "INSERT INTO rating_history VALUES (?, ?, ?, ?)",
+            [rating.player, rating.game, rating.rated_at, rating.rating],
+        )
+
+    def latest(self, game: str, player: int, limit: int) -> list[tuple[float, float]]:
+        """Times and ratings, the oldest first."""
+        rows = self._run(
+            "SELECT rated_at, rating FROM rating_history WHERE player = ? AND game = ?"
+            " ORDER BY rowid DESC LIMIT ?",
+            [player, game, limit],
+        )
+        return list(rows)[::-1]

@@ -1,23 +1,55 @@
-"""Dataclasses as the rows of a table."""
+"""What the parts of the store are built on: queries, and dataclasses as the rows of a table."""
 
 from collections.abc import Sequence
+from sqlite3 import Cursor
 from typing import Any, Generic, TypeVar
 
 import msgspec
 from sqlite_utils import Database
 
 T = TypeVar("T")
+Values = Sequence[object]
 
 
-class Rows(Generic[T]):
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class Queries:
+    """The SQL about one subject."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def _run(self, sql: str, values: Values = ()) -> Cursor:
+        return self._db.execute(sql, values)
+
+    def _column(self, sql: str, values: Values = ()) -> list[Any]:
+        return [value for (value,) in self._run(sql, values)]
+
+    def _value(self, sql: str, values: Values = ()) -> T | None:
+        row = self._run(sql, values).fetchone()
+        return row[0] if row else None
+
+    def _count(self, sql: str, values: Values = ()) -> int:
+        return int(self._value(sql, values) or 0)
+
+    def _exists(self, sql: str, values: Values = ()) -> bool:
+        return self._value(sql, values) is not None
+
+
+class Rows(Queries, Generic[T]):
     """Maps each column to the field of its name; a `JSON TEXT` column holds a nested value.
 
     Within a transaction a row is always the same object, so that no change to it is
     overwritten through a stale copy.
     """
 
-    def __init__(self, db: Database, table: str, kind: type[T]) -> None:
-        self._db, self._table, self._kind = db, table, kind
+    table: str
+    kind: type[T]
+
+    def __init__(self, db: Database) -> None:
+        self._db, table = db, self.table
         columns = db.table(table).columns
         self._names = [column.name for column in columns]
         self._json = {column.name for column in columns if column.type == "JSON TEXT"}
@@ -31,18 +63,21 @@ class Rows(Generic[T]):
             return self._loaded[key][0]
         return self.first(f"WHERE {self._by_key}", key)
 
-    def first(self, clause: str, values: Sequence[Any] = ()) -> T | None:
+    def get(self, number: int) -> T:
+        if (item := self.find(number)) is None:
+            raise KeyError(f"{self.table} has no row {number}")
+        return item
+
+    def first(self, clause: str, values: Values = ()) -> T | None:
         return next(iter(self.select(f"{clause} LIMIT 1", values)), None)
 
-    def select(self, clause: str, values: Sequence[Any] = ()) -> list[T]:
+    def select(self, clause: str, values: Values = ()) -> list[T]:
         return [self._item(row) for row in self._db.execute(self._select + clause, values)]
 
     def add(self, item: T) -> T:
         row = self._row(item)
         marks = ", ".join("?" * len(row))
-        self._db.execute(
-            f"INSERT INTO {self._table} ({', '.join(self._names)}) VALUES ({marks})", row
-        )
+        self._run(f"INSERT INTO {self.table} ({', '.join(self._names)}) VALUES ({marks})", row)
         self._remember(item, row)
         return item
 
@@ -56,14 +91,14 @@ class Rows(Generic[T]):
         }
         if changed:
             settings = ", ".join(f"{name} = ?" for name in changed)
-            self._db.execute(
-                f"UPDATE {self._table} SET {settings} WHERE {self._by_key}",
-                (*changed.values(), *key),
+            self._run(
+                f"UPDATE {self.table} SET {settings} WHERE {self._by_key}",
+                [*changed.values(), *key],
             )
         self._remember(item, row)
 
     def delete(self, *key: Any) -> None:
-        self._db.execute(f"DELETE FROM {self._table} WHERE {self._by_key}", key)
+        self._db.execute(f"DELETE FROM {self.table} WHERE {self._by_key}", key)
         self._loaded.pop(key, None)
 
     def forget(self) -> None:
@@ -82,14 +117,12 @@ class Rows(Generic[T]):
         fields = dict(zip(self._names, row, strict=True))
         for name in self._json:
             fields[name] = msgspec.json.decode(fields[name])
-        item = msgspec.convert(fields, self._kind, strict=False)
+        item = msgspec.convert(fields, self.kind, strict=False)
         self._remember(item, row)
         return item
 
     def _row(self, item: T) -> list[Any]:
         return [
-            msgspec.json.encode(getattr(item, name)).decode()
-            if name in self._json
-            else getattr(item, name)
+            as_json(getattr(item, name)) if name in self._json else getattr(item, name)
             for name in self._names
         ]

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from sqlite_utils import Database
-
 from pbem.club.rating import Strength
 from pbem.club.terms import Terms
 from pbem.store.rows import Rows
@@ -35,46 +33,44 @@ class Seek:
         return self.ratings is None or self.ratings[0] <= round(rating) <= self.ratings[1]
 
 
-class Seeks:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-        self.rows = Rows(db, "seeks", Seek)
+class Seeks(Rows[Seek]):
+    table, kind = "seeks", Seek
 
     def oldest(self, game: str | None, limit: int) -> list[Seek]:
         """Those for a live game come first."""
         order = "json_extract(terms, '$.minutes') IS NULL, posted_at"
         clause = f"WHERE game = coalesce(?, game) AND {_PUBLIC} ORDER BY {order} LIMIT ?"
-        return self.rows.select(clause, (game, limit))
+        return self.select(clause, [game, limit])
 
     def open_to(self, player: int) -> list[Seek]:
         """The oldest that this player could take up."""
         rating = "SELECT round(rating) FROM ratings WHERE player = ?1 AND game = seeks.game"
-        return self.rows.select(
+        return self.select(
             f"WHERE {_PUBLIC} AND player != ?1"
             f" AND coalesce(coalesce(({rating}), ?2) BETWEEN json_extract(seeks.ratings, '$[0]')"
             " AND json_extract(seeks.ratings, '$[1]'), true) AND NOT EXISTS (SELECT 1 FROM blocks"
             " WHERE (player, blocked) IN (VALUES (?1, seeks.player), (seeks.player, ?1)))"
             " ORDER BY posted_at LIMIT 200",
-            (player, Strength().rating),
+            [player, Strength().rating],
         )
 
     def alike(self, game: str, variant: str) -> list[Seek]:
         clause = "WHERE game = ? AND variant = ? AND token IS NULL ORDER BY posted_at"
-        return self.rows.select(clause, (game, variant))
+        return self.select(clause, [game, variant])
 
     def of(self, player: int) -> list[Seek]:
-        return self.rows.select("WHERE player = ? AND token IS NULL", (player,))
+        return self.select("WHERE player = ? AND token IS NULL", [player])
 
     def links_of(self, player: int) -> list[Seek]:
         """The unused ones, the newest first."""
         clause = "WHERE player = ? AND token NOT NULL AND wanted ORDER BY number DESC"
-        return self.rows.select(clause, (player,))
+        return self.select(clause, [player])
 
     def by_token(self, token: str) -> Seek | None:
-        return self.rows.first("WHERE token = ?", (token.lower(),))
+        return self.first("WHERE token = ?", [token.lower()])
 
     def drop(self, seek: Seek) -> None:
-        self.rows.delete(seek.number)
+        self.delete(seek.number)
 
     def drop_before(self, time: float) -> None:
-        self._db.execute("DELETE FROM seeks WHERE posted_at < ?", (time,))
+        self._run("DELETE FROM seeks WHERE posted_at < ?", [time])

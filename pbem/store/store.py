@@ -2,15 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Literal
 
 from sqlite_utils import Database
 
-from pbem.store.analyses import Analyses
-from pbem.store.boards import Boards
-from pbem.store.changes import Changes
+from pbem.store.boards import Boards, Changes
 from pbem.store.chat import Chat
 from pbem.store.counters import Counters
 from pbem.store.engine_tasks import EngineTasks
@@ -24,11 +22,11 @@ from pbem.store.notes import Notes
 from pbem.store.outbox import Outbox
 from pbem.store.page_seats import PageSeats
 from pbem.store.players import Players
-from pbem.store.puzzles import Puzzles
+from pbem.store.puzzles import Assignments, DailyPuzzles, Puzzles
 from pbem.store.questions import Questions
-from pbem.store.rating_history import RatingHistory
-from pbem.store.ratings import Ratings
-from pbem.store.reviews import Reviews
+from pbem.store.ratings import RatingHistory, Ratings, SolverRatings
+from pbem.store.reviews import Analyses, Reviews
+from pbem.store.rows import Rows
 from pbem.store.seeks import Seeks
 from pbem.store.sessions import Sessions
 from pbem.store.tasks import Tasks
@@ -59,6 +57,9 @@ class Store:
         self.ratings = Ratings(db)
         self.rating_history = RatingHistory(db)
         self.puzzles = Puzzles(db)
+        self.assignments = Assignments(db)
+        self.daily_puzzles = DailyPuzzles(db)
+        self.solver_ratings = SolverRatings(db)
         self.reviews = Reviews(db)
         self.analyses = Analyses(db)
         self.seeks = Seeks(db)
@@ -71,6 +72,7 @@ class Store:
         self.outbox = Outbox(db)
         self.tasks = Tasks(db)
         self.mail_log = MailLog(db)
+        self._tables = [part for part in vars(self).values() if isinstance(part, Rows)]
 
     @classmethod
     def open(
@@ -110,18 +112,14 @@ class Store:
     def close(self) -> None:
         self.db.close()
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> AbstractContextManager[None]:
         """All or nothing, and on the disk when the block ends."""
         # IMMEDIATE: a deferred one that reads first fails at once if another process wrote.
-        with self._begun("BEGIN IMMEDIATE"):
-            yield
+        return self._begun("BEGIN IMMEDIATE")
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
+    def reading(self) -> AbstractContextManager[None]:
         """One consistent view, which holds up no writer."""
-        with self._begun("BEGIN"):
-            yield
+        return self._begun("BEGIN")
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -145,10 +143,8 @@ class Store:
                 self.db.rollback()
 
     def _forget(self) -> None:
-        self.puzzles.forget()
-        parts = self.players, self.boards, self.questions, self.ratings, self.seeks
-        for part in (*parts, self.tournaments, self.reviews, self.analyses):
-            part.rows.forget()
+        for rows in self._tables:
+            rows.forget()
 
 
 def _format_of(db: Database, path: Path, if_older: IfOlder) -> int:

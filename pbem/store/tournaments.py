@@ -1,72 +1,53 @@
 """Tournaments, each with all its pairings and results in one row."""
 
 import msgspec
-from sqlite_utils import Database
 
 from pbem.club.tournament import THE_CLUB, Tournament
 from pbem.store.rows import Rows
 
 
-class Tournaments:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-        self.rows = Rows(db, "tournaments", Tournament)
-
-    def find(self, number: int) -> Tournament | None:
-        return self.rows.find(number)
-
-    def get(self, number: int) -> Tournament:
-        tournament = self.find(number)
-        if tournament is None:
-            raise KeyError(f"no tournament {number}")
-        return tournament
-
-    def add(self, tournament: Tournament) -> None:
-        self.rows.add(tournament)
-
-    def save(self, tournament: Tournament) -> None:
-        self.rows.save(tournament)
+class Tournaments(Rows[Tournament]):
+    table, kind = "tournaments", Tournament
 
     def unfinished(self) -> list[Tournament]:
-        return self.rows.select("WHERE stage IN ('entering', 'playing') ORDER BY number")
+        return self.select("WHERE stage IN ('entering', 'playing') ORDER BY number")
 
     def due(self, club_time: float) -> Tournament | None:
-        return self.rows.first("WHERE due_at <= ?", (club_time,))
+        return self.first("WHERE due_at <= ?", [club_time])
 
     def count_not_begun(self, organiser: int) -> int:
         """A league's later seasons do not count, as nobody asked for them."""
         clause = "WHERE stage = 'entering' AND organiser = ? AND season = 1"
-        return len(self.rows.select(clause, (organiser,)))
+        return len(self.select(clause, [organiser]))
 
     def has_championship(self, game: str) -> bool:
-        found = self._db.execute(
+        return self._exists(
             "SELECT 1 FROM tournaments WHERE stage IN ('entering', 'playing')"
             " AND organiser = ? AND game = ?",
-            (THE_CLUB, game),
+            [THE_CLUB, game],
         )
-        return found.fetchone() is not None
 
     def season(self, series: int | None, season: int) -> Tournament | None:
-        return self.rows.first("WHERE series = ? AND season = ?", (series, season))
+        return self.first("WHERE series = ? AND season = ?", [series, season])
 
     def latest_season(self, series: int | None) -> Tournament | None:
-        return self.rows.first("WHERE series = ? ORDER BY season DESC", (series,))
+        return self.first("WHERE series = ? ORDER BY season DESC", [series])
 
     def champions(self, series: int | None, limit: int) -> list[tuple[int, int, list[int]]]:
-        rows = self._db.execute(
+        rows = self._run(
             "SELECT season, number, winners FROM tournaments WHERE series = ? AND stage = 'over'"
             " ORDER BY season DESC LIMIT ?",
-            (series, limit),
+            [series, limit],
         )
         return [(season, number, msgspec.json.decode(winners)) for season, number, winners in rows]
 
     def newest(self, limit: int, offset: int = 0) -> list[Tournament]:
         """Private ones too."""
         clause = "WHERE stage != 'cancelled' ORDER BY number DESC LIMIT ? OFFSET ?"
-        return self.rows.select(clause, (limit, offset))
+        return self.select(clause, [limit, offset])
 
     def public(self, limit: int, offset: int = 0) -> list[Tournament]:
         """Those that anyone may see, the newest first."""
         shown = "stage != 'cancelled' AND NOT json_extract(terms, '$.private')"
         clause = f"WHERE {shown} ORDER BY number DESC LIMIT ? OFFSET ?"
-        return self.rows.select(clause, (limit, offset))
+        return self.select(clause, [limit, offset])

@@ -1,7 +1,6 @@
 """The SQL that only the operator's tools need."""
 
 import sqlite3
-from collections.abc import Iterator
 from contextlib import closing
 from operator import itemgetter
 from pathlib import Path
@@ -15,7 +14,6 @@ from pbem.store.personal import delete_rows_about
 from pbem.store.store import Store
 
 RESTORED_AT = "restored_at"
-_PAGE = 200
 _COPIED = ("addresses", "handles", "blocks", "stops")
 _SUBSCRIPTIONS = ("watchers", "daily_puzzles")
 
@@ -91,15 +89,8 @@ def finished_games(store: Store, game: str) -> list[FinishedGame]:
     return list(map(FinishedGame._make, rows))
 
 
-def players_after(store: Store, number: int, limit: int) -> list[Player]:
-    return store.players.rows.select("WHERE number > ? ORDER BY number LIMIT ?", (number, limit))
-
-
-def all_players(store: Store) -> Iterator[Player]:
-    last = 0
-    while page := players_after(store, last, _PAGE):
-        yield from page
-        last = page[-1].number
+def players_after(store: Store, number: int = 0, limit: int = -1) -> list[Player]:
+    return store.players.select("WHERE number > ? ORDER BY number LIMIT ?", [number, limit])
 
 
 def club_counts(store: Store) -> tuple[int, int, int]:
@@ -151,5 +142,5 @@ def drop_traces(store: Store, player: Player) -> None:
     db.execute("DELETE FROM blocks WHERE ? IN (player, blocked)", (player.number,))
     db.execute("UPDATE seats SET thread = NULL WHERE player = ?", (player.number,))
     for rating in store.ratings.of(player.number):
-        store.ratings.rows.delete(rating.player, rating.game)
+        store.ratings.delete(rating.player, rating.game)
     delete_rows_about(store, player)

@@ -18,10 +18,10 @@ from pbem.features.operator import admin as operator
 from pbem.features.operator import announcing, correcting
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.rate_limits import TooMuchMail
-from pbem.store.erasure import wipe_deleted
 from pbem.store.old_copies import delete_after_erasure
+from pbem.store.space import wipe_deleted
 from pbem.store.store import Store
-from pbem.store.upkeep import all_players, board_numbers
+from pbem.store.upkeep import board_numbers, players_after
 from pbem.tools.data import open_runner
 from pbem.tools.options import with_config
 from pbem.tools.player_mail import revive, show_player
@@ -60,7 +60,7 @@ def boards(config: Config, over: bool, player: str | None) -> None:
 def players(config: Config) -> None:
     """List the players, with their addresses."""
     with open_runner(config) as runner:
-        known = (player for player in all_players(runner.store) if not player.is_visitor)
+        known = (player for player in players_after(runner.store) if not player.is_visitor)
         rows = (_player_row(runner.store, player) for player in known)
         _print_table(("id", "address", "boards", "state"), rows)
 

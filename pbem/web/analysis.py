@@ -33,7 +33,7 @@ async def analyse(
     number = await actions.for_visitor(request, ask)
     with suppress(TimeoutError):
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            while (analysis := store.analyses.rows.find(number)) and not analysis.judgement:
+            while (analysis := store.analyses.find(number)) and not analysis.judgement:
                 await asyncio.sleep(_LOOK_SECONDS)
     if not (analysis and (judgement := analysis.judgement)):
         raise PageError(503, translatable("The computer did not answer. Try again later."))

@@ -60,7 +60,7 @@ class BoardPages:
             moment=_moment_of(board),
             subject=current_title(store, board),
             longest_message=self._config.limits.message_characters,
-            ratings=[store.ratings.find(board.game, player) for player in board.players],
+            ratings=[store.ratings.find(player, board.game) for player in board.players],
             typed=request.query.get("try", "") if is_mistyped else " ".join(shown.variation.words),
             most_characters=MOST_CHARACTERS,
             tournament=tournament if tournament and tournament.is_visible_to(None) else None,

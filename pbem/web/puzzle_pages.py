@@ -56,7 +56,7 @@ class PuzzlePages:
                 "lessons": lessons_of(game.name),
                 "done": self._lessons_done(request, game.name),
                 "count": len(puzzles.ratings(game.name)),
-                "rating": player and puzzles.solvers.find(game.name, player.number),
+                "rating": player and self._store.solver_ratings.find(player.number, game.name),
             }
             for game in all_games()
         ]
@@ -132,7 +132,7 @@ class PuzzlePages:
             variation = Variation.asked_for(verdict.attempt.position, request.query)
             rings = partial(with_rings, cells=verdict.hinted_cells)
             shown = PositionView(game, variation, puzzle.id, query, mark=rings)
-        own = self._store.puzzles.solvers.find(game.name, player.number) if player else None
+        own = self._store.solver_ratings.find(player.number, game.name) if player else None
         return self._layout.page(
             request,
             "puzzle",
@@ -145,7 +145,7 @@ class PuzzlePages:
 
     def _gives_away(self, player: Player, puzzle: Puzzle, verdict: Verdict) -> bool:
         """Whether a link shows the player more than they have found in a try that still counts."""
-        given = self._store.puzzles.assignment(player.number, puzzle.diagram.game, puzzle.id)
+        given = self._store.assignments.of(player.number, puzzle.diagram.game, puzzle.id)
         if given and (given.result or given.had_help):
             return False
         found, moves = given.moves if given else [], verdict.right_moves
@@ -178,7 +178,9 @@ class PuzzlePages:
 
     def _lessons_done(self, request: web.Request, game: str) -> set[str]:
         player = self._actions.player(request)
-        stored = self._store.puzzles.done_by(player.number, game) if player else set()
+        stored = (
+            self._store.assignments.given_to(player.number, game, done=True) if player else set()
+        )
         return stored | set(names_in(request, LESSONS_DONE))
 
     def _remembering(

@@ -53,7 +53,7 @@ def test_a_puzzle_is_defended_until_it_is_won(club, given, game):
         ann.reply(second).expect("puzzle", said("puzzles.rated", before=1200))["X-PBeM-Result"]
         == "won"
     )
-    assert club.store.puzzles.solvers.find(game, 1).rating > 1200
+    assert club.store.solver_ratings.find(1, game).rating > 1200
     assert club.store.puzzles.strength(puzzle).rating < puzzle.rating
     assert club.store.ratings.of(1) == []
 
@@ -75,7 +75,7 @@ def test_a_wrong_move_is_refuted_and_only_the_first_try_counts(club, given):
         said("puzzles.verdict_on", move=move, reply=reply),
         said("puzzles.rated", before=1200),
     )
-    rating = club.store.puzzles.solvers.find("hex", 1).rating
+    rating = club.store.solver_ratings.find(1, "hex").rating
     assert lost["X-PBeM-Result"] == "lost" and rating < 1200
     right = solution_of(puzzle).line[0]
     ann.reply("Solution").expect("puzzle", said("puzzles.verdict_on.solution", move=right))
@@ -85,7 +85,7 @@ def test_a_wrong_move_is_refuted_and_only_the_first_try_counts(club, given):
         )["X-PBeM-Result"]
         == "lost"
     )
-    assert club.store.puzzles.solvers.find("hex", 1).rating == rating
+    assert club.store.solver_ratings.find(1, "hex").rating == rating
     assert puzzle_of(ann.reply("next").expect("puzzle")) != puzzle
 
 
@@ -95,7 +95,7 @@ def test_a_hint_points_to_the_row_and_the_win_is_then_not_rated(club, given):
     ann.reply("Hint").expect("puzzle", said("puzzles.verdict_on.hint", row=right[1:]))
     club.restart()
     ann.reply(right).expect("puzzle", said("puzzles.verdict_on.won"), said("puzzles.rated.else"))
-    assert club.store.puzzles.solvers.of(1) == []
+    assert club.store.solver_ratings.of(1) == []
 
 
 def test_giving_up_in_mid_puzzle_shows_the_move_that_was_missed(given):
@@ -150,7 +150,7 @@ def test_a_forwarded_puzzle_is_not_the_friends_to_answer(club, given):
     friend.reply(wrong_move(puzzle)[0], to=ann.last).expect(
         "error", said("refusals.not_your_puzzle")
     )
-    assert club.store.puzzles.solvers.of(1) == []
+    assert club.store.solver_ratings.of(1) == []
 
 
 def test_a_long_move_without_a_verdict_is_not_guessed_at(given):
@@ -217,12 +217,12 @@ def test_the_daily_puzzle_can_be_ended(club, way):
         ann.write("", To=re.search("mailto:([^?]+)", daily["List-Unsubscribe"])[1])
     elif way == "erase":
         club.runner.perform(lambda tx: forget(tx, tx.store.players.get(1)))
-        assert club.store.puzzles.given_to(1, "hex") == set()
+        assert club.store.assignments.given_to(1, "hex") == set()
     else:
         ann.reply(way).expect("info")
     club.wait(2)
     ann.expect_nothing()
-    assert club.store.puzzles.daily.find(1, "hex") is None
+    assert club.store.daily_puzzles.find(1, "hex") is None
 
 
 @pytest.mark.parametrize("game", ["twixt", "randomlinks", "hex", "y", "havannah", "star"])
@@ -239,7 +239,7 @@ def test_the_lessons_take_one_reply_each_and_end_in_a_game(club, game):
         )
     pytest.importorskip("numba")
     ann.reply("yes").expect("board", "computer1", said("terms.rating.else"))
-    assert club.store.puzzles.solvers.of(1) == []
+    assert club.store.solver_ratings.of(1) == []
     ann.write(f"{game} learn").expect("puzzle", said("lessons.place", number=1))
 
 

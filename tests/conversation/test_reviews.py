@@ -50,7 +50,7 @@ def run_reviews(club, engine=None):
 
 def finish_evenly(club):
     for name in club.store.reviews.queue():
-        even = [Judgement(0.5)] * len(club.store.reviews.rows.find(name).positions)
+        even = [Judgement(0.5)] * len(club.store.reviews.find(name).positions)
         club.runner.perform(partial(finish_review, name=name, judgements=even))
     club.flush()
 
@@ -88,7 +88,7 @@ def test_a_record_is_reviewed_in_its_own_coordinates(club):
     ann = attach(club.person("ann"), GOLEM)
     ann.expect("confirm", said("reviews.question"))
     ann.reply("yes").expect_nothing()
-    review = club.store.reviews.rows.find(club.store.reviews.queue()[0])
+    review = club.store.reviews.find(club.store.reviews.queue()[0])
     (replay,) = read_records(GOLEM)
     assert review.shown(6).diagram() == replay.position.diagram()
     assert [review.shown_move(n, move) for n, move in enumerate(review.moves)] == (
@@ -202,7 +202,7 @@ def test_an_analysis_names_the_proven_move_of_a_line_that_was_not_played(club):
     assert line.positions[-1].diagram() in mail.text
     best = re.search(r'"(\w+)": 100%', guest.expect("review").words)[1]
     assert best in ("d1", "c2", "b3", "a4")
-    assert club.store.analyses.rows.select("") == []
+    assert club.store.analyses.select("") == []
 
 
 def test_an_analysis_helps_with_no_running_game_and_takes_only_legal_lines(club):

@@ -60,9 +60,9 @@ def test_a_signed_in_players_first_try_is_rated(daemon):
     for fields in ({"move": FIRST}, {"moves": FIRST, "move": SECOND}, {"move": WRONG}):
         assert ann.post(PATH, **fields).status == 303
     with arranging(daemon) as tx:
-        rating = tx.store.puzzles.solvers.find("hex", member(tx, "ann").number)
+        rating = tx.store.solver_ratings.find(member(tx, "ann").number, "hex")
         assert (rating.won, rating.lost) == (1, 0)
-        assert tx.store.puzzles.given_to(rating.player, "hex") == {PUZZLE.id}
+        assert tx.store.assignments.given_to(rating.player, "hex") == {PUZZLE.id}
     assert f"rating is {round(rating.rating)}" in ann.get("/puzzles").words()
     assert ann.get("/puzzles/hex").headers["Location"].split("/")[-1] in shipped_puzzles("hex")
 
@@ -148,7 +148,7 @@ def test_a_review_is_stepped_through_and_tried_again(daemon, site):
         *(Judgement(chance, True) for chance in (1.0, 0.0, 1.0)),
     ]
     with arranging(daemon) as tx:
-        tx.store.reviews.rows.add(review)
+        tx.store.reviews.add(review)
 
     def verdict(query):
         return with_quotes(Visitor(site).get(f"/review/{review.id}?{query}"))
@@ -161,7 +161,7 @@ def test_a_review_is_stepped_through_and_tried_again(daemon, site):
         assert words in verdict(f"at=0&retry=1&try={move}")
     review.id, review.judgements[0] = "estimated", Judgement(0.9, moves={"c2": 0.9})
     with arranging(daemon) as tx:
-        tx.store.reviews.rows.add(review)
+        tx.store.reviews.add(review)
     assert "own choice" in verdict("at=0&retry=1&try=c2")
     assert Visitor(site).get("/review/0123").status == 404
 

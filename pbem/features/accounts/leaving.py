@@ -76,7 +76,7 @@ def leave_everything(tx: Transaction, player: Player) -> None:
     withdraw_seeks(tx, player)
     tx.store.sessions.drop_for(player.number)
     tx.store.watchers.drop_for(player.number)
-    tx.store.puzzles.drop_daily_for(player.number)
+    tx.store.daily_puzzles.drop_for(player.number)
     tx.store.questions.drop_for(player.number)
 
 
@@ -105,7 +105,7 @@ def unsubscribe(tx: Transaction, key: Key) -> bool:
     elif key.purpose == Purpose.QUIT_DIGEST:
         player.digest_at = None
     elif key.purpose == Purpose.QUIT_PUZZLES:
-        tx.store.puzzles.drop_daily_for(player.number)
+        tx.store.daily_puzzles.drop_for(player.number)
     elif player.kind == "member":
         player.preferences.unsubscribed_games = [game.name for game in all_games()]
         leave_ladders.schedule_in(tx, DAYS_PLACE_IS_KEPT * DAY, player.number)

@@ -35,7 +35,7 @@ def invite(ctx: CommandContext) -> None:
     seek = Seek(number, player.number, game.name, game.describe(setup), terms, 1, tx.now)
     seek.token = b32encode(tx.rng.randbytes(10)).decode().lower()
     seek.seat = int(flag_option(options, "second"))
-    ctx.tell("seeks.invite_link", game=game, seek=tx.store.seeks.rows.add(seek))
+    ctx.tell("seeks.invite_link", game=game, seek=tx.store.seeks.add(seek))
 
 
 def open_link(store: Store, token: str, now: float) -> Seek | None:

@@ -76,7 +76,7 @@ def unseek(ctx: CommandContext) -> None:
     player, seeks = enrol(ctx), ctx.tx.store.seeks
     if not ctx.args:
         withdraw_seeks(ctx.tx, player, ctx.command.game)
-    elif (own := seeks.rows.find(int(ctx.args[0]))) and own.player == player.number:
+    elif (own := seeks.find(int(ctx.args[0]))) and own.player == player.number:
         seeks.drop(own)
     else:
         raise Refusal("challenges.no_such_seek")
@@ -91,7 +91,7 @@ def list_seeks(ctx: CommandContext) -> None:
 
 def take_seek(tx: Transaction, player: Player, *, number: int) -> int:
     """Begin the game of one listed seek, and return its board."""
-    found = tx.store.seeks.rows.find(number)
+    found = tx.store.seeks.find(number)
     if found is None or found.token or found.terms.private or found.player == player.number:
         raise Refusal("challenges.seek_is_gone")
     if not found.accepts(rating_of(tx, found.game, player).rating):
@@ -117,7 +117,7 @@ def _seek(tx: Transaction, player: Player, game: Game, options: Options, wanted:
         if new.wanted and _suit(tx, new, other) and pair(tx, other, player):
             new.wanted -= 1
     if new.wanted:
-        seeks.rows.add(new)
+        seeks.add(new)
         nearest = sorted(seeks.open_to(player.number), key=partial(_differences, new))
         others = with_handles(tx.store, nearest[:MOST_NAMED])
         tx.tell(player, "seeks.seeking", game=game, seek=new, others=others)
@@ -169,7 +169,7 @@ def pair(tx: Transaction, waiting: Seek, player: Player) -> Board | None:
         tx.store.boards.save(board)
     waiting.wanted, waiting.board = waiting.wanted - 1, board.number
     if waiting.wanted or waiting.token:
-        tx.store.seeks.rows.save(waiting)
+        tx.store.seeks.save(waiting)
     else:
         tx.store.seeks.drop(waiting)
     return board

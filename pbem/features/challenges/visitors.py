@@ -7,8 +7,8 @@ from pbem.club.refusal import Refusal
 from pbem.features.accounts.sessions import holder_of
 from pbem.features.budget import payer_at
 from pbem.features.tasks import task
+from pbem.store.personal import delete_board, delete_visitor, move_seats
 from pbem.store.store import Store
-from pbem.store.visitors import delete_board, delete_visitor, move_seats
 from pbem.transaction import Transaction
 
 BOARD_LIFE = 7 * DAY

@@ -11,7 +11,7 @@ from pbem.features.consequences import apply_consequences
 from pbem.features.play.offers import take_back
 from pbem.features.play.turns import begin_turn, change_position, end_board, stop_clock
 from pbem.outbound.events import Addressee
-from pbem.store.erasure import note_erasure
+from pbem.store.space import note_erasure
 from pbem.store.store import Store
 from pbem.store.upkeep import board_numbers, drop_traces
 from pbem.transaction import Transaction

@@ -71,7 +71,7 @@ def correct_result(tx: Transaction, correction: Correction) -> None:
         tx.store.ratings.put(rating)
         tx.store.rating_history.add(rating)
         if not rating.won + rating.lost + rating.drawn:
-            tx.store.ratings.rows.delete(rating.player, rating.game)
+            tx.store.ratings.delete(rating.player, rating.game)
         if player.number in board.players:
             new = round(rating.rating)
             tx.footnote(player, "rated", board, game=board.rules.title, old=old, new=new)

@@ -11,8 +11,8 @@ from pbem.store.meta import NumberSeries
 from pbem.store.store import Store
 from pbem.store.upkeep import (
     RESTORED_AT,
-    all_players,
     drop_queued_mail,
+    players_after,
     protecting_rows,
     take_over_rows,
 )
@@ -35,7 +35,7 @@ class Replaced:
     @classmethod
     def read(cls, store: Store) -> "Replaced":
         return cls(
-            _secrets(store), _last_numbers(store), list(all_players(store)), protecting_rows(store)
+            _secrets(store), _last_numbers(store), players_after(store), protecting_rows(store)
         )
 
     def follows(self, backup: Store) -> bool:
@@ -78,7 +78,7 @@ def keep_protections(tx: Transaction, replaced: Replaced) -> None:
     for later in replaced.players:
         player = players.find(later.number)
         if player is None:  # Others may have blocked them, or the operator banned them.
-            players.rows.add(replace(later, vacation=Vacation()))
+            players.add(replace(later, vacation=Vacation()), with_address=False)
         elif later.kind != "erased":
             for name in _OWN_CHOICES:
                 setattr(player, name, getattr(later, name))

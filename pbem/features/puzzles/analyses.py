@@ -59,7 +59,7 @@ def _as_the_rules_write(board: Board, at: int, tried: list[str]) -> list[str]:
 
 def finish_analysis(tx: Transaction, number: int, judgement: Judgement | None) -> None:
     """Without a judgement the engine has failed."""
-    rows = tx.store.analyses.rows
+    rows = tx.store.analyses
     if (analysis := rows.find(number)) is None:
         return
     analysis.judgement = judgement

@@ -23,8 +23,7 @@ _NEAREST = 8
 
 def assign(tx: Transaction, player: Player, game: str, name: str) -> Assignment:
     """The player's one assignment of this puzzle or lesson, which may be new."""
-    puzzles = tx.store.puzzles
-    return puzzles.assignment(player.number, game, name) or puzzles.assignments.add(
+    return tx.store.assignments.of(player.number, game, name) or tx.store.assignments.add(
         Assignment(tx.store.meta.next_number("assignment"), player.number, game, name)
     )
 
@@ -33,9 +32,9 @@ def fitting_puzzles(
     store: Store, player: int | None, game: str, near: int | None = None, seen: Iterable[str] = ()
 ) -> list[str]:
     """A few that are near this rating or the player's, and that they have never been given."""
-    rating = store.puzzles.solvers.find(game, player or 0) or FIRST_STRENGTH
+    rating = store.solver_ratings.find(player or 0, game) or FIRST_STRENGTH
     ratings, wanted = store.puzzles.ratings(game), near or rating.rating - _EASIER_BY
-    fresh = ratings.keys() - store.puzzles.given_to(player or 0, game) - set(seen)
+    fresh = ratings.keys() - store.assignments.given_to(player or 0, game) - set(seen)
     return nsmallest(_NEAREST, fresh, key=lambda name: (abs(ratings[name] - wanted), name))
 
 
@@ -53,22 +52,24 @@ def count_result(
         return None
     puzzles, game, player = tx.store.puzzles, assignment.game, assignment.player
     assignment.result = "won" if won else "lost"
-    puzzles.assignments.save(assignment)
+    tx.store.assignments.save(assignment)
     if won and assignment.had_help:
         return None
-    rating = puzzles.solvers.find(game, player) or Rating(game, player, *FIRST_STRENGTH, tx.now)
+    rating = tx.store.solver_ratings.find(player, game) or Rating(
+        game, player, *FIRST_STRENGTH, tx.now
+    )
     solver, difficulty = rating.strength(tx.now), puzzles.strength(puzzle)
     rating.count_game(difficulty, float(won), tx.now)
-    puzzles.solvers.put(rating)
+    tx.store.solver_ratings.put(rating)
     puzzles.set_strength(puzzle, rate(difficulty, [(solver, float(not won))]))
     return round(solver.rating), round(rating.rating)
 
 
 def keep_daily_puzzle(tx: Transaction, answered: Assignment) -> None:
     """Any answer shows that it is still wanted."""
-    if daily := tx.store.puzzles.daily.find(answered.player, answered.game):
+    if daily := tx.store.daily_puzzles.find(answered.player, answered.game):
         daily.unanswered = 0
-        tx.store.puzzles.daily.save(daily)
+        tx.store.daily_puzzles.save(daily)
 
 
 def notice_about(

@@ -26,8 +26,8 @@ def puzzles_on(ctx: CommandContext) -> None:
     tx, player, game = ctx.tx, enrol(ctx), ctx.game
     if not tx.store.puzzles.ratings(game.name):
         raise Refusal("puzzles.no_puzzles_left", game=game, has_any=False)
-    if not tx.store.puzzles.daily.find(player.number, game.name):
-        tx.store.puzzles.daily.add(DailyPuzzle(player.number, game.name))
+    if not tx.store.daily_puzzles.find(player.number, game.name):
+        tx.store.daily_puzzles.add(DailyPuzzle(player.number, game.name))
     send_daily_puzzle.schedule(tx, player.number, game.name)
     ctx.tell("puzzles.daily_on", game=game, most=MOST_UNANSWERED)
 
@@ -36,11 +36,11 @@ def puzzles_on(ctx: CommandContext) -> None:
     "puzzles_off", ["[GAME] puzzles|puzzle off [LOGIN]"], help="puzzles", key_scope=KeyScope.PLAYER
 )
 def puzzles_off(ctx: CommandContext) -> None:
-    puzzles, player = ctx.tx.store.puzzles, ctx.to.player or 0
+    tx, player = ctx.tx, ctx.to.player or 0
     if ctx.command.game:
-        puzzles.daily.delete(player, ctx.command.game)
+        tx.store.daily_puzzles.delete(player, ctx.command.game)
     else:
-        puzzles.drop_daily_for(player)
+        tx.store.daily_puzzles.drop_for(player)
     ctx.tell("puzzles.daily_off", game=ctx.command.game and ctx.game)
 
 
@@ -52,19 +52,19 @@ def puzzles_off(ctx: CommandContext) -> None:
     replies_to=Purpose.PUZZLE,
 )
 def unsubscribe_puzzles(ctx: CommandContext) -> None:
-    ctx.tx.store.puzzles.drop_daily_for(ctx.to.player or 0)
+    ctx.tx.store.daily_puzzles.drop_for(ctx.to.player or 0)
     ctx.tell("puzzles.daily_off", game=None)
 
 
 @task("daily_puzzle", low_priority=True)
 def send_daily_puzzle(tx: Transaction, number: int, game: str) -> None:
-    daily, player = tx.store.puzzles.daily.find(number, game), tx.store.players.get(number)
+    daily, player = tx.store.daily_puzzles.find(number, game), tx.store.players.get(number)
     if daily is None:
         return
     send_daily_puzzle.schedule_in(tx, DAY, number, game)
     if player.gets_mail and player.vacation.until <= tx.club_time:
         daily.unanswered += 1
-        tx.store.puzzles.daily.save(daily)
+        tx.store.daily_puzzles.save(daily)
         tx.send(replace(_todays(tx, player, daily), unsubscribe=Purpose.QUIT_PUZZLES))
 
 
@@ -73,6 +73,6 @@ def _todays(tx: Transaction, player: Player, daily: DailyPuzzle) -> Notice:
     if not is_ignored:
         with suppress(Refusal):  # None is left.
             return new_puzzle(tx, player, daily.game, daily=True)
-    tx.store.puzzles.daily.delete(daily.player, daily.game)
+    tx.store.daily_puzzles.delete(daily.player, daily.game)
     facts = {"game": game_named(daily.game), "ignored": MOST_UNANSWERED if is_ignored else 0}
     return Notice(addressee(player), "puzzles.daily_ended", facts)

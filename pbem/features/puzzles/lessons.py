@@ -67,7 +67,7 @@ def note_lessons_done(tx: Transaction, player: Player, *, names: Iterable[str]) 
 
 def _set_result(tx: Transaction, assignment: Assignment, won: bool | None) -> None:
     assignment.result = None if won is None else "won" if won else "lost"
-    tx.store.puzzles.assignments.save(assignment)
+    tx.store.assignments.save(assignment)
 
 
 def _lesson_notice(

@@ -125,8 +125,7 @@ def puzzle_help(ctx: CommandContext) -> None:
 
 
 def _answered(ctx: CommandContext) -> tuple[Player, Assignment]:
-    puzzles = ctx.tx.store.puzzles
-    assignment = puzzles.assignments.find(Assignment.number_in(ctx.command.revision or 0))
+    assignment = ctx.tx.store.assignments.find(Assignment.number_in(ctx.command.revision or 0))
     if assignment is None:
         raise Refusal("puzzles.puzzle_is_gone")
     if ctx.player is None or ctx.player.number != assignment.player:

@@ -116,13 +116,13 @@ def _request(ctx: CommandContext, review: Review, board: int | None = None) -> N
 def finish_review(tx: Transaction, name: str, judgements: list[Judgement]) -> None:
     """Without judgements the engine has failed, and the players may ask again."""
     reviews = tx.store.reviews
-    review = reviews.rows.find(name)
+    review = reviews.find(name)
     if review is None:
         return
     if not judgements:
         warn_operator(tx, "The computer failed on a review. See the log.")
     review.judgements = judgements
-    reviews.rows.save(review)
+    reviews.save(review)
     for number, board in reviews.take_requests(name):
         player = tx.store.players.get(number)
         if board:

@@ -82,7 +82,7 @@ def note_help(tx: Transaction, *, player: int, puzzle: Puzzle) -> None:
     """A link has shown the player more of the puzzle than they had found."""
     assignment = assign(tx, tx.store.players.get(player), puzzle.diagram.game, puzzle.id)
     assignment.had_help = True
-    tx.store.puzzles.assignments.save(assignment)
+    tx.store.assignments.save(assignment)
 
 
 def _record(
@@ -91,7 +91,7 @@ def _record(
     if verdict.kind in ("open", "won"):
         assignment.moves = verdict.right_moves
     assignment.had_help |= verdict.kind == "hint"
-    tx.store.puzzles.assignments.save(assignment)
+    tx.store.assignments.save(assignment)
     if not verdict.ends_the_try:
         return None
     return count_result(tx, assignment, puzzle, won=verdict.kind == "won")

@@ -45,7 +45,7 @@ def standings(ctx: CommandContext) -> None:
     for game in games:
         best = ratings.best(game.name, PAGE + 1, skipped)
         rows = [(tx.store.players.get(rating.player).handle, rating) for rating in best[:PAGE]]
-        own = ratings.find(game.name, to.player) if to.player else None
+        own = ratings.find(to.player, game.name) if to.player else None
         tables.append((game, rows, own, len(best) > PAGE))
     tx.tell(to, "ratings.standings", tables=tables, skipped=skipped, next_page=page + 1)
 

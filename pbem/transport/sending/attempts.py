@@ -72,7 +72,7 @@ def _record_failure(tx: Transaction, attempt: Attempt) -> None:
     outbox, queued, status = tx.store.outbox, attempt.queued, attempt.result.status
     if not outbox.holds(queued):
         return
-    others_failing = outbox.count_unexplained(but=queued.line, at_most=SEVERAL)
+    others_failing = outbox.count_unexplained(but=queued.line)
     others_went = queued.id <= (tx.store.meta.get(_NEWEST_AT_LAST_SUCCESS) or 0)
     relay_works = others_went and not others_failing and status is not SendStatus.SENDER_BLOCKED
     if _is_final(tx, attempt, relay_works, alone=not others_failing):
