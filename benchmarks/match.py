@@ -108,7 +108,7 @@ def even_opening(game: Game, setup: Setup, rng: Random) -> list[str]:
     if not isinstance(position, TurnPosition):
         raise ValueError(f"the computer does not play {game.title}")
     player = Player(rng, time.process_time)
-    player.prepare(position)
+    player.search(position)  # compiles it
     return [player.choose(position, Terms(EVEN_SECONDS, swap=True))]
 
 

@@ -7,15 +7,23 @@ from random import Random
 import click
 import numpy as np
 
-from pbem.engine.cells.board import Board, closes_ring, join, new_board, put, reset, star_lead
+from pbem.engine.cells.board import (
+    Board,
+    closes_ring,
+    compiled_board,
+    join,
+    new_board,
+    put,
+    reset,
+    star_lead,
+)
 from pbem.engine.cells.playout import Dice, roll
-from pbem.engine.cells.search import compiled_board
+from pbem.engine.cells.tree import ALL, ROOT, Tree, Tuning, expand, new_tree
 from pbem.engine.compiled import compiled, inner
 from pbem.engine.prospects import should_pass
 from pbem.engine.protocol import serve
 from pbem.engine.session import Session
 from pbem.engine.terms import Terms
-from pbem.engine.tree import ALL, ROOT, Tree, Tuning, expand, new_tree
 from pbem.rules.catalog import game_named
 from pbem.rules.notation import PASS
 from pbem.rules.stones import StonesPosition
@@ -79,7 +87,7 @@ def _simulate(tree: Tree, root: Board, board: Board, mover: int, dice: Dice, cou
 
 
 class PlainUct:
-    def prepare(self, position: TurnPosition) -> None:
+    def prepare(self, position: TurnPosition, level: int) -> None:
         self.choose(position, Terms(seconds=0))
 
     def choose(self, position: TurnPosition, terms: Terms) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pbem.engine.compiled import Floats
+from pbem.engine.compiled import Floats, compiled
 from pbem.engine.twixt import judge as judging
 from pbem.engine.twixt.board import Board, new_board, play
 from pbem.engine.twixt.judge import RADIUS, Judge, Weights, evaluate, new_judge
@@ -18,6 +18,8 @@ HINDSIGHT = 0.93
 HOLES_KEPT = 64
 BATCH = 64
 
+_evaluate, _play = compiled(evaluate), compiled(play)
+
 
 @dataclass(frozen=True)
 class Ply:
@@ -25,7 +27,7 @@ class Ply:
     value: float
     """For the mover."""
     visits: list[tuple[int, float]]
-    """Empty for a peg that was not searched for."""
+    """By hole, the most first."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ def _searched(
         judge = new_judge(board, weights)
         for turn, ply in enumerate(record.plies):
             if len(ply.visits) > 1 and (turn + number) % every == 0:
-                evaluate(board, turn % 2, judge)
+                _evaluate(board, turn % 2, judge)
                 yield board, turn % 2, judge, ply, targets[-1 - turn]
-            play(board, ply.hole, turn % 2)
+            _play(board, ply.hole, turn % 2)
 
 
 def _summaries(records: Sequence[Record], weights: Weights, every: int) -> tuple[Floats, Floats]:

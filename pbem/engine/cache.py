@@ -4,7 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -46,6 +46,12 @@ def _cache_folder() -> Path | None:
 CACHE = _cache_folder()
 
 
-def compiling(part: str) -> AbstractContextManager[object]:
+@contextmanager
+def compiling(part: str) -> Iterator[None]:
     """One process compiles a part at a time, so that the next need only load it."""
-    return FileLock(CACHE / f"{part}.lock") if CACHE else nullcontext()
+    if CACHE is None:
+        yield
+        return
+    with FileLock(CACHE / f"{part}.lock"):
+        yield
+        (CACHE / part).touch()

@@ -1,5 +1,6 @@
 """How the hot loops are compiled."""
 
+import gc
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbem.engine.cache import CACHE
+from pbem.engine.linking import PartCompiler, WholeCompiler
 
 Ints = NDArray[np.int32]
 Bytes = NDArray[np.int8]
@@ -27,7 +29,10 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "_nrt": False,
 }
-_INNER_OPTIONS: dict[str, Any] = {"no_cpython_wrapper": True, **_OPTIONS}
+_INNER_OPTIONS = {"no_cpython_wrapper": True, "pipeline_class": PartCompiler, **_OPTIONS}
+
+
+_INNER: list[Any] = []
 
 
 def _widened(kind: Any) -> Any:
@@ -43,12 +48,24 @@ def _compile(function: Function, **options: Any) -> Function:
     dispatcher = numba.njit(**options)(function)
     template = dispatcher.get_call_template
     dispatcher.get_call_template = lambda kinds, named: template([*map(_widened, kinds)], named)
+    if options["pipeline_class"] is PartCompiler:
+        _INNER.append(dispatcher)
     return cast(Function, dispatcher)
 
 
+def forget_sources() -> None:
+    """Give back the memory that compiling took. The finished code needs none of it."""
+    for dispatcher in _INNER:
+        for result in dispatcher.overloads.values():
+            dispatcher.targetctx.remove_user_function(result.entry_point)
+        dispatcher._reset_overloads()
+    gc.collect()
+
+
 def compiled(function: Function) -> Function:
-    """Compile a function that Python calls."""
-    return _compile(function, cache=CACHE is not None, **_OPTIONS)
+    """Compile a function that Python calls. It may be one that is already `inner`."""
+    function = getattr(function, "py_func", function)
+    return _compile(function, cache=CACHE is not None, pipeline_class=WholeCompiler, **_OPTIONS)
 
 
 def inner(function: Function) -> Function:

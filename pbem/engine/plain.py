@@ -3,8 +3,7 @@
 from collections import Counter
 from random import Random
 
-from pbem.engine.search import Candidate, Search
-from pbem.engine.tree import OPEN, WON
+from pbem.engine.search import OPEN, WON, Candidate, Search
 from pbem.rules.game import Position
 from pbem.rules.notation import PASS, SWAP
 
@@ -54,8 +53,7 @@ class PlainSearch(Search):
         ranked = sorted(self._moves, key=values.__getitem__, reverse=True)
         proof = WON if self._win else OPEN
         return [
-            Candidate(move, 0.5**rank, 0, values[move], proof, loses_at_once=False)
-            for rank, move in enumerate(ranked)
+            Candidate(move, 0.5**rank, 0, values[move], proof) for rank, move in enumerate(ranked)
         ]
 
     @property

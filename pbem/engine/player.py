@@ -5,18 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from pbem.engine.cache import compiling
-from pbem.engine.cells.search import CellSearch
-from pbem.engine.cells.styles import STYLES
-from pbem.engine.plain import PlainSearch
+from pbem.engine import novice
+from pbem.engine.parts import can_solve, new_search
 from pbem.engine.prospects import should_pass, winning_long_move, wins
-from pbem.engine.search import Candidate, Search
-from pbem.engine.solver import Solver, can_solve
+from pbem.engine.search import LOST, OPEN, Candidate, Search
+from pbem.engine.solver import Solver
 from pbem.engine.terms import RESIGN, Terms
-from pbem.engine.tree import LOST, NODES, OPEN
-from pbem.engine.twixt.judge import load_weights
 from pbem.engine.twixt.opening import on_small_board
-from pbem.engine.twixt.search import TwixtSearch, compiled_board
 from pbem.rules.game import Position
 from pbem.rules.notation import PASS, SWAP
 from pbem.rules.stones import StonesPosition
@@ -32,9 +27,10 @@ class Strength:
     solves: bool = False
 
 
+NOVICE = 1
+"""The level that does not search."""
 STRENGTHS = {
-    1: Strength(playouts=2, temperature=1.3),
-    2: Strength(playouts=80, temperature=0.9),
+    2: Strength(playouts=80, temperature=1.1),
     3: Strength(playouts=800, temperature=0.4),
     4: Strength(playouts=6_000),
     5: Strength(playouts=math.inf, solves=True),
@@ -44,7 +40,6 @@ FIRST_GLANCE = 4
 SWAP_JUDGE = Strength(playouts=15_000)
 """With fewer playouts than it has, one first move looks like another."""
 OPENINGS_TRIED = 10
-LEAST_NODES, NODES_A_PLAYOUT = 4_000, 50
 TIME_USED = 0.98
 LEAST_BATCH = 24
 """The playouts between two looks at the clock."""
@@ -61,16 +56,16 @@ class Player:
     def __init__(self, rng: Random, clock: Callable[[], float]) -> None:
         self._rng, self._clock = rng, clock
 
-    def prepare(self, position: TurnPosition) -> None:
-        """Compile this game's code, or load it, so that no move has to wait for that."""
-        with compiling(type(position).__name__):
-            self.search(position, 1).simulate(1)
-            self.solver(position)
+    def prepare(self, position: TurnPosition, level: int) -> None:
+        """Compile the code that this level needs, or load it, so that no move waits for that."""
+        if level != NOVICE:
+            self.search(position, 1)
+            if STRENGTHS[level].solves:
+                self.solver(position)
 
     def choose(self, position: TurnPosition, terms: Terms) -> str:
         """A legal move in a game that is still on, or `resign`."""
         deadline = self._clock() + TIME_USED * terms.seconds
-        strength = STRENGTHS[terms.level]
         if should_pass(position):
             return PASS
         if isinstance(position, StonesPosition) and "freestyle" in position.flags:
@@ -78,6 +73,9 @@ class Player:
         if terms.long_moves and (long_move := winning_long_move(position)):
             peg = position.play(long_move).last_move.split("-")[0].split("+")[0]
             return peg if wins(position, peg) else long_move
+        if terms.level == NOVICE:
+            return novice.choose(replace(position, swap_ahead=False), self._rng)
+        strength = STRENGTHS[terms.level]
         if terms.swap and position.swap_ahead:
             judging = max(strength, SWAP_JUDGE, key=lambda each: each.playouts)
             if not position.can_swap:
@@ -100,13 +98,7 @@ class Player:
         return Solver(position, self._clock)
 
     def search(self, position: Position, playouts: float = math.inf) -> Search:
-        """A search with a tree that is large enough for so many playouts, or else the largest."""
-        nodes = int(min(NODES, LEAST_NODES + NODES_A_PLAYOUT * playouts))
-        if isinstance(position, TwixtPosition):
-            return TwixtSearch(compiled_board(position), position.side, load_weights(), nodes=nodes)
-        if isinstance(position, StonesPosition) and position.game.name in STYLES:
-            return CellSearch(position, self._rng, nodes=nodes)
-        return PlainSearch(position, self._rng)
+        return new_search(position, playouts, self._rng)
 
     def _place(
         self, position: TurnPosition, strength: Strength, deadline: float, terms: Terms
@@ -120,7 +112,9 @@ class Player:
             elif move := self._solver_choice(position, search, deadline, terms.long_moves):
                 return move
         best, *others = search.candidates()
-        if _is_plainly_lost(position, search, best, forced=not others):
+        if best.proof == LOST and not any(novice.safe_moves(position, position.legal_moves())):
+            return RESIGN
+        if not strength.temperature and _is_plainly_lost(position, search, best):
             return RESIGN
         if not strength.temperature or best.proof != OPEN:
             return best.move
@@ -194,9 +188,7 @@ def _might_be_solved(position: TurnPosition, search: Search) -> bool:
     return lead > CLEAR_LEAD or len(position.legal_moves()) <= FEW_MOVES
 
 
-def _is_plainly_lost(position: TurnPosition, search: Search, best: Candidate, forced: bool) -> bool:
-    if forced and best.loses_at_once:
-        return True
+def _is_plainly_lost(position: TurnPosition, search: Search, best: Candidate) -> bool:
     if not isinstance(position, StonesPosition | TwixtPosition):
         return False
     # What the search sees at the start of a game on a small board is not plain to a person.

@@ -22,8 +22,8 @@ NO_MOVE = -1
 ENDLESS = 1 << 20
 """The length of a proof that says nothing about other moves."""
 
-NODE_BYTES = 90_000_000
-EDGES = 3_000_000
+NODE_BYTES = 45_000_000
+EDGES = 2_000_000
 FOCUS = 0.7
 """A move counts as harder to prove good by its unlikelihood, to this power."""
 FIRST_DISPROOF = 4.0
@@ -65,8 +65,8 @@ class Proofs(NamedTuple):
     partners: Words
     """By move: a row of a zone."""
     offered: Ints
-    """The moves that the game offers to `expand`, and in `weights` how likely each is."""
-    weights: Floats
+    """The moves that the game offers to `expand`, and in `appeal` their logarithmic likelihoods."""
+    appeal: Floats
 
 
 def new_proofs(bit: Ints, partners: Words) -> Proofs:
@@ -84,7 +84,7 @@ def new_proofs(bit: Ints, partners: Words) -> Proofs:
         bit=bit,
         partners=partners,
         offered=np.zeros(moves + 1, np.int32),
-        weights=np.zeros(moves + 1, np.float32),
+        appeal=np.zeros(moves + 1, np.float32),
     )
 
 
@@ -179,18 +179,21 @@ def settle(proofs: Proofs, node: int, result: int, length: int, best: int) -> No
 
 
 @inner
-def expand(proofs: Proofs, node: int, count: int, odds: float, prunes_below: int) -> None:
+def expand(proofs: Proofs, node: int, count: int, chance: float, prunes_below: int) -> None:
     """Give a leaf the first `count` moves offered. With none, it fails."""
-    record, likeliest = proofs.nodes[node], 0.0
+    record, best = proofs.nodes[node], -1e9
     record["first"], record["count"] = proofs.used[1], count
-    record["odds"], record["prunes_below"] = odds, prunes_below
+    record["odds"], record["prunes_below"] = (
+        np.sqrt((1.01 - chance) / (chance + 0.01)),
+        prunes_below,
+    )
     proofs.used[1] += count
     for index in range(count):
-        likeliest = max(likeliest, proofs.weights[index])
+        best = max(best, proofs.appeal[index])
     for index in range(count):
         edge = proofs.edges[record["first"] + index]
         edge["move"], edge["child"] = proofs.offered[index], 0
-        edge["cost"] = (likeliest / (proofs.weights[index] + 1e-6 * likeliest)) ** FOCUS
+        edge["cost"] = np.exp(FOCUS * min(best - proofs.appeal[index], 14.0))
     if count:
         _update_numbers(proofs, node)
     else:

@@ -1,34 +1,13 @@
 """A proof-number search of one position, as Python sees it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from pbem.engine.proofs import NO_MOVE, SUCCEEDS, UNKNOWN, Proofs
+from pbem.engine.claims import Claim, Finding
+from pbem.engine.proofs import NO_MOVE, SUCCEEDS, UNKNOWN, Proofs, make_room
 from pbem.rules.turns import TurnPosition
 
 P = TypeVar("P", bound=TurnPosition)
-
-
-@dataclass(frozen=True)
-class Claim:
-    """That a side can force a win, or at least a draw."""
-
-    side: int
-    draw_suffices: bool
-
-    @property
-    def opposite(self) -> "Claim":
-        return Claim(1 - self.side, not self.draw_suffices)
-
-
-@dataclass(frozen=True)
-class Finding:
-    proven: bool
-    """False if this search has no proof of the claim, and never will."""
-    length: int
-    move: str | None
-    """The move that does it, if the claim's side is to move and the proof names one."""
 
 
 class Prover(ABC, Generic[P]):
@@ -48,6 +27,9 @@ class Prover(ABC, Generic[P]):
         named = proven and own_turn and node["best"] != NO_MOVE
         move = self._name(position, int(node["best"])) if named else None
         return Finding(proven, int(node["length"]), move)
+
+    def has_room(self, leaves: int) -> bool:
+        return make_room(self.proofs, leaves)
 
     def moves(self, position: P) -> list[str]:
         """The moves that are worth a verdict."""

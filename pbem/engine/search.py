@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from pbem.engine.tree import LOST, OPEN, ROOT, WINNING, WON, Tree
+OPEN, WON, LOST = 0, 1, -1
+"""What is proven."""
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,6 @@ class Candidate:
     value: float
     """From 0 to 1, for the side that makes the move."""
     proof: int
-    loses_at_once: bool
 
 
 class Search(ABC):
@@ -46,35 +46,3 @@ class Search(ABC):
         value = {WON: 1.0, LOST: 0.0, OPEN: candidate.value}[candidate.proof]
         won, lost = value**self.sharpness, max(1 - value, 0) ** self.sharpness
         return float(won / (won + lost))
-
-
-class TreeSearch(Search):
-    tree: Tree
-
-    @abstractmethod
-    def name(self, move: int) -> str:
-        """A move of the tree, as a person would write it."""
-
-    @property
-    def is_settled(self) -> bool:
-        return bool(self.tree.proof[ROOT] or self.tree.children[ROOT] < 2)
-
-    def candidates(self) -> list[Candidate]:
-        tree = self.tree
-        first = tree.first_child[ROOT]
-        children = sorted(
-            range(first, first + tree.children[ROOT]),
-            key=lambda node: (tree.proof[node], tree.visits[node], tree.prior[node]),
-            reverse=True,
-        )
-        return [
-            Candidate(
-                self.name(tree.move[node]),
-                float(tree.prior[node]),
-                float(tree.visits[node]),
-                float(tree.wins[node] / max(tree.visits[node], 1)),
-                int(tree.proof[node]),
-                bool(tree.coverage[node] == WINNING),
-            )
-            for node in children
-        ]

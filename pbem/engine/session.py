@@ -21,8 +21,8 @@ MOVES_AHEAD = 30
 
 
 class Chooser(Protocol):
-    def prepare(self, position: TurnPosition) -> None:
-        """Do whatever is slow the first time that a game is played."""
+    def prepare(self, position: TurnPosition, level: int) -> None:
+        """Do whatever is slow the first time that a game is played at this level."""
 
     def choose(self, position: TurnPosition, terms: Terms) -> str: ...
 
@@ -93,9 +93,11 @@ class Session:
             self._begin(self._game, options, ())
         except ValueError as error:
             raise ValueError(f"unacceptable size: {error}") from None
+        self._prepare()
 
     def clear_board(self) -> None:
         del self._history[1:]
+        self._prepare()
 
     def play(self, colour: str, move: str) -> None:
         if move.lower() == RESIGN:
@@ -110,6 +112,7 @@ class Session:
         if position.outcome is not None:
             lost = position.outcome.winner == position.person_on(1 - read_side(colour))
             return RESIGN if lost else PASS
+        self._prepare()
         seconds = min(self._terms.seconds, self._clocks[position.side])
         move = self._chooser.choose(position, replace(self._terms, seconds=seconds))
         self.play(colour, move)
@@ -140,6 +143,7 @@ class Session:
         """Words with `=` are options, such as `size=12` and `pp=true`. The rest are moves."""
         options = dict(word.lower().split("=", 1) for word in words if "=" in word)
         self._begin(game_named(game), options, [word for word in words if "=" not in word])
+        self._prepare()
 
     def set_level(self, level: str) -> None:
         self._terms = replace(self._terms, level=read_number("level", level, LEVELS))
@@ -151,6 +155,9 @@ class Session:
             raise ValueError("syntax error: pbem_allow takes swap, long, both or nothing")
         self._terms = replace(self._terms, swap="swap" in allowed, long_moves="long" in allowed)
 
+    def _prepare(self) -> None:
+        self._chooser.prepare(self._history[0], self._terms.level)
+
     def _begin(self, game: Game, options: Options, moves: Sequence[str]) -> None:
         start = game.start(_resolve(game, options))
         if not isinstance(start, TurnPosition):
@@ -158,7 +165,6 @@ class Session:
         history = [start]
         for move in moves:
             history.append(history[-1].play(move))
-        self._chooser.prepare(start)
         self._game, self._options, self._history = game, options, history
 
     def turn_of(self, colour: str) -> TurnPosition:

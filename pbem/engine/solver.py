@@ -9,22 +9,14 @@ import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import cast
 
-from pbem.engine.cells.prover import CellProver
-from pbem.engine.proofs import make_room
+from pbem.engine.claims import Claim, Finding
+from pbem.engine.parts import can_solve, new_prover
 from pbem.engine.prospects import winning_long_move
-from pbem.engine.prover import Claim, Finding, Prover
-from pbem.engine.twixt.prover import TwixtProver
 from pbem.rules.game import Position
-from pbem.rules.havannah import Havannah
-from pbem.rules.hex import Hex
 from pbem.rules.notation import SWAP
-from pbem.rules.randomlinks.walls import Walls
-from pbem.rules.stones import StonesPosition
 from pbem.rules.turns import TurnPosition
-from pbem.rules.twixt.position import TwixtPosition
-from pbem.rules.y import Y
 
 MOST_NODES = 1 << 40
 FIRST_LEAVES = 8
@@ -54,29 +46,6 @@ class Verdict:
         return next(iter((*self.unknown, *self.failing)), None) if self.wins is False else None
 
 
-def can_solve(position: Position) -> bool:
-    """Whether the solver knows this game. For any other, its verdict is that it does not know."""
-    if not isinstance(position, StonesPosition):
-        return isinstance(position, TwixtPosition)
-    if isinstance(position.board, Walls):
-        return "freestyle" not in position.flags and not _has_four_walls_meeting(position.board)
-    return type(position.game) in (Hex, Y, Havannah)
-
-
-def _has_four_walls_meeting(walls: Walls) -> bool:
-    """No board that we make has. Such a one could end in a draw."""
-    _, bottom, _, right = walls.grid.borders
-    gaps = walls.open_right | walls.open_right >> walls.grid.stride
-    gaps |= walls.open_down | walls.open_down >> 1
-    return bool(walls.cells & ~bottom & ~right & ~gaps)
-
-
-def _prover_of(position: Position) -> Prover[Any] | None:
-    if isinstance(position, StonesPosition) and can_solve(position):
-        return CellProver(position)
-    return TwixtProver(position) if isinstance(position, TwixtPosition) else None
-
-
 @dataclass(frozen=True)
 class _Question:
     """Whether a person can force a win, or at least a draw."""
@@ -90,15 +59,13 @@ class _Question:
 
 
 class Solver:
-    """Solves a position and any that follow from it, and remembers its proofs. Up to 130 MB."""
+    """Solves a position and any that follow from it, and remembers its proofs. Up to 70 MB."""
 
     def __init__(self, position: Position, clock: Callable[[], float] = time.process_time) -> None:
         self._start, self._clock = position, clock
-        self._prover = _prover_of(position)
+        self._prover = new_prover(cast(TurnPosition, position)) if can_solve(position) else None
         self._findings: dict[tuple[TurnPosition, Claim], Finding] = {}
         self._deadline = self._nodes_left = 0.0
-        if self._prover and isinstance(position, TurnPosition) and position.outcome is None:
-            self._prover.attempt(position, Claim(position.side, False), 0)  # compiles
 
     def moves(self, position: TurnPosition) -> list[str]:
         """The moves that get a verdict: the legal ones, and in TwixT the useful long ones."""
@@ -233,7 +200,7 @@ class Solver:
             prover, leaves = self._prover, int(min(leaves, self._nodes_left))
             if not (prover and leaves > 0 and self._clock() < self._deadline):
                 return None
-            if not make_room(prover.proofs, leaves):
+            if not prover.has_room(leaves):
                 return None
             known = int(prover.proofs.used[0])
             finding = prover.attempt(position, claim, leaves)

@@ -12,7 +12,7 @@ from pbem.features.challenges.engines import computer_level
 from pbem.features.computer import carry_out, is_current
 from pbem.features.delivery import warn_operator
 from pbem.jobs.engine_queue import EngineQueue, Urgency, Work
-from pbem.jobs.gtp import EngineFailed, OutsideEngine, OwnEngine, Turn, start_compiling
+from pbem.jobs.gtp import EngineFailed, OutsideEngine, OwnEngine, Turn
 from pbem.jobs.reviews import Reviewer
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.engine_tasks import EngineTask
@@ -27,8 +27,6 @@ log = logging.getLogger(__name__)
 async def run_computer(runner: TransactionRunner) -> None:
     """Each engine has a queue of its own, so that a slow one holds up no other."""
     settings = runner.config.computer
-    if settings.is_available:
-        await start_compiling()
     own = OwnEngine(settings.seconds)
     others = {name.lower(): OutsideEngine(each) for name, each in settings.engines.items()}
     computer = _Computer(runner, own, others)
@@ -38,6 +36,8 @@ async def run_computer(runner: TransactionRunner) -> None:
         queues.append(EngineQueue(runner, [partial(computer.turns, engine)], lambda: None))
     try:
         async with asyncio.TaskGroup() as group:
+            if settings.is_available:
+                group.create_task(own.compile_ahead())
             for queue in queues:
                 group.create_task(queue.run())
     finally:

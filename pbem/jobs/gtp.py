@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
+from pbem.club.terms import LEVELS
 from pbem.config import Engine
 from pbem.rules.game import Game, IllegalMove, Position, Setup
 from pbem.rules.notation import SWAP
@@ -23,6 +24,8 @@ RESIGN = "resign"
 IDLE_SECONDS = 300.0
 """An engine that has had nothing to do for this long is stopped, to give its memory back."""
 COMPILE_SECONDS = 300.0
+QUIET_SECONDS = 5.0
+"""Compiling ahead waits so long, so that the server's start and its first players come first."""
 GRACE_SECONDS = 20.0
 """How far a busy machine may hold up our own engine's answer."""
 LONGEST_ANSWER = 1 << 16
@@ -88,6 +91,11 @@ class Program:
         self._process: asyncio.subprocess.Process | None = None
         self._in_use = asyncio.Lock()
         self._idle: asyncio.TimerHandle | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it has no process, and nobody is starting one."""
+        return self._process is None and not self._in_use.locked()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -177,21 +185,6 @@ class Program:
         return process
 
 
-async def start_compiling() -> None:
-    """Have our engine compile itself in the background, if it has not since it was installed."""
-    with suppress(OSError):  # Then it compiles when it is first needed.
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "pbem.engine.warm_up", "--background"),
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.DEVNULL,
-            stderr=asyncio.subprocess.DEVNULL,
-            env=_environment(os.environ),
-            start_new_session=True,
-        )
-        os.setpriority(os.PRIO_PGRP, process.pid, NICENESS)
-        await process.wait()
-
-
 def _environment(ours: Mapping[str, str]) -> dict[str, str]:
     return {"OPENBLAS_NUM_THREADS": "1"} | {name: ours[name] for name in _PASSED_ON if name in ours}
 
@@ -224,20 +217,43 @@ class OwnEngine:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._program: Program | None = None
+        command = (sys.executable, "-m", "pbem", "engine", "twixt", "--seconds", str(seconds))
+        self._program = Program(command, setup=["pbem_allow swap long"])
+        self._compiling: asyncio.Task[bool] | None = None
+
+    async def compile_ahead(self) -> None:
+        """Compile what a new installation lacks, a part at a time, while nobody needs the engine.
+
+        A small server has no memory for two of its processes.
+        """
+        while True:
+            await asyncio.sleep(QUIET_SECONDS)
+            while self._program.is_idle:
+                self._compiling = asyncio.create_task(self._compile_part())
+                await asyncio.wait([self._compiling])
+                if not self._compiling.cancelled() and not self._compiling.result():
+                    return
+
+    async def _compile_part(self) -> bool:
+        """Whether to go on. After a failure, a game's code is compiled when it is first played."""
+        with suppress(EngineFailed):
+            async with self._program.running():
+                part = await self._program.ask("pbem_compile", COMPILE_SECONDS)
+                await self._program.close()
+                return bool(part)
+        return False
 
     async def choose(self, turn: Turn) -> str:
         """A move for the side to move, which may be `swap`, or `resign`."""
         position = turn.position()
-        async with self._loaded(turn) as program:
-            await program.ask(f"pbem_level {turn.level}", GRACE_SECONDS)
+        async with self._loaded(turn, turn.level) as program:
             command = f"genmove {'bw'[position.side_of(position.to_move)]}"
             return checked_move(position, await program.ask(command, self._seconds + GRACE_SECONDS))
 
     async def can_win(self, turn: Turn, person: int) -> bool:
         """False only when this person cannot win any more."""
         command = f"pbem_can_win {'bw'[turn.position().side_of(person)]}"
-        async with self._loaded(turn) as program:
+        async with self._loaded(turn, min(LEVELS)) as program:
             return await program.ask(command, GRACE_SECONDS) != "false"
 
     async def analyse(self, turn: Turn, seconds: float) -> dict[str, float]:
@@ -253,25 +269,26 @@ class OwnEngine:
     async def _judge(self, turn: Turn, form: str, seconds: float, kind: type[T]) -> T:
         position = turn.position()
         command = form.format("bw"[position.side_of(position.to_move)], seconds)
-        async with self._loaded(turn) as program:
+        async with self._loaded(turn, max(LEVELS)) as program:
             answer = await program.ask(command, seconds + GRACE_SECONDS)
             return msgspec.json.decode(answer, type=kind)
 
     def hurry(self) -> None:
         """Have it answer at once. A process that is still starting ignores this signal."""
-        if self._program:
-            self._program.send_signal(signal.SIGURG)
+        self._program.send_signal(signal.SIGURG)
 
     async def close(self) -> None:
-        if self._program:
-            await self._program.close()
+        if self._compiling:
+            self._compiling.cancel()
+        await self._program.close()
 
     @asynccontextmanager
-    async def _loaded(self, turn: Turn) -> AsyncIterator[Program]:
-        if self._program is None:
-            arguments = ("-m", "pbem", "engine", turn.game.name, "--seconds", str(self._seconds))
-            self._program = Program((sys.executable, *arguments), setup=["pbem_allow swap long"])
+    async def _loaded(self, turn: Turn, level: int) -> AsyncIterator[Program]:
+        """Loading a game compiles what the level needs, so the level is set first."""
+        if self._compiling:
+            self._compiling.cancel()
         async with self._program.running():
+            await self._program.ask(f"pbem_level {level}", GRACE_SECONDS)
             await self._program.ask(load_command(turn), COMPILE_SECONDS)
             yield self._program
 

@@ -115,7 +115,7 @@ def test_a_hint_plays_nothing_until_yes_and_is_for_unrated_games(daemon):
 
     bob = challenge(daemon, "hex challenge computer -size=3", "bob@example.org")
     bob.reply("hint")
-    assert said("refusals.rated_against_computer") in bob.expect("error").words
+    assert said("refusals.no_hints") in bob.expect("error").words
 
 
 @needs_numba
@@ -158,7 +158,8 @@ def test_an_open_turn_is_picked_up_after_a_restart(tmp_path, sink, end):
     with with_outside_engine(tmp_path, sink) as daemon:
         ann = challenge(daemon, "hex challenge rival -size=3 -second")
         wait_for((tmp_path / "thinking").exists)
-        (engine,) = psutil.Process(daemon.process.pid).children()
+        children = psutil.Process(daemon.process.pid).children()
+        (engine,) = (child for child in children if SCRIPT in child.cmdline())
         end(daemon)
         if end is Daemon.kill:
             engine.kill()  # or it would take the move from the script
@@ -179,13 +180,14 @@ def test_without_the_extra_the_server_says_how_to_get_it(tmp_path, sink):
 
 @needs_numba
 def test_the_daemon_prepares_the_engine_before_anyone_challenges_it(tmp_path, sink, monkeypatch):
-    from pbem.engine import warm_up
     from pbem.engine.cache import CACHE
+    from pbem.engine.parts import compile_next
 
-    # A copy of the compiled code, without its mark, spares the test a minute of compiling.
-    warm_up._compile()
+    # A copy of the compiled code, without one mark, spares the test a minute of compiling.
+    while compile_next():
+        pass
     copy = tmp_path / "cache" / CACHE.name
-    shutil.copytree(CACHE, copy, ignore=shutil.ignore_patterns("complete*"))
+    shutil.copytree(CACHE, copy, ignore=shutil.ignore_patterns("star-search"))
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(copy.parent))
     with Daemon(tmp_path, sink):
-        wait_for((copy / "complete").exists, "the engine's preparing")
+        wait_for((copy / "star-search").exists, "the engine's preparing")

@@ -2,6 +2,8 @@
 
 import io
 import json
+import select
+import signal
 import subprocess
 import sys
 
@@ -12,7 +14,7 @@ from tests.engine.games import after, new_player  # isort: skip
 from pbem.engine.analyst import Analyst
 from pbem.engine.protocol import LONGEST_LINE, serve
 from pbem.engine.session import Session
-from pbem.rules.catalog import game_named
+from pbem.rules.catalog import all_games, game_named
 
 
 def answers(script, game="hex", chooser=None):
@@ -139,7 +141,7 @@ def test_a_clock_can_only_shorten_its_time():
         def __init__(self):
             self.given = []
 
-        def prepare(self, position):
+        def prepare(self, position, level):
             pass
 
         def choose(self, position, terms):
@@ -151,6 +153,48 @@ def test_a_clock_can_only_shorten_its_time():
     )
     answers(script, chooser=(timed := Timed()))
     assert timed.given == [pytest.approx(0.009), 0.02, 0.02]
+
+
+def test_a_signal_cuts_its_thinking_short():
+    command = [sys.executable, "-m", "pbem", "engine", "star", "--seconds", "9000"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as run:
+        try:
+            run.stdin.write(b"boardsize 6\ngenmove b\n")
+            assert run.stdout.readline() + run.stdout.readline() == b"= \n\n"
+            for _ in range(1200):
+                run.send_signal(signal.SIGURG)
+                if answered := select.select([run.stdout], [], [], 0.1)[0]:
+                    break
+            assert answered
+            assert run.stdout.readline()[2:-1].decode() in after("star", "", size=6).legal_moves()
+        finally:
+            run.kill()
+
+
+def test_it_ends_in_the_middle_of_a_think_when_its_controller_is_gone():
+    command = [sys.executable, "-m", "pbem", "engine", "star", "--seconds", "9000"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as run:
+        try:
+            run.stdin.write(b"name\ngenmove b\n")
+            assert run.stdout.readline() + run.stdout.readline() == b"= pbem\n\n"
+            run.stdout.close()
+            assert run.wait(60) == 0
+        finally:
+            run.kill()
+
+
+def test_level_one_plays_every_game_without_waiting_for_the_compiler():
+    code = (
+        "import sys; from pbem.engine.main import run\n"
+        "run('hex', 1); sys.exit('numba' in sys.modules)"
+    )
+    turns = [f"pbem_load {game.name}\ngenmove b\ngenmove w\npbem_can_win b" for game in all_games()]
+    script = "\n".join(["pbem_allow swap long", "pbem_level 1", *turns, ""])
+    done = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, input=script
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.count("=") == script.count("\n")
 
 
 def test_without_numba_it_says_how_to_get_it():

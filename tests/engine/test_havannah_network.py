@@ -6,22 +6,22 @@ import pytest
 
 from tests.engine.games import after  # isort: skip
 
-from pbem.engine.cells import havannah_sketch as features
-from pbem.engine.cells.search import CellSearch
+from pbem.engine.cells import havannah_encoding as features
+from pbem.engine.cells.playout_search import PlayoutSearch
 from pbem.engine.cells.styles import STYLES
-from pbem.engine.network import rate
+from pbem.engine.cells.tree import ROOT
 
 
 def judged(moves):
     """The network's chance for the mover, and the mover's features by cell."""
     style = STYLES["havannah"]
-    style = style._replace(tuning=style.tuning._replace(examine_after=0.0))
+    style = style._replace(tuning=style.tuning._replace(examine_after=0.0, opinion_weight=1e4))
     position = after("havannah", moves, size=4)
-    search = CellSearch(position, Random(0), style=style, nodes=200)
+    search = PlayoutSearch(position, 2, Random(0), style=style)
     search.simulate(2)
-    network, node_of = search.sketch.network, search.sketch.node_of[0]
-    return rate(network), {
-        names[0]: network.features[node_of[cell], features.BY_ROLE :]
+    opinion = 1 - search.tree.wins[ROOT] / search.tree.visits[ROOT]
+    return opinion, {
+        names[0]: search.encoder.encoding.features[search.encoder.node_of[cell], features.BY_ROLE :]
         for cell, names in enumerate(position.board.names)
     }
 

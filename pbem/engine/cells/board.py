@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pbem.engine.cells.graph import EXTRA_CELLS, OFF_BOARD, Graph
+from pbem.engine.cells.graph import EXTRA_CELLS, OFF_BOARD, Graph, graph_of
 from pbem.engine.compiled import Bytes, Ints, at, compiled, copy, find, inlined, inner
+from pbem.rules.stones import StonesPosition
 
 NOBODY = 3
 """The owner of the cell that stands for everything off the board."""
@@ -28,10 +29,6 @@ class Board(NamedTuple):
     """One number: how many cells are empty."""
     code: Ints
     """By cell: what surrounds it."""
-    routes: Ints
-    """By side and empty cell: the stones that a way across through it needs. Then a spare row."""
-    shortest: Ints
-    """By side: the least of those."""
     scratch: Ints
 
 
@@ -46,8 +43,6 @@ def new_board(graph: Graph) -> Board:
         place=places.copy(),
         left=np.array([graph.cells], np.int32),
         code=graph.first_codes.copy(),
-        routes=np.zeros((3, graph.cells), np.int32),
-        shortest=np.zeros(2, np.int32),
         scratch=np.zeros(max(2 * len(places), MOST_FEATURES), np.int32),
     )
 
@@ -106,10 +101,42 @@ def play(board: Board, cell: int, side: int) -> None:
 
 
 @compiled
-def set_up(board: Board, stones: Ints) -> None:
+def _set_up(board: Board, stones: Ints) -> None:
     """Fill an empty board from rows of (cell, side)."""
     for row in range(len(stones)):
         play(board, stones[row, 0], stones[row, 1])
+
+
+def compiled_board(position: StonesPosition) -> Board:
+    board = new_board(graph_of(position.game, position.board, "maxi" in position.flags))
+    stones = [
+        (cell, side) for side in (0, 1) for cell in position.board.numbers(position.stones[side])
+    ]
+    _set_up(board, np.array(stones, int).reshape(-1, 2))
+    return board
+
+
+def last_cell(position: StonesPosition) -> int:
+    """Where the last stone was played. With none, any cell will do."""
+    return next(iter(position.board.numbers(position.last_space)), 0)
+
+
+@inner
+def key_of(board: Board, side: int) -> int:
+    keys = board.graph.keys
+    key = keys[board.graph.cells, side]
+    for cell in range(board.graph.cells):
+        key ^= keys[cell, at(board.owner[cell])]
+    return int(key)
+
+
+@inner
+def winner(board: Board) -> int:
+    """The side that has a chain with all the marks that it needs, or -1."""
+    for cell in range(board.graph.cells):
+        if board.graph.wins[at(board.reach[cell])]:
+            return int(board.owner[cell] - 1)
+    return -1
 
 
 @inlined
@@ -201,7 +228,7 @@ def winning_cell(board: Board, side: int) -> int:
     return -1
 
 
-@compiled
+@inner
 def star_lead(board: Board, side: int) -> int:
     """This side's points less the other's."""
     graph, touched = board.graph, board.scratch

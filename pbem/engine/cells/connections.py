@@ -305,7 +305,7 @@ def _forget(found: Connections, edges: int) -> None:
 
 
 @inlined
-def point_of(board: Board, cell: int) -> int:
+def _point_of(board: Board, cell: int) -> int:
     """With two edges to join, a chain that touches one is as good as that edge."""
     if not board.owner[cell]:
         return cell
@@ -326,13 +326,13 @@ def connect(found: Connections, board: Board, bits: Ints, side: int, enough: int
             found.points[cell]["bit"][bits[cell] >> 6] = 1 << (bits[cell] & 63)
         if board.owner[cell] == 2 - side:
             continue
-        point = point_of(board, cell)
+        point = _point_of(board, cell)
         for edge in range(graph.edges):
             if graph.marks[side, cell] >> edge & 1 and point < graph.cells:
                 _add_full(found, _pair(found, point, graph.cells + edge), NO_CELLS)
         for other in graph.neighbours[cell, : graph.degree[cell]]:
-            if other < cell and board.owner[other] != 2 - side and point_of(board, other) != point:
-                _add_full(found, _pair(found, point, point_of(board, other)), NO_CELLS)
+            if other < cell and board.owner[other] != 2 - side and _point_of(board, other) != point:
+                _add_full(found, _pair(found, point, _point_of(board, other)), NO_CELLS)
     _build(found, enough)
     for middle in range(graph.cells if graph.edges == 3 else 0):
         _join_three_edges(found, middle)

@@ -10,32 +10,28 @@ import numpy as np
 
 from pbem.engine.cells.board import MOST_FEATURES, NOBODY, Board, saves_bridge
 from pbem.engine.cells.graph import FAR
-from pbem.engine.cells.patterns import MOST_COUNTED
-from pbem.engine.cells.routes import measure_routes
-from pbem.engine.compiled import Floats, Ints, compiled, find, inlined, inner
+from pbem.engine.compiled import Floats, Ints, find, inlined, inner
+from pbem.engine.network import WEIGHTS_FOLDER
 
-WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 MOST_PATTERNS = 430
 
 # Where each kind of feature begins. Playouts know only those before DISTANCE.
-PATTERN, BESIDE_LAST, SAVES_BRIDGE, DISTANCE, DEPTH, SPAN, CHAINS, ROUTE = accumulate(
+PATTERN, BESIDE_LAST, SAVES_BRIDGE, DISTANCE, DEPTH, SPAN, CHAINS, FEATURES = accumulate(
     [0, MOST_PATTERNS, MOST_PATTERNS, 1, FAR + 1, 2 * (FAR + 1) ** 2, 2 * 4 * 9, 2 * 4 * 4 * 2]
 )
-# Only Random Links has these.
-DETOURS, DEGREE, FEATURES = accumulate([ROUTE + 2 * 4 * (FAR + 1), 4 * 4, MOST_COUNTED + 1])
 
 
-class Weights(NamedTuple):
-    """By feature, the logarithm of a factor. Fitted by benchmarks/train_cells.py."""
+class Patterns(NamedTuple):
+    """By feature, the logarithm of a factor. Fitted by training/train_patterns.py."""
 
     prior: Floats
     playout: Floats
 
 
 @cache
-def load_weights(path: Path) -> Weights:
-    stored = json.loads(path.read_text(encoding="utf-8"))
-    return Weights(*(np.array(stored[name], np.float32) for name in Weights._fields))
+def load_patterns(game: str, folder: Path = WEIGHTS_FOLDER) -> Patterns:
+    stored = json.loads((folder / f"{game}.json").read_text(encoding="utf-8"))
+    return Patterns(*(np.array(stored[name], np.float32) for name in Patterns._fields))
 
 
 @inlined
@@ -69,20 +65,7 @@ def _chains(board: Board, cell: int, side: int) -> int:
     return (min(chains, 3) * 4 + _bits(reach)) * 2 + (_bits(reach) > most)
 
 
-@inlined
-def _detour(board: Board, cell: int, side: int) -> int:
-    """How much longer than the shortest a way through this cell is, up to 3."""
-    return int(min(board.routes[side, cell] - board.shortest[side], 3))
-
-
-@compiled
-def survey(board: Board) -> None:
-    """Do what `list_features` needs done once for a position."""
-    if board.graph.irregular:
-        measure_routes(board)
-
-
-@compiled
+@inner
 def list_features(board: Board, cell: int, last: int, side: int, features: Ints) -> int:
     """List the features of a move that follows one on `last`, and return their number."""
     graph, owner = board.graph, board.owner
@@ -94,13 +77,6 @@ def list_features(board: Board, cell: int, last: int, side: int, features: Ints)
     features[3] = CHAINS + 2 * _chains(board, cell, side)
     features[4] = CHAINS + 2 * _chains(board, cell, 1 - side) + 1
     count = 5
-    if graph.irregular:
-        own, rival = _detour(board, cell, side), _detour(board, cell, 1 - side)
-        features[5] = ROUTE + 2 * (4 * min(board.shortest[side], FAR) + own)
-        features[6] = ROUTE + 2 * (4 * min(board.shortest[1 - side], FAR) + rival) + 1
-        features[7] = DETOURS + 4 * own + rival
-        features[8] = DEGREE + min(graph.degree[cell], MOST_COUNTED)
-        count = 9
     if distance == 1:
         features[count] = BESIDE_LAST + pattern
         count += 1
@@ -126,7 +102,6 @@ def list_moves(
     board: Board, last: int, side: int, weights: Floats, moves: Ints, likelihoods: Floats
 ) -> int:
     """List every empty cell with its likelihood, and return their number."""
-    survey(board)
     features = board.scratch
     for index in range(board.left[0]):
         moves[index], appeal = board.empty[index], np.float32(0)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pbem.engine.cells.patterns import MOST_COUNTED, OUTSIDE, pattern_numbers
-from pbem.engine.compiled import Bytes, Ints, Words
-from pbem.rules.grid import first_index
+from pbem.engine.cells.patterns import OUTSIDE, pattern_numbers
+from pbem.engine.compiled import Bytes, Floats, Ints, Words
+from pbem.rules.grid import first_index, select
 from pbem.rules.havannah import Havannah
 from pbem.rules.hex import CrossingGame
 from pbem.rules.hexagons import Hexagons
@@ -23,6 +23,7 @@ OFF_BOARD, RIM = 0, 1
 EXTRA_CELLS = 3
 FAR = 5
 """Distances are counted up to this."""
+DIRECTIONS = 18
 _ROUND = {
     "right": ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)),
     "left": ((1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)),
@@ -57,7 +58,7 @@ class Graph(NamedTuple):
     """Star: for each border cell, the two cells that touch it, or the one cell twice."""
     best_chain_only: bool
     bridges: Rows
-    """Two ends and a spare: this cell and the spare are two ways to join the ends."""
+    """For playouts. Two ends and a spare: this cell and the spare are two ways to join the ends."""
     spans: Rows
     """The same bridges, listed by an end: the other end and the two ways."""
     first_codes: Ints
@@ -67,6 +68,10 @@ class Graph(NamedTuple):
     distance: Bytes
     depth: Bytes
     """By side and cell: the distance from its rim."""
+    directions: Bytes
+    """By side and two cells: which way the second lies, as if that side played downwards."""
+    keys: Words
+    """Random numbers by cell and owner. Two more rows are for the side to move and its aim."""
 
 
 def _goal(game: StonesGame, board: Spaces) -> tuple[Ints, Bytes]:
@@ -107,22 +112,21 @@ def _hexagon_tables(board: Hexagons) -> tuple[Ints, Ints, Ints, Ints]:
             if isinstance(other, int):
                 neighbours[cell, turn] = other
             else:
-                owner = 2 if 0 <= other[1] < board.grid.rows else 1
-                codes[cell] += (owner if board.rim == "owned" else OUTSIDE) << 2 * turn
+                codes[cell] += OUTSIDE << 2 * turn
     opposite = np.tile(4 ** ((np.arange(6) + 3) % 6), (cells, 1))
     digits = np.array([opposite, 2 * opposite], np.int32)
     return neighbours, np.full(cells, 6, np.int32), codes, digits
 
 
 def _space_tables(board: Spaces) -> tuple[Ints, Ints, Ints, Ints]:
+    """Spaces have no patterns, so their codes stay 0."""
     rows = board.neighbours
     degree = np.array([len(row) for row in rows], np.int32)
-    neighbours, counted = np.zeros((2, len(rows), degree.max()), np.int32)
+    neighbours = np.zeros((len(rows), degree.max()), np.int32)
     for cell, row in enumerate(rows):
         neighbours[cell, : len(row)] = row
-        counted[cell, : len(row)] = [cell in rows[other][:MOST_COUNTED] for other in row]
-    codes = np.pad(degree.clip(0, MOST_COUNTED) << 8, (0, EXTRA_CELLS))
-    return neighbours, degree, codes, np.array([counted, counted << 4])
+    codes = np.zeros(len(rows) + EXTRA_CELLS, np.int32)
+    return neighbours, degree, codes, np.zeros((2, *neighbours.shape), np.int32)
 
 
 def _star_borders(board: Hexagons) -> list[tuple[int, int]]:
@@ -185,6 +189,17 @@ def _distances(adjacent: Sequence[set[int]]) -> Bytes:
     return distance
 
 
+def _directions(board: Spaces) -> Bytes:
+    middles = np.array([np.mean([*select(board.grid.cells, m)], axis=0) for m in board.masks])
+    x, y = (each[None, :] - each[:, None] for each in middles.astype(np.float32).T)
+
+    def direction(across: Floats, along: Floats) -> Bytes:
+        signs = 3 * np.sign(across.round()) + np.sign(along.round()) + 4
+        return np.asarray(2 * signs + (abs(along) > abs(across)), np.int8)
+
+    return np.array([direction(x, y), direction(y, x)])
+
+
 @lru_cache(maxsize=8)
 def graph_of(game: StonesGame, board: Spaces, best_chain_only: bool) -> Graph:
     cells, adjacent = len(board.masks), [set(row) for row in board.neighbours]
@@ -195,7 +210,7 @@ def graph_of(game: StonesGame, board: Spaces, best_chain_only: bool) -> Graph:
     else:
         neighbours, degree, first_codes, digits = _space_tables(board)
         borders = []
-    bridges = list(_bridges(adjacent, marks))
+    bridges = [] if isinstance(game, CrossingGame) else list(_bridges(adjacent, marks))
     spans = [
         (near, far, way, spare)
         for way, spare, end, other in bridges
@@ -219,7 +234,9 @@ def graph_of(game: StonesGame, board: Spaces, best_chain_only: bool) -> Graph:
         spans=_rows(cells, spans),
         first_codes=first_codes,
         digits=digits,
-        patterns=pattern_numbers(isinstance(board, Hexagons)),
+        patterns=pattern_numbers(),
         distance=distance,
         depth=np.array([distance[mark != 0].min(axis=0) for mark in marks]),
+        directions=_directions(board),
+        keys=np.random.default_rng(0).integers(1 << 63, size=(cells + 2, 3)),
     )

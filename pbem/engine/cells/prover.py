@@ -1,16 +1,25 @@
 """Proofs in the games of stones."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from pbem.engine.cells.board import Board, new_board, play, reset, winning_cell
+from pbem.engine.cells.board import (
+    Board,
+    compiled_board,
+    key_of,
+    last_cell,
+    new_board,
+    play,
+    reset,
+    winning_cell,
+)
 from pbem.engine.cells.connections import BITS, Connections, carrier_bits, room_for_connections
-from pbem.engine.cells.features import WEIGHTS_FOLDER, list_moves, load_weights
+from pbem.engine.cells.crossing_encoding import Encoder, describe, new_encoder
+from pbem.engine.cells.features import list_moves, load_patterns
 from pbem.engine.cells.inferior import fill_in
 from pbem.engine.cells.knowledge import examine
-from pbem.engine.cells.search import compiled_board, last_cell
-from pbem.engine.compiled import Floats, Words, compiled, count_bits, inner
+from pbem.engine.claims import Claim
+from pbem.engine.compiled import Floats, compiled, copy, count_bits, inner
+from pbem.engine.network import Network, load_weights, new_network, rate
 from pbem.engine.proofs import (
     ENDLESS,
     FAILS,
@@ -29,16 +38,14 @@ from pbem.engine.proofs import (
     node_of,
     settle,
 )
-from pbem.engine.prover import Claim, Prover
+from pbem.engine.prover import Prover
+from pbem.rules.hex import CrossingGame
 from pbem.rules.stones import StonesPosition
 
 
 @inner
-def _key(board: Board, side: int, wants_draw: bool, keys: Words) -> int:
-    key = keys[-1, side] ^ keys[-2, int(wants_draw)]
-    for cell in range(board.graph.cells):
-        key ^= keys[cell, board.owner[cell]]
-    return int(key)
+def _key(board: Board, side: int, wants_draw: bool) -> int:
+    return int(key_of(board, side) ^ board.graph.keys[-1, int(wants_draw)])
 
 
 @inner
@@ -50,7 +57,7 @@ def _open_race(proofs: Proofs, node: int, board: Board, side: int, count: int) -
         return
     if threat >= 0:
         proofs.offered[0], count = threat, 1
-    expand(proofs, node, count, 1.0, 0)
+    expand(proofs, node, count, 0.5, 0)
 
 
 @inner
@@ -61,14 +68,21 @@ def _open_by_connections(
     side: int,
     count: int,
     found: tuple[Connections, Connections],
+    adviser: tuple[Network, Encoder] | None,
 ) -> None:
-    zone = proofs.zones[node, SINGLES]
-    count = examine(found, board, proofs.bit, side, proofs.offered, proofs.weights, count, zone)
-    if count > 0:
-        expand(proofs, node, count, 1.0, ENDLESS)
-    else:
+    zone, chance = proofs.zones[node, SINGLES], 0.5
+    count = examine(found, board, proofs.bit, side, proofs.offered, proofs.appeal, count, zone)
+    if count <= 0:
         length = count_bits(zone[0]) + count_bits(zone[1])
         settle(proofs, node, SUCCEEDS if count else FAILS, length, NO_MOVE)
+        return
+    if adviser is not None:
+        network, encoder = adviser
+        describe(encoder, board, side)
+        chance = rate(network, encoder.encoding)
+        for index in range(count):
+            proofs.appeal[index] = network.appeal[encoder.node_of[proofs.offered[index]]]
+    expand(proofs, node, count, chance, ENDLESS)
 
 
 @compiled
@@ -77,17 +91,18 @@ def _grow(
     root: Board,
     board: Board,
     found: tuple[Connections, Connections],
-    keys: Words,
-    prior: Floats,
+    prior: Floats | None,
+    adviser: tuple[Network, Encoder] | None,
     before: int,
     mover: int,
     drawing_side: int,
     leaves: int,
 ) -> int:
+    """Moves are ordered by the patterns' `prior` or by the network, whichever is not None."""
     race = root.graph.rings
     if not race:
         fill_in(root, root.graph.cells - root.left[0], mover, proofs.bit, proofs.steps[0])
-    top = node_of(proofs, _key(root, mover, mover == drawing_side, keys))
+    top = node_of(proofs, _key(root, mover, mover == drawing_side))
     while leaves and proofs.nodes[top]["result"] == UNKNOWN:
         reset(board, root)
         node, depth, last, side = top, 0, before, mover
@@ -98,12 +113,17 @@ def _grow(
                 mark(proofs.steps[depth, MOVER, SINGLES], proofs.bit[last])
                 fill_in(board, 1, side, proofs.bit, proofs.steps[depth])
             side = 1 - side
-            node = follow(proofs, depth, _key(board, side, side == drawing_side, keys))
+            node = follow(proofs, depth, _key(board, side, side == drawing_side))
             depth += 1
         if proofs.nodes[node]["result"] == UNKNOWN:
-            count = list_moves(board, last, side, prior, proofs.offered, proofs.weights)
+            count = board.left[0]
+            copy(proofs.offered, board.empty[:count])
+            if prior is not None:
+                list_moves(board, last, side, prior, proofs.offered, proofs.appeal)
+                for index in range(count):
+                    proofs.appeal[index] = np.log(proofs.appeal[index])
             if not race:
-                _open_by_connections(proofs, node, board, side, count, found)
+                _open_by_connections(proofs, node, board, side, count, found, adviser)
             elif count:
                 _open_race(proofs, node, board, side, count)
             else:
@@ -113,12 +133,6 @@ def _grow(
     return top
 
 
-@lru_cache(maxsize=8)
-def _keys(cells: int) -> Words:
-    """Random numbers by cell and owner. The last two rows are for the aim and the side to move."""
-    return np.random.default_rng(0).integers(1 << 63, size=(cells + 2, 3))
-
-
 class CellProver(Prover[StonesPosition]):
     exact = True
 
@@ -126,14 +140,19 @@ class CellProver(Prover[StonesPosition]):
         root = compiled_board(position)
         cells = root.graph.cells
         self.proofs = new_proofs(carrier_bits(root), np.zeros((cells, BITS // 64), np.int64))
-        self._tools = new_board(root.graph), room_for_connections(cells), _keys(cells)
-        self._prior = load_weights(WEIGHTS_FOLDER / f"{position.game.name}.json").prior
+        self._tools = new_board(root.graph), room_for_connections(cells)
+        self._prior, self._adviser = None, None
+        if isinstance(position.game, CrossingGame):
+            encoder = new_encoder(root.graph)
+            self._adviser = new_network(load_weights("crossing"), len(encoder.what)), encoder
+        else:
+            self._prior = load_patterns(position.game.name).prior
 
     def _grow(self, position: StonesPosition, claim: Claim, leaves: int) -> int:
         drawing_side = claim.side if claim.draw_suffices else 1 - claim.side
         turn = last_cell(position), position.side, drawing_side if position.game.can_draw else -1
         root = compiled_board(position)
-        return _grow(self.proofs, root, *self._tools, self._prior, *turn, leaves)
+        return _grow(self.proofs, root, *self._tools, self._prior, self._adviser, *turn, leaves)
 
     def _name(self, position: StonesPosition, move: int) -> str:
         return position.board.names[move][0]

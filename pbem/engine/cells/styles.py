@@ -1,8 +1,8 @@
-"""How each game of stones is searched. The numbers were chosen by matches in self-play."""
+"""How each game is searched by playouts. The numbers were chosen by matches in self-play."""
 
 from typing import NamedTuple
 
-from pbem.engine.tree import Tuning
+from pbem.engine.cells.tree import Tuning
 
 
 class Style(NamedTuple):
@@ -13,24 +13,15 @@ class Style(NamedTuple):
     """A factor for the likelihood that a playout answers beside the last move."""
     recall: float
     """How often a playout repeats the reply that won the last time."""
-    network: str = "network.npy"
-    """The file of the network, which only a tuning with an `opinion_weight` uses."""
 
 
 STYLES = {
-    "hex": Style(
-        Tuning(0.45, 300.0, 20.0, 0.12, 50.0, 15.0), pattern_power=0.35, locality=4, recall=0.7
-    ),
     "y": Style(Tuning(0.4, 300.0, 12.0, 0.03, 80.0), pattern_power=0.15, locality=3, recall=0.85),
     "havannah": Style(
         Tuning(0.7, 1000.0, 20.0, 0.08, 9.0, 50.0),
         pattern_power=0.5,
         locality=0.5,
         recall=0,
-        network="havannah.npy",
     ),
     "star": Style(Tuning(0.4, 400.0, 15.0, 0.05), pattern_power=0.25, locality=2, recall=0.8),
-    "randomlinks": Style(
-        Tuning(0.4, 400.0, 15.0, 0.05, 15.0, 15.0), pattern_power=0.3, locality=2, recall=0.5
-    ),
 }

@@ -10,7 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pbem.engine.compiled import Bytes, Ints, compiled, copy, find, inlined, inner
+from pbem.engine.compiled import Bytes, Ints, Words, at, compiled, copy, find, inlined, inner
+from pbem.engine.rows import CHANNELS
+from pbem.rules.grid import select
+from pbem.rules.notation import cell_name, cell_named
+from pbem.rules.twixt.position import TwixtPosition
 
 DIRECTIONS = ((1, 2), (-1, 2), (2, 1), (-2, 1))
 """Steps in columns and rows. The first two are steep for the side that joins top and bottom."""
@@ -37,6 +41,8 @@ class Grid(NamedTuple):
     allowed: Bytes
     """By side and hole: may it put a peg here?"""
     border: Bytes
+    keys: Words
+    """By hole: random numbers for each side's peg and for its four links."""
 
 
 class Board(NamedTuple):
@@ -93,7 +99,7 @@ def new_board(columns: int, rows: int, own_links_cross: tuple[bool, bool]) -> Bo
 @lru_cache(maxsize=8)
 def _empty_board(columns: int, rows: int, own_links_cross: tuple[bool, bool]) -> Board:
     stride = columns + 1
-    holes = stride * (rows + 2 * SPARE_ROWS)
+    holes = (stride * (rows + 2 * SPARE_ROWS) // CHANNELS + 1) * CHANNELS
     row, column = np.divmod(np.arange(holes), stride)
     row -= SPARE_ROWS
     allowed, border = np.zeros((2, 2, holes), np.int8)
@@ -110,7 +116,8 @@ def _empty_board(columns: int, rows: int, own_links_cross: tuple[bool, bool]) ->
         barred[side, direction] = 1 - (allowed[side] & lower & stays_on_row)
     start = SPARE_ROWS * stride
     stop = start + rows * stride
-    grid = Grid(columns, rows, stride, start, stop, own_links_cross, steps, allowed, border)
+    keys = np.random.default_rng(0).integers(1 << 63, size=(holes, 6))
+    grid = Grid(columns, rows, stride, start, stop, own_links_cross, steps, allowed, border, keys)
     owner, reach = np.zeros((2, holes), np.int8)
     parent, pegs = np.arange(holes, dtype=np.int32), np.zeros(holes, np.int32)
     links = np.zeros((4, holes), np.int8)
@@ -136,7 +143,7 @@ def is_free(board: Board, hole: int, side: int) -> bool:
     return bool(board.owner[hole] == 0 and board.grid.allowed[side, hole] != 0)
 
 
-@inner
+@inlined
 def _linkable(board: Board, hole: int, side: int, way: int) -> int:
     """The peg that this hole would link to in one of its eight ways, or 0."""
     step = board.grid.steps[way % 4]
@@ -153,7 +160,7 @@ def _bar_crossings(board: Board, upper: int, direction: int, side: int, change: 
         board.barred[side, other, upper + y * board.grid.stride + x] += change
 
 
-@inner
+@inlined
 def _bar_hole(board: Board, hole: int, side: int, change: int) -> None:
     for direction in range(4):
         board.barred[side, direction, hole] += change
@@ -170,7 +177,7 @@ def add_peg(board: Board, hole: int, side: int) -> None:
     _bar_hole(board, hole, 1 - side, 1)
 
 
-@inner
+@inlined
 def join_ends(board: Board, upper: int, direction: int) -> None:
     root = find(board.parent, upper)
     joined = find(board.parent, upper + board.grid.steps[direction])
@@ -194,7 +201,7 @@ def add_link(board: Board, upper: int, direction: int, side: int) -> None:
 
 
 @compiled
-def set_up(board: Board, pegs: Ints, links: Ints) -> None:
+def _set_up(board: Board, pegs: Ints, links: Ints) -> None:
     """Fill an empty board from rows of (hole, side) and of (upper hole, direction, side)."""
     for row in range(len(pegs)):
         add_peg(board, pegs[row, 0], pegs[row, 1])
@@ -202,7 +209,46 @@ def set_up(board: Board, pegs: Ints, links: Ints) -> None:
         add_link(board, links[row, 0], links[row, 1], links[row, 2])
 
 
-@compiled
+def compiled_board(position: TwixtPosition, crossing_side: int | None = None) -> Board:
+    """`crossing_side` may cross its own links, whatever the rules."""
+    grid = position.board.grid
+    cross = position.pp or crossing_side == 0, position.pp or crossing_side == 1
+    board = new_board(grid.columns, grid.rows, cross)
+    pegs = [
+        (hole_at(board.grid, *cell), side)
+        for side, mask in enumerate(position.pegs)
+        for cell in select(grid.cells, mask)
+    ]
+    if position.last:
+        last = hole_at(board.grid, *cell_named(position.last.peg))
+        pegs.sort(key=lambda peg: peg[0] == last)
+    links = [
+        (hole_at(board.grid, x, y), DIRECTIONS.index((to_x - x, to_y - y)), side)
+        for side, mask in enumerate(position.link_masks)
+        for (x, y), (to_x, to_y) in select(position.board.link_cells, mask)
+    ]
+    _set_up(board, np.array(pegs, int).reshape(-1, 2), np.array(links, int).reshape(-1, 3))
+    return board
+
+
+def hole_name(grid: Grid, hole: int) -> str:
+    row, column = divmod(hole - grid.start, grid.stride)
+    return cell_name((column, row))
+
+
+@inner
+def key_of(board: Board, side: int) -> int:
+    keys = board.grid.keys
+    key = keys[0, side]
+    for index in range(board.placed[0]):
+        peg = at(board.pegs[index])
+        key ^= keys[peg, board.owner[peg] - 1]
+        for direction in range(4):
+            key ^= keys[peg, 2 + direction] * (board.links[direction, peg] != 0)
+    return int(key)
+
+
+@inner
 def play(board: Board, hole: int, side: int) -> None:
     add_peg(board, hole, side)
     for way in range(8):
@@ -211,7 +257,7 @@ def play(board: Board, hole: int, side: int) -> None:
             add_link(board, min(hole, other), way % 4, side)
 
 
-@inner
+@inlined
 def wins_at(board: Board, hole: int, side: int) -> bool:
     reach = board.grid.border[side, hole]
     for way in range(8):

@@ -101,7 +101,7 @@ def _pool_groups(board: Board, side: int, source: Floats, pooled: Floats) -> Non
         if board.owner[peg] == side + 1:
             pooled[find(board.parent, peg)] += source[peg]
     for peg in pegs:
-        pooled[peg] = pooled[board.parent[peg]]
+        pooled[peg] = pooled[find(board.parent, peg)]
 
 
 @inner
@@ -159,4 +159,7 @@ def solve(board: Board, side: int, circuit: Circuit) -> float:
             excess[at(hole)] -= distance * effect[at(hole)]
         current -= distance * error
         last_error = error
+    # Nothing holds the voltage of a place that is cut off, and the next guess starts from here.
+    for hole in range(grid.start, grid.stop):
+        voltage[at(hole)] = min(max(voltage[at(hole)], ZERO), ONE)
     return max(float(current), NO_CURRENT)

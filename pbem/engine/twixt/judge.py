@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pbem.engine.compiled import Floats, Ints, at, compiled, inner
-from pbem.engine.twixt.board import Board, Grid, is_free
+from pbem.engine.compiled import Floats, Ints, at, inner
+from pbem.engine.network import WEIGHTS_FOLDER
+from pbem.engine.rows import CHANNELS, filled, larger, load, new_rows, store
+from pbem.engine.twixt.board import Board, Grid
 from pbem.engine.twixt.circuit import Circuit, lay_wires, new_circuit, solve, survey
 from pbem.engine.twixt.features import PLANES, describe
 from pbem.engine.twixt.planes import ZERO
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS_FILE = WEIGHTS_FOLDER / "twixt.json"
 INPUTS = 2 * PLANES
 SUMMARY = 2 + INPUTS
 RADIUS = 6
@@ -24,7 +26,7 @@ DRAW_CURRENT = 0.02
 
 
 class Weights(NamedTuple):
-    """Fitted to the engine's own games by benchmarks/train_twixt.py."""
+    """Fitted to the engine's own games by training/train_circuits.py."""
 
     wires: Floats
     """For `lay_wires`: the mover's, then the other side's."""
@@ -58,7 +60,7 @@ def load_weights(path: Path = WEIGHTS_FILE) -> Weights:
     return Weights(*(np.array(stored[name], np.float32) for name in Weights._fields))
 
 
-def new_judge(board: Board, weights: Weights) -> Judge:
+def new_judge(board: Board, weights: Weights | None = None) -> Judge:
     grid, holes = board.grid, len(board.owner)
     row, column = np.divmod(np.arange(holes) - grid.start, grid.stride)
     circuits = new_circuit(holes), new_circuit(holes)
@@ -67,11 +69,11 @@ def new_judge(board: Board, weights: Weights) -> Judge:
         nearness[side] = 3 / (3 + np.minimum(along, length - 1 - along).clip(0))
         circuits[side].voltage[:] = along / (length - 1)
     return Judge(
-        weights,
+        weights or load_weights(),
         circuits,
         (nearness[0], nearness[1]),
         currents=np.zeros(2, np.float32),
-        planes=np.zeros((INPUTS, holes), np.float32),
+        planes=new_rows((INPUTS, holes // CHANNELS)).reshape(INPUTS, holes),
         summary=np.zeros(SUMMARY, np.float32),
         free=np.zeros(holes, np.float32),
         appeal=np.zeros(holes, np.float32),
@@ -93,7 +95,7 @@ def _summarise(board: Board, judge: Judge) -> None:
         judge.summary[2 + plane] = np.sqrt(np.sqrt(np.sqrt(total)))
 
 
-@compiled
+@inner
 def evaluate(board: Board, side: int, judge: Judge) -> float:
     """The prospects of the side to move, from 0 to 1. It also fills the planes."""
     circuits = judge.circuits[side], judge.circuits[1 - side]
@@ -129,15 +131,18 @@ def _add_pattern(grid: Grid, peg: int, side: int, pattern: Floats, appeal: Float
 @inner
 def _rate_holes(board: Board, side: int, judge: Judge) -> None:
     grid, weights, appeal = board.grid, judge.weights, judge.appeal
-    for hole in range(grid.start, grid.stop):
-        appeal[at(hole)] = 0
-    for unit in range(len(weights.output)):
-        hidden, output = weights.hidden[unit], weights.output[unit]
-        for hole in range(grid.start, grid.stop):
-            total = hidden[INPUTS]
-            for plane in range(INPUTS):
-                total += hidden[plane] * judge.planes[plane, at(hole)]
-            appeal[at(hole)] += output * max(total, ZERO)
+    hidden, output, rows = weights.hidden, weights.output, len(appeal) // CHANNELS
+    for row in range(grid.start // CHANNELS, (grid.stop - 1) // CHANNELS + 1):
+        holes = filled(0)
+        for unit in range(0, len(output), 2):
+            one, other = filled(hidden[unit, INPUTS]), filled(hidden[unit + 1, INPUTS])
+            for plane in range(hidden.shape[1] - 1):
+                inputs = load(judge.planes, plane * rows + row)
+                one = one + inputs * hidden[at(unit), plane]
+                other = other + inputs * hidden[at(unit + 1), plane]
+            holes = holes + larger(one, filled(0)) * output[unit]
+            holes = holes + larger(other, filled(0)) * output[unit + 1]
+        store(appeal, row, holes)
     placed = board.placed[0]
     for index in range(placed):
         peg = board.pegs[index]
@@ -147,23 +152,26 @@ def _rate_holes(board: Board, side: int, judge: Judge) -> None:
 
 
 @inner
-def list_likely(
-    board: Board, side: int, judge: Judge, most: int, moves: Ints, likelihoods: Floats
-) -> int:
+def list_likely(board: Board, side: int, judge: Judge, most: int, moves: Ints) -> int:
     """After `evaluate`: list the most likely moves, best first, and return their number."""
     _rate_holes(board, side, judge)
-    count, bar = 0, np.float32(-1e9)
-    for hole in range(board.grid.start, board.grid.stop):
-        appeal = judge.appeal[at(hole)]
-        if appeal > bar and is_free(board, hole, side):
-            count = min(count + 1, most)
-            place = count - 1
-            while place and likelihoods[place - 1] < appeal:
-                moves[place], likelihoods[place] = moves[place - 1], likelihoods[place - 1]
-                place -= 1
-            moves[place], likelihoods[place] = hole, appeal
-            bar = likelihoods[most - 1] if count == most else likelihoods[0] - np.float32(12)
-    best = likelihoods[0]
-    for place in range(count):
-        likelihoods[place] = np.exp(likelihoods[place] - best)
+    start, stop, appeal, open_holes = board.grid.start, board.grid.stop, judge.appeal, judge.free
+    allowed = board.grid.allowed[side]
+    for hole in range(start, stop):
+        is_open = (board.owner[at(hole)] == 0) & (allowed[at(hole)] != 0)
+        open_holes[at(hole)] = appeal[at(hole)] if is_open else np.float32(-1e9)
+    # Finding a bar first leaves few to sort.
+    bar, step = np.float32(-64), np.float32(64)
+    for _ in range(9):
+        above = np.int32(0)
+        for hole in range(start, stop):
+            above = np.int32(above + (open_holes[at(hole)] > bar + step))
+        bar, step = bar + step if above >= most else bar, step / np.float32(2)
+    count = 0
+    for hole in range(start, stop):
+        if open_holes[at(hole)] > bar:
+            place, count = count, count + (count < most)
+            while place and appeal[at(moves[at(place - 1)])] < appeal[at(hole)]:
+                moves[at(place)], place = moves[at(place - 1)], place - 1
+            moves[at(place)] = hole
     return count

@@ -1,6 +1,6 @@
 """TwixT moves that also rearrange links, and the holes from which they could be hindered."""
 
-from pbem.engine.compiled import Words, compiled, inner
+from pbem.engine.compiled import Words, inner
 from pbem.engine.proofs import PAIRS, SINGLES, mark
 from pbem.engine.twixt.board import (
     CROSSINGS,
@@ -36,7 +36,7 @@ def _own_links_across(board: Board, hole: int, side: int, way: int, remove: bool
     return bool(blocked)
 
 
-@compiled
+@inner
 def is_self_blocked(board: Board, hole: int, side: int) -> bool:
     """Whether a peg here would miss a link only because of the side's own links."""
     blocked = False
@@ -76,7 +76,7 @@ def _link_if_possible(board: Board, upper: int, direction: int, side: int, zone:
     add_link(board, upper, direction, side)
 
 
-@compiled
+@inner
 def play_fully(board: Board, move: int, side: int, zone: Words) -> None:
     """Play a move, and make every link that is then possible: the new peg's first."""
     pushes, hole = divmod(move, len(board.owner))

@@ -6,10 +6,13 @@ the claimant has not crossed, even across its own. A proof is then true; a failu
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from pbem.engine.claims import Claim
 from pbem.engine.compiled import Ints, Words, compiled, inner
+from pbem.engine.network import Network, load_weights, new_network
 from pbem.engine.proofs import (
     ENDLESS,
     FAILS,
@@ -26,37 +29,40 @@ from pbem.engine.proofs import (
     node_of,
     settle,
 )
-from pbem.engine.prover import Claim, Prover
+from pbem.engine.prover import Prover
 from pbem.engine.twixt.board import (
     BOTH,
     DIRECTIONS,
     Board,
+    compiled_board,
+    hole_name,
     is_free,
+    key_of,
     list_blocks,
     new_board,
     reset,
     winning_hole,
 )
-from pbem.engine.twixt.judge import Judge, evaluate, list_likely, load_weights, new_judge
+from pbem.engine.twixt.encoding import Encoder, judge_position, new_encoder
+from pbem.engine.twixt.judge import Judge, evaluate, new_judge
 from pbem.engine.twixt.long_moves import NO_PEG, could_connect, is_self_blocked, play_fully
-from pbem.engine.twixt.search import compiled_board
-from pbem.rules.notation import cell_name
 from pbem.rules.twixt.moves import Move
 from pbem.rules.twixt.position import TwixtPosition
 
-CLAIMANT_MOVES = 16
-PASS_WEIGHT = 4.0
+UNLIKELY = 9.0
+"""The claimant tries no move whose appeal is this far below the best one's."""
+LONG_APPEAL = -4.0
+PASS_APPEAL = 1.4
 """The answer to a pass comes first, as it shows which of the defender's moves matter."""
 
 
-@inner
-def _key(board: Board, side: int, claim_key: int, keys: Words) -> int:
-    key = claim_key ^ keys[0, side]
-    for peg in board.pegs[: board.placed[0]]:
-        key ^= keys[peg, board.owner[peg] - 1]
-        for direction in range(4):
-            key ^= keys[peg, 2 + direction] if board.links[direction, peg] else 0
-    return int(key)
+class Tools(NamedTuple):
+    network: Network
+    encoder: Encoder
+    judge: Judge
+
+
+_is_self_blocked, _play_fully = compiled(is_self_blocked), compiled(play_fully)
 
 
 @inner
@@ -70,30 +76,32 @@ def _turns_left(board: Board, side: int) -> int:
 
 
 @inner
-def _offer_defences(proofs: Proofs, board: Board, side: int, judge: Judge) -> int:
+def _offer_defences(proofs: Proofs, board: Board, side: int, judge: Judge, best: float) -> int:
     """Every free hole, and a pass."""
-    count = list_likely(board, side, judge, 1, proofs.offered, proofs.weights)
-    best = judge.appeal[proofs.offered[0]]
-    proofs.offered[0], proofs.weights[0] = NO_PEG, PASS_WEIGHT
+    proofs.offered[0], proofs.appeal[0], count = NO_PEG, best + PASS_APPEAL, 1
     for hole in range(board.grid.start, board.grid.stop):
-        if is_free(board, hole, side):
-            proofs.offered[count], proofs.weights[count] = hole, np.exp(judge.appeal[hole] - best)
-            count += 1
+        proofs.offered[count], proofs.appeal[count] = hole, judge.appeal[hole]
+        count += is_free(board, hole, side)
     return count
 
 
 @inner
-def _offer_attacks(proofs: Proofs, board: Board, side: int, judge: Judge) -> int:
-    threat = winning_hole(board, 1 - side)
+def _offer_attacks(proofs: Proofs, board: Board, side: int, tools: Tools, best: float) -> int:
+    threat, appeal, count = winning_hole(board, 1 - side), tools.judge.appeal, 0
     if threat:
         count = list_blocks(board, side, threat, proofs.offered)
-        for index in range(count):
-            proofs.weights[index] = 1
     else:
-        count = list_likely(board, side, judge, CLAIMANT_MOVES, proofs.offered, proofs.weights)
+        for hole in range(board.grid.start, board.grid.stop):
+            proofs.offered[count] = hole
+            count += tools.encoder.node_of[hole] >= 0 and appeal[hole] > best - UNLIKELY
+    for index in range(count):
+        proofs.appeal[index] = appeal[proofs.offered[index]]
     for hole in range(board.grid.start, board.grid.stop):
         if is_free(board, hole, side) and is_self_blocked(board, hole, side):
-            proofs.offered[count], proofs.weights[count] = hole + len(board.owner), 0.02
+            proofs.offered[count], proofs.appeal[count] = (
+                hole + len(board.owner),
+                best + LONG_APPEAL,
+            )
             count += 1
     return count
 
@@ -108,7 +116,7 @@ def _has_won(board: Board, side: int) -> bool:
 
 @inner
 def _open_leaf(
-    proofs: Proofs, node: int, board: Board, side: int, claimant: int, draws: bool, judge: Judge
+    proofs: Proofs, node: int, board: Board, side: int, claimant: int, draws: bool, tools: Tools
 ) -> None:
     holds, broken = (SUCCEEDS, FAILS) if side == claimant else (FAILS, SUCCEEDS)
     turns, win = _turns_left(board, side), winning_hole(board, side)
@@ -119,17 +127,22 @@ def _open_leaf(
     elif not turns:
         settle(proofs, node, holds if draws else broken, ENDLESS, NO_MOVE)
     elif win:
-        proofs.offered[0], proofs.weights[0] = win, 1
-        expand(proofs, node, 1, 0.01, 0)
+        proofs.offered[0], proofs.appeal[0] = win, 0
+        expand(proofs, node, 1, 1.0, 0)
     else:
-        value = evaluate(board, side, judge)
-        odds = np.sqrt((1.01 - value) / (value + 0.01))
+        network, encoder, judge = tools
+        chance = judge_position(network, encoder, board, side, judge, evaluate(board, side, judge))
+        best = network.appeal[0]
+        for index in range(encoder.encoding.size[0]):
+            if not board.owner[encoder.places[0, index]]:
+                best = max(best, network.appeal[index])
         if side == claimant:
-            expand(proofs, node, _offer_attacks(proofs, board, side, judge), odds, 0)
+            count, prunes_below = _offer_attacks(proofs, board, side, tools, best), 0
         else:
             # A defender that runs out of holes has a draw, so a win must come before that.
             prunes_below = ENDLESS if draws else 2 * turns
-            expand(proofs, node, _offer_defences(proofs, board, side, judge), odds, prunes_below)
+            count = _offer_defences(proofs, board, side, judge, best)
+        expand(proofs, node, count, chance, prunes_below)
 
 
 @compiled
@@ -137,15 +150,14 @@ def _grow(
     proofs: Proofs,
     root: Board,
     board: Board,
-    judge: Judge,
-    keys: Words,
+    tools: Tools,
     mover: int,
     claimant: int,
     draws: bool,
     leaves: int,
 ) -> int:
-    claim_key = keys[1, 2 * claimant + draws]
-    top = node_of(proofs, _key(root, mover, claim_key, keys))
+    claim_key = root.grid.keys[1, 2 * claimant + draws]
+    top = node_of(proofs, key_of(root, mover) ^ claim_key)
     while leaves and proofs.nodes[top]["result"] == UNKNOWN:
         reset(board, root)
         node, depth, side = top, 0, mover
@@ -153,18 +165,18 @@ def _grow(
             move = choose(proofs, node, depth)
             play_fully(board, move, side, proofs.steps[depth, MOVER])
             side = 1 - side
-            node = follow(proofs, depth, _key(board, side, claim_key, keys))
+            node = follow(proofs, depth, key_of(board, side) ^ claim_key)
             depth += 1
         if proofs.nodes[node]["result"] == UNKNOWN:
-            _open_leaf(proofs, node, board, side, claimant, draws, judge)
+            _open_leaf(proofs, node, board, side, claimant, draws, tools)
         back_up(proofs, depth)
         leaves -= 1
     return top
 
 
 @lru_cache(maxsize=8)
-def _tables(holes: int, steps: tuple[int, ...]) -> tuple[Ints, Words, Words]:
-    """By move its bit and its partners, and by hole random numbers for its peg and links."""
+def _tables(holes: int, steps: tuple[int, ...]) -> tuple[Ints, Words]:
+    """By move: its bit and its partners."""
     partners = np.zeros((2 * holes, 64 * (holes // 64 + 1)), bool)
     for step in steps:
         partners[:holes] |= np.eye(holes, partners.shape[1], step, bool)
@@ -172,7 +184,6 @@ def _tables(holes: int, steps: tuple[int, ...]) -> tuple[Ints, Words, Words]:
     return (
         np.arange(2 * holes, dtype=np.int32) % holes,
         np.packbits(partners, axis=1, bitorder="little").view("<i8"),
-        np.random.default_rng(0).integers(1 << 63, size=(holes, 6)),
     )
 
 
@@ -181,15 +192,18 @@ class TwixtProver(Prover[TwixtPosition]):
 
     def __init__(self, position: TwixtPosition) -> None:
         root = compiled_board(position)
-        bit, partners, self._keys = _tables(len(root.owner), root.grid.steps)
+        bit, partners = _tables(len(root.owner), root.grid.steps)
         self.proofs = new_proofs(bit, partners)
-        self._judge = new_judge(root, load_weights())
+        encoder = new_encoder(root)
+        self._tools = Tools(
+            new_network(load_weights("twixt"), len(encoder.near)), encoder, new_judge(root)
+        )
 
     def moves(self, position: TwixtPosition) -> list[str]:
         """Each peg, and also its long move where that would make links that the peg does not."""
         board = compiled_board(position)
         holes = np.flatnonzero((board.owner == 0) & (board.grid.allowed[position.side] != 0))
-        blocked = [hole for hole in holes.tolist() if is_self_blocked(board, hole, position.side)]
+        blocked = [hole for hole in holes.tolist() if _is_self_blocked(board, hole, position.side)]
         long_moves = (self._name(position, hole + len(board.owner)) for hole in blocked)
         return [*position.legal_moves(), *long_moves]
 
@@ -197,15 +211,14 @@ class TwixtProver(Prover[TwixtPosition]):
         root = compiled_board(position, crossing_side=1 - claim.side)
         board = new_board(root.grid.columns, root.grid.rows, root.grid.own_links_cross)
         aim = position.side, claim.side, claim.draw_suffices
-        return _grow(self.proofs, root, board, self._judge, self._keys, *aim, leaves)
+        return _grow(self.proofs, root, board, self._tools, *aim, leaves)
 
     def _name(self, position: TwixtPosition, move: int) -> str:
         board, side = compiled_board(position), position.side
-        play_fully(board, move, side, self.proofs.steps[0, MOVER])
+        _play_fully(board, move, side, self.proofs.steps[0, MOVER])
 
         def name(hole: int) -> str:
-            row, column = divmod(hole % len(board.owner) - board.grid.start, board.grid.stride)
-            return cell_name((column, row))
+            return hole_name(board.grid, hole % len(board.owner))
 
         links = 0
         for direction, upper in np.argwhere(board.links == side + 1).tolist():

@@ -3,9 +3,9 @@
 from math import ceil
 from typing import Literal, NamedTuple
 
+from pbem.engine.claims import Finding
 from pbem.engine.player import STRENGTHS, Player
 from pbem.engine.prospects import winning_long_move, wins
-from pbem.engine.prover import Finding
 from pbem.engine.search import Candidate
 from pbem.engine.solver import Solver
 from pbem.rules.game import IllegalMove
@@ -34,7 +34,7 @@ class Examiner:
     def candidates(self, position: TurnPosition, level: int = 2) -> list[Candidate]:
         """As this level's search ranks them."""
         if (position, level) not in self._candidates:
-            search = self._player.search(position)
+            search = self._player.search(position, STRENGTHS[level].playouts)
             search.simulate(ceil(STRENGTHS[level].playouts / search.effort))
             self._candidates[position, level] = search.candidates()
         return self._candidates[position, level]

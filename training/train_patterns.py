@@ -1,26 +1,27 @@
-"""Improve the weights of a game of stones: the engine plays itself, and is fitted to the games."""
+"""Improve the patterns of Y, Havannah or Star: the engine plays itself, and they are fitted."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import cast
 
 import click
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from pbem.engine.cells.board import MOST_FEATURES
+from pbem.engine.cells.board import MOST_FEATURES, compiled_board, last_cell
 from pbem.engine.cells.features import (
     DISTANCE,
     FEATURES,
-    WEIGHTS_FOLDER,
-    Weights,
+    Patterns,
     list_features,
-    load_weights,
-    survey,
+    load_patterns,
 )
-from pbem.engine.cells.search import CellSearch, compiled_board, last_cell
-from pbem.engine.compiled import Floats, Ints
+from pbem.engine.cells.playout_search import PlayoutSearch
+from pbem.engine.cells.styles import STYLES
+from pbem.engine.compiled import Floats, Ints, compiled
+from pbem.engine.network import WEIGHTS_FOLDER
 from pbem.rules.catalog import game_named
 from pbem.rules.stones import StonesGame
 from training.fitting import descend, save_weights
@@ -29,6 +30,8 @@ DECIDED = 0.42
 """A game ends when its value is this far from even: from there on, any move looks like another."""
 BATCH = 128
 SHRINKAGE = 1.0
+
+_list_features = compiled(list_features)
 
 
 @dataclass(frozen=True)
@@ -49,22 +52,15 @@ class Choice:
     shares: Floats
 
 
-def stones_game(name: str) -> StonesGame:
-    game = game_named(name)
-    if not isinstance(game, StonesGame):
-        raise click.UsageError(f"{game.title} is not a game of stones")
-    return game
-
-
 def play_itself(
-    game: StonesGame, size: int, weights: Weights, playouts: int, rng: Random
+    game: StonesGame, size: int, weights: Patterns, playouts: int, rng: Random
 ) -> Record:
     setup = dict(game.resolve({"size": size, "noswap": True}, rng, fair=True))
     position, record = game.start(setup), Record(game.name, setup, [], [])
     while position.empty and position.outcome is None:
         move, visits = rng.choice(position.legal_moves()[:-1] or position.legal_moves()), {}
         if position.placed > 1:
-            search = CellSearch(position, rng, weights)
+            search = PlayoutSearch(position, playouts, rng, weights)
             search.simulate(playouts)
             candidates = search.candidates()
             if candidates[0].proof or abs(candidates[0].value - 0.5) > DECIDED:
@@ -78,15 +74,14 @@ def play_itself(
 
 
 def choices_in(record: Record) -> list[Choice]:
-    position, choices = stones_game(record.game).start(record.setup), []
+    position, choices = cast(StonesGame, game_named(record.game)).start(record.setup), []
     for move, visits in zip(record.moves, record.visits, strict=True):
         if visits:
             board, last = compiled_board(position), last_cell(position)
-            survey(board)
             cells = board.empty[: board.left[0]].tolist()
             table = np.full((len(cells), MOST_FEATURES), -1, np.int32)
             for cell, row in zip(cells, table, strict=True):
-                list_features(board, cell, last, position.side, row)
+                _list_features(board, cell, last, position.side, row)
             shares = np.array([visits.get(position.board.names[cell][0], 0) for cell in cells])
             listed = table >= 0
             choices.append(Choice(table[listed], np.nonzero(listed)[0], shares / shares.sum()))
@@ -116,7 +111,7 @@ def fit(choices: list[Choice], known: int, rng: Random) -> Floats:
 
 
 @click.command(help=__doc__)
-@click.argument("game")
+@click.argument("game", type=click.Choice(list(STYLES)))
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--size", "sizes", type=int, multiple=True, required=True)
 @click.option("--games", default=200, show_default=True, help="To add to those in the folder.")
@@ -126,16 +121,16 @@ def main(
     game: str, folder: Path, sizes: tuple[int, ...], games: int, window: int, playouts: int
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    rules = stones_game(game)
+    rules = cast(StonesGame, game_named(game))
     archive, latest = folder / f"{rules.name}.jsonl", folder / f"{rules.name}.json"
-    weights = load_weights(latest if latest.exists() else WEIGHTS_FOLDER / latest.name)
+    weights = load_patterns(rules.name, folder if latest.exists() else WEIGHTS_FOLDER)
     archive.touch()
     records = msgspec.json.Decoder(Record).decode_lines(archive.read_bytes())
     rng = Random(len(records))
     records += [play_itself(rules, rng.choice(sizes), weights, playouts, rng) for _ in range(games)]
     archive.write_bytes(msgspec.json.Encoder().encode_lines(records))
     choices = [choice for record in records[-window:] for choice in choices_in(record)]
-    fitted = Weights(fit(choices, FEATURES, rng), fit(choices, DISTANCE, rng))
+    fitted = Patterns(fit(choices, FEATURES, rng), fit(choices, DISTANCE, rng))
     save_weights(fitted._asdict(), latest)
     click.echo(f"Fitted to {len(choices)} positions: {latest}")
 

@@ -1,4 +1,4 @@
-"""The tree search of every game: priors, RAVE and proofs. It knows no board.
+"""The tree of a search by playouts: priors, RAVE and proofs. It knows no board.
 
 One simulation is `descend`, then the game's own play and judgement, then `back_up`.
 All figures of a node are seen by the side that moved into it.
@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pbem.engine.compiled import Bytes, Floats, Ints, inner
+from pbem.engine.search import LOST, OPEN, WON
 
-NODES = 2_000_000
-"""The most in a tree: 76 MB."""
+NODES = 1_200_000
+"""The most in a tree: 46 MB."""
 ROOT = 0
-OPEN, WON, LOST = 0, 1, -1
-"""What is proven about a move."""
-SOME, ALL, WINNING = 0, 1, 2
-"""What a node's children are: the likely moves, all that do not lose at once, or one win."""
+ALL, WINNING = 1, 2
+"""What a node's children are: all the moves that do not lose at once, or one win."""
 
 
 class Tuning(NamedTuple):
@@ -139,8 +138,7 @@ def _prove(tree: Tree, node: int) -> None:
     best = LOST
     for child in range(first, first + tree.children[node]):
         best = max(best, tree.proof[child])
-    if best == WON or tree.coverage[node] == ALL:
-        tree.proof[node] = -best
+    tree.proof[node] = -best
 
 
 @inner

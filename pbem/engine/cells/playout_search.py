@@ -1,31 +1,31 @@
-"""The search of a position in a game of stones."""
+"""The search of Y, Havannah and Star, by playouts."""
 
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from pbem.engine.cells.board import Board, new_board, play, reset, set_up, winning_cell
+from pbem.engine.cells.board import (
+    Board,
+    compiled_board,
+    last_cell,
+    new_board,
+    play,
+    reset,
+    winning_cell,
+)
 from pbem.engine.cells.connections import BITS, Connections, carrier_bits, room_for_connections
-from pbem.engine.cells.features import WEIGHTS_FOLDER, Weights, list_moves, load_weights
-from pbem.engine.cells.graph import graph_of
-from pbem.engine.cells.havannah_sketch import Workspace, describe_havannah, new_workspace
+from pbem.engine.cells.features import Patterns, list_moves, load_patterns
+from pbem.engine.cells.havannah_encoding import Encoder, judge_havannah, new_encoder
 from pbem.engine.cells.inferior import fill_in
 from pbem.engine.cells.knowledge import examine
 from pbem.engine.cells.playout import Policy, learn_replies, new_policy, play_out
-from pbem.engine.cells.sketch import Sketch, describe, judge, new_sketch
 from pbem.engine.cells.styles import STYLES, Style
-from pbem.engine.compiled import Floats, Ints, Words, compiled, inner
-from pbem.engine.network import load_network
-from pbem.engine.search import TreeSearch
-from pbem.engine.tree import (
+from pbem.engine.cells.tree import (
     ALL,
-    LOST,
     NODES,
-    OPEN,
     ROOT,
     WINNING,
-    WON,
     Tree,
     add_opinion,
     back_up,
@@ -34,8 +34,12 @@ from pbem.engine.tree import (
     narrow,
     new_tree,
 )
+from pbem.engine.compiled import Floats, Ints, Words, compiled, inner
+from pbem.engine.network import Weights, load_weights
+from pbem.engine.search import LOST, OPEN, WON, Candidate, Search
 from pbem.rules.stones import StonesPosition
 
+LEAST_NODES, NODES_A_PLAYOUT = 4_000, 50
 FILLS = 500_000
 VISITS_TO_OPEN = 9
 PRIOR_SHARPNESS = 1.1
@@ -44,11 +48,9 @@ NOTHING_FILLED = 1
 
 
 class Examiner(NamedTuple):
-    """For the closer look at a node that has had many visits."""
+    """For the closer look at a node of Y that has had many visits."""
 
     found: tuple[Connections, Connections]
-    sketch: Sketch
-    workspace: Workspace
     bits: Ints
     zones: Words
     fills: Ints
@@ -72,7 +74,7 @@ def _open_leaf(tree: Tree, node: int, board: Board, last: int, side: int, prior:
 @inner
 def _examine_node(tree: Tree, depth: int, board: Board, side: int, examiner: Examiner) -> None:
     """Prove the node by connections, or else fill in the board and drop the needless moves."""
-    found, sketch, _, bits, zones, fills = examiner
+    found, bits, zones, fills = examiner
     node, before, count = tree.path[depth], board.left[0], 0
     tree.note[node] = NOTHING_FILLED
     if fills[0] + before >= len(fills):
@@ -83,9 +85,6 @@ def _examine_node(tree: Tree, depth: int, board: Board, side: int, examiner: Exa
         count += board.owner[tree.move[child]] == 0
     count = examine(found, board, bits, side, tree.offered, tree.weights, count, zones[0, 0])
     if count > 0:
-        if len(sketch.network.weights):
-            describe(sketch, found, board, bits, side)
-            add_opinion(tree, depth, judge(sketch, tree.offered[:count], tree.weights))
         narrow(tree, node, count)
         tree.note[node] = fills[0]
         for cell in board.empty[board.left[0] : before]:
@@ -95,21 +94,16 @@ def _examine_node(tree: Tree, depth: int, board: Board, side: int, examiner: Exa
         fills[0] += 1
     elif node != ROOT:  # the root needs a move, which its children's proofs will give
         tree.proof[node] = LOST if count else WON
-        add_opinion(tree, depth, 1.0 if count else 0.0)
 
 
 @inner
-def _judge_havannah(tree: Tree, depth: int, board: Board, side: int, examiner: Examiner) -> None:
-    """Connections prove nothing in a race, so here only the network has a say."""
+def _judge_node(tree: Tree, depth: int, board: Board, side: int, encoder: Encoder) -> None:
+    """Connections prove nothing in a race, so in Havannah only the network has a say."""
     node = tree.path[depth]
     first, count = tree.first_child[node], tree.children[node]
     tree.note[node] = NOTHING_FILLED
     moves, priors = tree.move[first : first + count], tree.prior[first : first + count]
-    describe_havannah(examiner.sketch, board, examiner.workspace, side)
-    add_opinion(tree, depth, judge(examiner.sketch, moves, priors))
-    total = priors.sum()
-    for index in range(count):
-        priors[index] /= total
+    add_opinion(tree, depth, judge_havannah(encoder, board, side, moves, priors))
 
 
 @compiled
@@ -121,9 +115,11 @@ def _simulate(
     mover: int,
     prior: Floats,
     policy: Policy,
-    examiner: Examiner,
+    examiner: Examiner | None,
+    encoder: Encoder | None,
     count: int,
 ) -> None:
+    """It is compiled for each game by itself, without the code for what is None."""
     for _ in range(count):
         reset(board, root)
         depth, last, side = descend(tree), before, mover
@@ -132,10 +128,11 @@ def _simulate(
                 last = int(tree.move[tree.path[level]])
                 play(board, last, side)
                 side = 1 - side
-            place = max(tree.note[tree.path[level]], NOTHING_FILLED)
-            while examiner.fills[place] != END:
-                play(board, examiner.fills[place] >> 1, examiner.fills[place] & 1)
-                place += 1
+            if examiner is not None:
+                place = max(tree.note[tree.path[level]], NOTHING_FILLED)
+                while examiner.fills[place] != END:
+                    play(board, examiner.fills[place] >> 1, examiner.fills[place] & 1)
+                    place += 1
         leaf, value = tree.path[depth], 0.5
         forced = depth == 0 or tree.children[tree.path[depth - 1]] == 1
         if board.graph.rings and not forced:
@@ -144,10 +141,11 @@ def _simulate(
         if tree.proof[leaf] == OPEN and not tree.children[leaf]:
             if forced or tree.visits[leaf] >= min(VISITS_TO_OPEN, tree.tuning.examine_after):
                 _open_leaf(tree, leaf, board, last, side, prior)
-        elif tree.proof[leaf] == OPEN and board.graph.rings:
-            _judge_havannah(tree, depth, board, side, examiner)
         elif tree.proof[leaf] == OPEN:
-            _examine_node(tree, depth, board, side, examiner)
+            if encoder is not None:
+                _judge_node(tree, depth, board, side, encoder)
+            if examiner is not None:
+                _examine_node(tree, depth, board, side, examiner)
         if tree.proof[leaf] == OPEN:
             value = play_out(board, last, side, policy)
             if value != 0.5 and policy.recall:
@@ -155,51 +153,61 @@ def _simulate(
         back_up(tree, depth, value, side, board.owner)
 
 
-def compiled_board(position: StonesPosition) -> Board:
-    board = new_board(graph_of(position.game, position.board, "maxi" in position.flags))
-    stones = [
-        (cell, side) for side in (0, 1) for cell in position.board.numbers(position.stones[side])
-    ]
-    set_up(board, np.array(stones, int).reshape(-1, 2))
-    return board
+def _new_examiner(root: Board) -> Examiner:
+    zones, fills = np.zeros((2, 2, BITS // 64), np.int64), np.zeros(FILLS, np.int32)
+    fills[0], fills[NOTHING_FILLED] = NOTHING_FILLED + 1, END
+    return Examiner(room_for_connections(root.graph.cells), carrier_bits(root), zones, fills)
 
 
-def last_cell(position: StonesPosition) -> int:
-    """Where the last stone was played. With none, any cell will do."""
-    return next(iter(position.board.numbers(position.last_space)), 0)
-
-
-class CellSearch(TreeSearch):
+class PlayoutSearch(Search):
     def __init__(
         self,
         position: StonesPosition,
+        playouts: float,
         rng: Random,
-        weights: Weights | None = None,
+        patterns: Patterns | None = None,
         style: Style | None = None,
-        network: Floats | None = None,
-        nodes: int = NODES,
+        weights: Weights | None = None,
     ) -> None:
-        weights = weights or load_weights(WEIGHTS_FOLDER / f"{position.game.name}.json")
-        style = style or STYLES[position.game.name]
+        game = position.game.name
+        patterns, style = patterns or load_patterns(game), style or STYLES[game]
         self._root, self._last = compiled_board(position), last_cell(position)
-        graph = self._root.graph
-        self.tree = new_tree(nodes, graph.cells, style.tuning)
+        graph, nodes = self._root.graph, min(NODES, LEAST_NODES + NODES_A_PLAYOUT * playouts)
+        self.tree = new_tree(int(nodes), graph.cells, style.tuning)
         self._names, self._side = position.board.names, position.side
-        self._board, self._prior = new_board(graph), PRIOR_SHARPNESS * weights.prior
-        self._policy = new_policy(graph, weights.playout, style, rng.getrandbits(64))
-        zones, fills = np.zeros((2, 2, BITS // 64), np.int64), np.zeros(FILLS, np.int32)
-        fills[0], fills[NOTHING_FILLED] = NOTHING_FILLED + 1, END
-        found = room_for_connections(graph.cells)
-        network = load_network(WEIGHTS_FOLDER / style.network) if network is None else network
-        self.sketch = new_sketch(graph, network if style.tuning.opinion_weight else network[:0])
-        if style.tuning.opinion_weight:
+        self._board, self._prior = new_board(graph), PRIOR_SHARPNESS * patterns.prior
+        self._policy = new_policy(graph, patterns.playout, style, rng.getrandbits(64))
+        self._examiner = _new_examiner(self._root) if game == "y" else None
+        self.encoder = new_encoder(graph, weights or load_weights(game)) if graph.rings else None
+        if self.encoder:
             self.optimism = 0.05
-        bits = carrier_bits(self._root)
-        self._examiner = Examiner(found, self.sketch, new_workspace(graph), bits, zones, fills)
 
     def simulate(self, count: int) -> None:
         start = self._root, self._board, self._last, self._side
-        _simulate(self.tree, *start, self._prior, self._policy, self._examiner, count)
+        _simulate(self.tree, *start, self._prior, self._policy, self._examiner, self.encoder, count)
 
     def name(self, move: int) -> str:
         return self._names[move][0]
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.tree.proof[ROOT] or self.tree.children[ROOT] < 2)
+
+    def candidates(self) -> list[Candidate]:
+        tree = self.tree
+        first = tree.first_child[ROOT]
+        children = sorted(
+            range(first, first + tree.children[ROOT]),
+            key=lambda node: (tree.proof[node], tree.visits[node], tree.prior[node]),
+            reverse=True,
+        )
+        return [
+            Candidate(
+                self.name(tree.move[node]),
+                float(tree.prior[node]),
+                float(tree.visits[node]),
+                float(tree.wins[node] / max(tree.visits[node], 1)),
+                int(tree.proof[node]),
+            )
+            for node in children
+        ]
