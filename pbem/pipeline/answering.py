@@ -63,11 +63,10 @@ def send_nothing_done(tx: Transaction, resolved: ResolvedMail, outcome: Outcome)
 def _answer_without_command(tx: Transaction, resolved: ResolvedMail, outcome: Outcome) -> None:
     """Say that a question was dropped, put it again, or say that we found no command."""
     reply, credentials = resolved.reply, resolved.credentials
-    is_open = reply.question and reply.question.kind == "confirm" and credentials.answers_confirm
     if reply.question and resolved.answered.agreed is False:
         board = visible_board(tx, reply.actor, reply.question.board)
         tx.send(outcome.answer_to_no or Notice(reply.actor.to, "answers.dropped", board=board))
-    elif reply.question and is_open:
+    elif reply.question and credentials.answers_confirm:
         send_question(tx, reply.actor, reply.question, again=True)
     elif tx.news.kept_key:
         tx.tell(reply.actor.to, grammar().no_reply_wordings[tx.news.kept_key.purpose])

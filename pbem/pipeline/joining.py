@@ -9,6 +9,7 @@ from pbem.commands.actor import Actor
 from pbem.features.accounts.identity import admit, new_player
 from pbem.features.accounts.language import learn_language
 from pbem.features.accounts.sessions import open_session, send_link
+from pbem.features.budget import note_dropped_answer
 from pbem.features.challenges import invite_links, visitors
 from pbem.features.puzzles.lessons import note_lessons_done
 from pbem.pipeline import rate_limits
@@ -34,10 +35,14 @@ def play_as_visitor(
 
 def mail_link_and_code(
     tx: Transaction, *, asked: SignIn, browser: str, network_address: str
-) -> None:
-    """Anyone can type an address. So the visitors pay for this, and learn nothing of its owner."""
+) -> bool:
+    """Anyone can type an address. So the visitors pay for this, and learn nothing of its owner.
+
+    False if they have had their share. A refusal would also undo the note for the operator.
+    """
     if not rate_limits.spend_for_visitor(tx, network_address, asked.address):
-        raise Refusal("pipeline.no_more_links")
+        note_dropped_answer(tx)
+        return False
     player = tx.store.players.by_address(asked.address)
     asked = asked._replace(address=(player and player.address) or asked.address)
     if _may_sign_in(tx, asked.address, player):
@@ -46,6 +51,7 @@ def mail_link_and_code(
         tx.news.answered.add(asked.address)
         member = player.number if player and player.kind == "member" else None
         send_link(tx, asked, member, browser, inviter)
+    return True
 
 
 def use_link(tx: Transaction, *, link: str, session: str) -> str:

@@ -73,14 +73,16 @@ class OwnWords:
         if any(c.spec.carries_message or c.spec is chat for c in written):
             return
         seat = board.seat_of(self.reply.actor.player) if board else None
+        is_list = self.reply.question is not None and len(self.reply.question.revisions) > 1
+        if is_list and not self.answered.agreed:
+            self._read_moves_for_list()
         if board and seat is not None and not board.is_over:
             if any(each.cells for each in self._sentences):
                 played = played_cells(board)
                 self._sentences = [each.without_cells(played) for each in self._sentences]
-            self._read_moves(board, seat)
+            if not is_list:
+                self._read_moves(board, seat)
             self._read_plan(board, seat)
-        elif self.reply.question and not self.answered.agreed:
-            self._read_moves_for_list()
         is_free = all(c.spec is move and not c.doubtful for c in self.commands)
         if is_free and self.answered.agreed is None:
             self._read_wish()
@@ -125,7 +127,9 @@ class OwnWords:
     def _read_moves_for_list(self) -> None:
         listed = self.reply.question.revisions if self.reply.question and self._text else {}
         boards = {each.number: each for each in map(self.tx.store.boards.find, listed) if each}
-        self.commands += moves_for_list(self.prose, boards)
+        self.commands += (found := list(moves_for_list(self.prose, boards)))
+        used = {place for each in found for place in each.lines}
+        self._sentences = [each for each in self._sentences if used.isdisjoint(each.lines)]
 
     def _read_plan(self, board: Board, seat: int) -> None:
         """The other sentences may belong to the plan, so none of them goes on."""
@@ -165,7 +169,7 @@ class OwnWords:
     def _take(self, command: Command) -> None:
         """Words that are only for us are no message."""
         spec = command.spec
-        is_shown = not command.doubtful and len(self._text) <= _SHORT
-        is_for_us = is_shown or spec.carries_message or spec is stop or not self._board
+        is_whole = (spec is stop or not command.doubtful) and len(self._text) <= _SHORT
+        is_for_us = is_whole or spec.carries_message or not self._board
         self.commands.append(replace(command, lines=frozenset(self.prose if is_for_us else ())))
         self.prose = {} if is_for_us else self.prose

@@ -20,7 +20,7 @@ def in_english(line: str) -> str | None:
     bare = text.rstrip("? ")
     if word := _commands().get(bare):
         return word + "?" * (bare != text)
-    if _conditional().fullmatch(words := spaced(text)) and bare == text:
+    if _conditional().fullmatch(words := spaced(text)) and bare == text and '"' not in text:
         return f"if {' '.join(filter(is_cell, words.split()))}"
     return None
 

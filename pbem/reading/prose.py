@@ -11,7 +11,7 @@ from pbem.reading.words import sentences_in, simplified, spaced
 
 _WRAPPED_AT_LEAST = 55
 _FINISHED = re.compile(r"[.!?)。！？]\W*$")
-_TAKES_BACK, _IS_NOTE, _IS_HARMLESS = 0.4, 0.35, 0.7
+_TAKES_BACK, _IS_NOTE, _IS_HARMLESS, _IS_HINDSIGHT = 0.4, 0.35, 0.7, 0.9
 """The chances from which a sentence counts as such. A miss costs more than a false alarm."""
 
 
@@ -58,7 +58,7 @@ def is_private(sentence: Sentence, open_cells: Sequence[str]) -> bool:
     if not open_cells:
         return sentence.best_chance("note") > _IS_NOTE
     if sentence.has("conditional"):
-        return True
+        return sentence.chance("mention") < _IS_HINDSIGHT
     if sentence.has("harmless"):
         return len(open_cells) > 1 and sentence.best_chance("note") > _IS_NOTE
     return sentence.chance("mention", "talk") < _IS_HARMLESS

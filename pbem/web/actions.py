@@ -43,7 +43,6 @@ _STATUSES = {
     "link_used_up": 410,
     "invite_link_is_gone": 410,
     "too_many_requests": 429,
-    "no_more_links": 429,
     "too_many_visitors_games": 429,
 }
 

@@ -30,9 +30,7 @@ def test_a_signature_is_held_back_until_it_is_known_and_then_left_out(club):
     for moves, is_told in (("a1 a2", True), ("b1 b2", True), ("c1 c2", False)):
         own, other = moves.split()
         answers = host.reply(f"{own}\nThinking of {own[0]}.\n\n{CARD}", board).unread()
-        assert [(said("footnotes.not_passed_on") in each.words) for each in answers] == [
-            True
-        ] * is_told
+        assert any("| Pat Example" in each.text for each in answers) == is_told
         assert heard(guest.expect("board")) == [f"Thinking of {own[0]}."]
         guest.reply(other).expect("board")
         board = host.expect("board")
@@ -67,9 +65,7 @@ def test_a_command_behind_a_refused_one_is_reported(club):
 
 def test_a_chat_line_gets_no_board_back(club):
     host, _ = club.game()
-    answer = host.reply("Was muss ich tun?").expect(
-        "info", "| Was muss", said("position.how_to_move"), '"show"', '"vacation 7"', '"help"'
-    )
+    answer = host.reply("Schönes Wetter heute").expect("info", "| Schönes Wetter")
     assert "a b c d e" not in answer.text
     host.reply("c3").expect("board")
 
@@ -168,7 +164,7 @@ def test_rules_come_with_a_picture_and_are_told_unasked_only_once(club):
         assert sum("knight's move" in mail.words for mail in person.inbox) == 1
     assert "Hensel" not in host.reply("rules").expect("info", "knight's move").words
     host.reply("c2").expect("board")
-    mail = guest.unread() and guest.write("hex rules").expect("info", "Black has won")
+    mail = guest.unread() and guest.write("hex rules").expect("info", "here has won")
     assert any(part.get_content_type() == "image/png" for part in mail.message.walk())
 
 

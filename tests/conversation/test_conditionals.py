@@ -52,7 +52,6 @@ def test_two_players_lines_run_on_to_the_win(club):
         ("if b2 then d4 if z9 then a1", "z9 is off the board"),
         ("if b2 then d4 if a1", said("refusals.plan_lacks_reply", move="a1")),
         ("if b2 then d4\nif b2 then e5", said("refusals.plans_disagree", move="b2")),
-        ("if b2 then maybe d4", "if c3 then d5"),
     ],
 )
 def test_lines_are_checked_when_given_and_stay_secret(club, lines, cause):
@@ -116,11 +115,26 @@ def test_a_queued_move_that_has_become_illegal_is_reported(club):
 
 
 @pytest.mark.parametrize(
-    "line", ["if b2 than d4", "- if b2 then d4", "If b2 I play d4", "if b2->d4", "queue b2 d4"]
+    "line",
+    [
+        *("if b2 than d4", "- if b2 then d4", "If b2 I play d4", "if b2->d4"),
+        *("if b2 then maybe d4", "wenn b2 dann d4", "and if you answer b2 then I play d4"),
+    ],
 )
-def test_a_botched_line_stays_secret(club, line):
+def test_a_line_in_other_words_is_stored_at_the_latest_after_a_yes(club, line):
     host, guest = club.game()
     host.reply(f"c3\n{line}").read("board")
+    assert "d4" not in guest.expect("board").text
+    if host.unread():
+        assert host.last["X-PBeM-Asks"] == "if"
+        host.reply("yes")
+    guest.reply("b2")
+    assert club.moves() == "c3 b2 d4"
+
+
+def test_a_botched_line_stays_secret(club):
+    host, guest = club.game()
+    host.reply("c3\nqueue b2 d4").read("board")
     host.expect("error", said("words.example"))
     assert "d4" not in guest.expect("board").text
 

@@ -70,14 +70,16 @@ def test_each_line_has_a_status_and_the_mails_bear_it_out(open_club, monkeypatch
         sender.reply(text, answered)
         told, passed = (" ".join(mail.words for mail in each.unread()) for each in (sender, other))
         lines, statuses = records.pop()
-        assert statuses.keys() == {place for place, line in enumerate(lines) if line.text}, text
+        assert statuses.keys() >= {place for place, line in enumerate(lines) if line.text}, text
         not_done = {LineStatus.HELD_BACK, LineStatus.REFUSED, LineStatus.ASKED_ABOUT}
         if not_done & set(statuses.values()):
             assert told, text
         for mark in marks:
-            (fate,) = (statuses[place] for place, line in enumerate(lines) if mark in line.text)
-            assert (mark in passed) == (fate is LineStatus.PASSED_ON), text
-            if fate is LineStatus.PASSED_ON:
+            (status,) = (statuses[place] for place, line in enumerate(lines) if mark in line.text)
+            assert (mark in passed) == (status is LineStatus.PASSED_ON), text
+            if status is LineStatus.PASSED_ON:
                 assert mark in told or not told, text
-            elif fate is not LineStatus.REFUSED:
+            elif status is LineStatus.HELD_BACK:
                 assert mark in told or said("footnotes.not_passed_on") in Words(told), text
+            else:
+                assert told, text

@@ -28,14 +28,14 @@ def test_a_seek_is_paired_with_the_next_who_seeks_the_same(club):
     line = "hex seek size=7 days=2"
     guest.write("seeks").expect(
         "info",
-        said("seeks.seeks", player="host", count=1, command=line),
-        said("seeks.seeks", player="third"),
+        said("seeks.open_seeks", player="host", count=1, command=line),
+        said("seeks.open_seeks", player="third"),
     )
     guest.write(line).expect("board", said("board.opening.is_over", player="host"))
     host.expect("board", said("board.opening.your_turn"))
     third.write("hex seek 11").expect("error", said("refusals.too_many_seeks", count=10))
     third.write("unseek").expect("info")
-    guest.write("hex seeks").expect("info", said("seeks.seeks.else"))
+    guest.write("hex seeks").expect("info", said("seeks.seeks.rows"))
 
 
 def test_a_blocked_player_gets_no_game_and_no_word_through(club):
@@ -96,7 +96,7 @@ def test_a_move_among_words_in_answer_to_a_list_is_asked_about(club):
     host, guest, _ = map(club.member, ("host", "guest", "third"))
     host.write("hex challenge guest\nhex challenge third\nlist").unread(), guest.unread()
     host.reply("101 c3\n102 d4 good luck").read("board")
-    host.expect("confirm", "Play d4?")
+    host.expect("confirm", said("questions.proposal.move", move="d4"))
     assert "luck" not in guest.expect("board").text
     host.reply("yes").expect("board")
     assert (club.moves(101), club.moves(102)) == ("c3", "d4")
@@ -166,4 +166,4 @@ def test_an_answer_to_a_spectator_is_still_about_the_board(club):
     watcher.reply("Nice game").expect("info", said("answers.why_no_move.seat"))
     watcher.reply("c3").expect("error", said("refusals.not_your_board"))
     watcher.reply("unsubscribe").expect("info", said("watching.unsubscribed"))
-    watcher.reply("unsubscribe").expect("confirm", '"stop"')
+    watcher.reply("unsubscribe").expect("confirm", said("questions.proposal.stop"))

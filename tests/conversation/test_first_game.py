@@ -134,7 +134,7 @@ def test_talk_before_an_invitation_is_accepted_is_told_the_way_on(club):
     host.reply("Are you there?").expect("info", said("answers.why_no_move.invited"))
     host.reply("yes").expect("info", said("footnotes.not_passed_on"), "| yes")
     guest.expect("invite")
-    guest.reply("Challenge accepted!").expect(
+    guest.reply("How is the garden?").expect(
         "info", said("answers.why_no_move.is_invited"), said("answers.message_went", player="host")
     )
     guest.reply("c3").expect("error", said("refusals.not_your_turn.is_invited"))
@@ -161,7 +161,7 @@ def test_a_mail_without_a_command_shows_how_to_begin(club):
 def test_no_to_a_confirm_drops_it_for_good(club):
     host = club.person("host")
     confirm = host.write("hex challenge guest@example.org").expect("confirm")
-    host.reply("What is this?").expect("confirm", 'no "yes" or "no" alone')
+    host.reply("What is this?").expect("confirm", said("questions.ask.again"))
     host.reply("no thanks").expect("info", said("answers.dropped"))
     host.reply("yes", confirm).expect("error", said("refusals.question_closed"))
     assert not club.inboxes["guest@example.org"]

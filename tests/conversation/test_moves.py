@@ -30,7 +30,7 @@ def test_the_one_line_that_holds_a_move_is_played(club, text):
     assert club.moves() == "c3"
 
 
-@pytest.mark.parametrize("text", ["c3 good luck", "I think I'll take c3", "c3?", "c-3", '"c3"'])
+@pytest.mark.parametrize("text", ["maybe c3, good luck", "c3?", "c-3", '"c3"'])
 def test_a_move_among_words_is_asked_about(club, text):
     host, guest = club.game()
     host.reply(text).expect("confirm", "c3")
@@ -38,9 +38,7 @@ def test_a_move_among_words_is_asked_about(club, text):
     assert club.moves() == ""
     host.reply("ok").expect("board")
     assert club.moves() == "c3"
-    assert (said("words.message", player="host") in guest.expect("board").words) == (
-        "luck" in text or "think" in text
-    )
+    assert (said("words.message", player="host") in guest.expect("board").words) == ("luck" in text)
 
 
 @pytest.mark.parametrize("text", ["c3\nd4", "c3 or d4", "d4\n\nc3\nif a1 then a2"])
@@ -64,7 +62,7 @@ def test_a_question_about_a_move_can_be_answered_with_another(club):
 def test_the_subject_of_a_reply_is_no_command(club):
     host, _ = club.game()
     host.reply("", Subject="Re: resign").expect("info", said("answers.why_no_move.else"))
-    host.reply("", Subject="c3").expect("confirm", "Play c3?")
+    host.reply("", Subject="c3").expect("confirm", said("questions.proposal.move", move="c3"))
     assert club.moves() == "" and not club.board().is_over
 
 
@@ -126,7 +124,7 @@ def test_a_typo_in_a_reply_is_named(club):
     for typo, meant in (("swpa", "swap"), ("remach", "rematch"), ("vacaton 7", "vacation")):
         error = host.reply(typo).expect("error", said("words.did_you_mean", near=meant))
         assert said("footnotes.not_passed_on") not in error.words
-    host.reply("vacation for 2 weeks").expect("error", '"vacation 7"')
+    host.reply("vacation 2 or 3").expect("error", '"vacation 7"')
     guest.expect_nothing()
 
 
@@ -146,8 +144,8 @@ def test_a_resignation_among_words_is_asked_about(club):
 def test_a_move_among_words_is_asked_about_beside_a_setting(club):
     host, guest = club.game()
     host.proven = True
-    host.reply("vacation 7\nc3 and see you").read("info", said("account.change.away_until"))
-    host.expect("confirm", "Play c3?")
+    host.reply("vacation 7\nc3?").read("info", said("account.change.away_until"))
+    host.expect("confirm", said("questions.proposal.move", move="c3"))
     guest.expect_nothing()
 
 

@@ -155,7 +155,7 @@ def test_export_and_erasure_cover_all_of_a_players_data(open_club):
     data = json.loads(content)
     assert set(data) >= {
         *("addresses", "assignments", "chat", "daily_puzzles", "mail_log", "notes", "players"),
-        *("rating_history", "ratings", "seeks", "sessions", "solver_ratings", "tournaments"),
+        *("rating_history", "ratings", "seeks", "sign_ins", "solver_ratings", "tournaments"),
     }
     assert data["players"][0]["preferences"]["timezone"] == "UTC"
     assert [note["text"] for note in data["notes"]] == ["my plan"]
@@ -212,6 +212,7 @@ def test_the_operator_is_mailed_daily_if_no_backup_was_ever_made(open_club):
     for seconds, mails in ((2 * DAY, 0), (2 * DAY, 1), (DAY / 2, 0), (DAY, 1)):
         club.now += seconds
         asyncio.run(alarms.look())
+        club.flush()
         assert ["No backup" in mail.text for mail in operator.unread()] == [True] * mails
 
 

@@ -181,9 +181,9 @@ def test_a_live_seek_lasts_while_its_player_is_there(club):
     host.write("hex seek -minutes=5").expect("info", said("seeks.seeking.is_live"))
     with watching(host, OWN_PAGE):
         wait(club, 2 * SEEK_LIFE)
-        assert club.store.seeks.live()
+        assert club.store.seeks.oldest(None, 1)
     wait(club, 45)
-    assert not club.store.seeks.live()
+    assert not club.store.seeks.oldest(None, 1)
 
 
 def unsubscribe(person, mail):

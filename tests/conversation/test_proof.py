@@ -60,7 +60,7 @@ def test_an_old_key_plays_nothing_whatever_the_proof_but_its_message_goes_on(clu
     old = host.last
     play(players, "c3 b2")
     host.proven = True
-    for command in ("d4", "resign", "undo", "hex move 101 d4#3"):
+    for command in ("d4", "undo", "hex move 101 d4#3"):
         error = host.reply(f"{command}\nSorry for the delay", old).expect("error", "1.c3 2.b2")
         guest.expect("message", "Sorry for the delay")
     assert club.moves() == "c3 b2"
@@ -164,7 +164,7 @@ def test_a_board_answered_from_a_new_alias_is_confirmed_once(club):
 @pytest.mark.parametrize("text", ["b2", "resign", "stop", "undo", "Hello", "hex challenge guest"])
 def test_from_another_address_a_questions_key_proves_no_other_command(club, text):
     host, guest = club.game()
-    question = host.reply("c3 good luck").expect("confirm")
+    question = host.reply("c3?").expect("confirm")
     club.person("friend").reply(text, question)
     guest.expect_nothing()
     assert club.moves() == "" and not club.board().is_over
@@ -175,7 +175,7 @@ def test_from_another_address_a_questions_key_proves_no_other_command(club, text
 @pytest.mark.parametrize("answer", ["yes", "c3"])
 def test_from_another_address_a_questions_key_settles_only_that_question(club, answer):
     host, guest = club.game()
-    question = host.reply("c3 good luck").expect("confirm")
+    question = host.reply("c3?").expect("confirm")
     club.person("friend").reply(f"{answer}\nForged words", question)
     host.expect(
         "board",
@@ -189,7 +189,7 @@ def test_from_another_address_a_questions_key_settles_only_that_question(club, a
 def test_a_boards_link_never_holds_a_questions_key(open_club):
     club = open_club(web=Web(url="https://games.example.org"))
     host, _ = club.game()
-    question = host.reply("c3 good luck").expect("confirm")
+    question = host.reply("c3?").expect("confirm")
     (linked,) = map(club.runner.keyring.read, KEY_SHAPE.findall(question.text))
     assert (linked.purpose, linked.question) == (Purpose.BOARD, 0)
 

@@ -198,11 +198,13 @@ def test_the_daily_puzzle_goes_on_while_it_is_answered(club):
 def test_the_daily_puzzle_leaves_the_quota_to_the_boards(open_club):
     club = open_club(relay=Relay(daily_quota=17))
     host, guest = club.game()
-    play((host, guest), "c3 b2 d4 a1")
+    play((host, guest), "c3 b2")
     host.reply("hex puzzles on").expect("info")
     club.wait(0.25)
     host.expect_nothing()
-    host.write("hex move 101 e1", host.inbox[-2]).expect("board")
+    host.write("hex move 101 e1", host.inbox[-2])
+    assert guest.expect("board")["X-PBeM-Turn"] == "yours"
+    host.unread()
     club.wait(1)
     host.read("puzzle", "daily")
 

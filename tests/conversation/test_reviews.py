@@ -197,7 +197,7 @@ def test_an_analysis_names_the_proven_move_of_a_line_that_was_not_played(club):
     club.restart()
     run_reviews(club)
     line = Review.of("hex", {"size": 4, "noswap": True}, ["a1", "c2", "b2", "b3", "c1"])
-    proven = said("reviews.chance.else", side="White")
+    proven = said("reviews.chance", side="White")
     mail = host.expect("review", proven, said("reviews.analysis", command="analyse 2 b2 b3 c1"))
     assert line.positions[-1].diagram() in mail.text
     best = re.search(r'"(\w+)": 100%', guest.expect("review").words)[1]
@@ -210,7 +210,7 @@ def test_an_analysis_helps_with_no_running_game_and_takes_only_legal_lines(club)
     result = host.last
     host.reply("analyse 9").expect("error", said("refusals.no_such_move", count=8))
     host.reply("analyse 2 a1").expect("error", said("refusals.illegal_move_given"))
-    running = club.game("ann", "bob", options="-size=4 -noswap")
+    running = club.game("hex", "-size=4 -noswap", ("ann", "bob"))
     play(running, "b2 b3")
     running[0].reply("analyse 1").expect("error", said("refusals.review_of_running_game.number"))
     for line in ("b2 b3", "c3 c2"):

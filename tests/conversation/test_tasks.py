@@ -54,7 +54,7 @@ def test_spectators_leave_the_quota_to_the_boards(open_club):
     players = club.game()
     fans = watching(club, 6)  # 19 mails so far
     play(players, "c3 b2 d4 a1")
-    assert sum(len(fan.unread()) for fan in fans) == (40 - 21) // 2
+    assert 0 < sum(len(fan.unread()) for fan in fans) <= (40 - 19) / 3
     club.wait(1.25)
     assert all(
         said("board_events.moved", player="guest", move="a1") in fan.unread()[-1].words

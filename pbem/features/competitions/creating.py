@@ -103,6 +103,8 @@ def _until_start(tx: Transaction, organiser: Player, options: Options) -> float:
     today = datetime.fromtimestamp(tx.now, zone).date()
     own = vocabulary_of(organiser.preferences.language.tag)
     bad_date = Refusal("competitions.bad_start_date", latest=LATEST_START)
+    if str(options["start"]).isdecimal():  # In "-start=18 March" the month is another word.
+        raise bad_date
     try:
         day, last, _ = read_dates(str(options["start"]), today, own)
     except Refusal as refusal:

@@ -30,9 +30,12 @@ def _wish_to_undo(wish: Wish) -> Command | None:
 
 
 def _likely_answer(wish: Wish) -> Command | None:
-    if not (wish.board and wish.board.asks(wish.reply.actor.player)):
+    board = wish.board
+    if not (board and board.asks(wish.reply.actor.player)):
         return None
-    return wish.command(str(wish.board.offer.question)) if wish.board.offer else wish.command()
+    if board.offer:
+        return wish.command(str(board.offer.question))
+    return wish.command() if board.stage == "invited" else None
 
 
 @CommandSpec(
