@@ -257,7 +257,9 @@ def _outgoing(address: str, content: bytes, notice: Notice, view: BoardView | No
 def _may_write(player: Player | None, notice: Notice, is_answer: bool) -> bool:
     if player is None or notice.despite_stop:
         return True
-    return player.gets_mail or (is_answer and not (player.stopped or player.banned))
+    return player.gets_mail or (
+        is_answer and not (player.stopped or player.banned or player.is_visitor)
+    )
 
 
 def _key_for(notice: Notice, view: BoardView | None, kept: Key | None) -> Key:

@@ -15,6 +15,7 @@ from pbem.commands.command import Command
 from pbem.features.accounts.sessions import holder_of, open_session
 from pbem.features.challenges.challenges import rematch
 from pbem.features.challenges.invitations import invitation_for
+from pbem.features.challenges.visitors import VISITORS_VERBS
 from pbem.features.consequences import apply_consequences
 from pbem.features.questions import open_question
 from pbem.outbound import markup
@@ -187,6 +188,8 @@ def _process(
     resolved = resolve(tx, mail)
     if only_this_board and any(_reaches_further(step.command, key) for step in resolved.steps):
         raise Refusal("pipeline.only_this_board")
+    if player.is_visitor and key and {s.command.verb for s in resolved.steps} - VISITORS_VERBS:
+        raise Refusal("pipeline.not_signed_in")
     refuse_if_overdrawn(tx, resolved)
     outcome = execute(tx, resolved)
     _raise_what_failed(resolved, outcome)

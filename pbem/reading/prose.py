@@ -11,7 +11,7 @@ from pbem.reading.words import sentences_in, simplified, spaced
 
 _WRAPPED_AT_LEAST = 55
 _FINISHED = re.compile(r"[.!?)。！？]\W*$")
-_TAKES_BACK, _IS_NOTE, _IS_HARMLESS, _IS_HINDSIGHT = 0.4, 0.35, 0.7, 0.9
+_TAKES_BACK, _IS_NOTE, _IS_HARMLESS, _IS_HINDSIGHT = 0.4, 0.35, 0.7, 0.8
 """The chances from which a sentence counts as such. A miss costs more than a false alarm."""
 
 

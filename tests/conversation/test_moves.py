@@ -146,7 +146,7 @@ def test_a_move_among_words_is_asked_about_beside_a_setting(club):
     host.proven = True
     host.reply("vacation 7\nc3?").read("info", said("account.change.away_until"))
     host.expect("confirm", said("questions.proposal.move", move="c3"))
-    guest.expect_nothing()
+    guest.expect("info", said("board.opponent_away"))
 
 
 def test_a_cell_alone_below_chat_is_not_played_unasked(club):

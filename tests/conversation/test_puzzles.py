@@ -196,17 +196,19 @@ def test_the_daily_puzzle_goes_on_while_it_is_answered(club):
 
 
 def test_the_daily_puzzle_leaves_the_quota_to_the_boards(open_club):
-    club = open_club(relay=Relay(daily_quota=17))
+    club = open_club(relay=Relay(daily_quota=15))
     host, guest = club.game()
-    play((host, guest), "c3 b2")
-    host.reply("hex puzzles on").expect("info")
+    for mover, move in zip((host, guest) * 2, ("c3", "b2", "d4", "a1"), strict=True):
+        mover.unread()
+        mover.reply(move)
+    board = host.unread()[-1]
+    host.reply("hex puzzles on")
     club.wait(0.25)
-    host.expect_nothing()
-    host.write("hex move 101 e1", host.inbox[-2])
-    assert guest.expect("board")["X-PBeM-Turn"] == "yours"
-    host.unread()
+    assert "puzzle" not in [mail.event for mail in host.unread()]
+    host.reply("e1", board).unread()
+    assert guest.unread()[-1]["X-PBeM-Turn"] == "yours"
     club.wait(1)
-    host.read("puzzle", "daily")
+    assert "puzzle" in [mail.event for mail in host.unread()]
 
 
 @pytest.mark.parametrize("way", ["hex puzzles off", "unsubscribe", "header", "stop", "erase"])

@@ -22,7 +22,7 @@ class Regular:
         """The number of mails that they had when they stopped."""
 
     def say(self, text, to=None):
-        self.person.proven = to is None
+        self.person.proven = True
         self.person.write(text, to)
 
     def read(self):

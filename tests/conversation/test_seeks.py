@@ -87,6 +87,8 @@ def test_results_and_digests_name_the_open_seeks_in_that_game(club):
     host.write("digest on").unread()
     club.wait(1)
     assert named(host.read("digest")) == ["ann"]
+    host.write("hex move 101 a1").unread()
+    guest.unread()
     host.write("hex resign 101")
     assert named(guest.expect("result")) == ["ann"]
 

@@ -300,7 +300,7 @@ def test_an_away_notice_in_any_words_keeps_its_telephone_number(club):
     host, guest = club.game()
     to = {"To": host.last["Reply-To"], "In_Reply_To": host.last["Message-ID"]}
     text = "Sono fuori fino al 3 marzo. Chiamare lo 02 5550 1234."
-    host.write(text, **to).expect("confirm", said("questions.proposal.vacation"))
+    assert host.write(text, **to).expect("confirm")["X-PBeM-Asks"] == "vacation"
     guest.expect_nothing()
     for own in (f"chat\n{text}", "Ring me on 555 0100"):
         host.write(own, **to).expect("info", said("answers.message_went", player="guest"))

@@ -34,7 +34,12 @@ class Moves:
     def private(self) -> list[Sentence]:
         """Those that only spell a move, or that weigh several, and so are no message."""
         is_one = len({command.args for command in self.commands}) == 1
-        return [s for s in self.sources if not is_one or s.is_only_a_move or s.odd_cell]
+        return [s for s in self.sources if not is_one or _only_spells_a_move(s)]
+
+
+def _only_spells_a_move(sentence: Sentence) -> bool:
+    is_correction = sentence.answer is not None and is_cell(sentence.answer.rest.strip())
+    return bool(sentence.is_only_a_move or sentence.odd_cell or is_correction)
 
 
 def moves_in(
