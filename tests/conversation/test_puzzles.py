@@ -196,7 +196,7 @@ def test_the_daily_puzzle_goes_on_while_it_is_answered(club):
 
 
 def test_the_daily_puzzle_leaves_the_quota_to_the_boards(open_club):
-    club = open_club(relay=Relay(daily_quota=15))
+    club = open_club(relay=Relay(daily_quota=11))
     host, guest = club.game()
     for mover, move in zip((host, guest) * 2, ("c3", "b2", "d4", "a1"), strict=True):
         mover.unread()
