@@ -109,8 +109,8 @@ def _problem(message: Message, plurals: int) -> str | None:
         return "its placeholders differ"
     for typed in _TYPED.findall(forms_of(message.id)[-1]):
         # A word in capitals stands for the player's own, and may be translated.
-        start = re.split("[A-Z]{2}", typed)[0]
-        if start not in forms[-1] and not _TRANSLATED_COMMAND.fullmatch(typed):
+        start = re.escape(re.split("[A-Z]{2}", typed)[0].rstrip()) + "(?![a-z])"
+        if not re.search(start, forms[-1]) and not _TRANSLATED_COMMAND.fullmatch(typed):
             return f'"{typed}" is typed by players, and must stay'
     if any(_STRAY.search(_PLACEHOLDER.sub("", form.replace("%%", ""))) for form in forms):
         return "it has a line break, or a % that is not written %%"

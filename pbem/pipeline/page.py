@@ -189,7 +189,7 @@ def _process(
     if only_this_board and any(_reaches_further(step.command, key) for step in resolved.steps):
         raise Refusal("pipeline.only_this_board")
     if player.is_visitor and key and {s.command.verb for s in resolved.steps} - VISITORS_VERBS:
-        raise Refusal("pipeline.not_signed_in")
+        raise Refusal("pipeline.only_this_board")
     refuse_if_overdrawn(tx, resolved)
     outcome = execute(tx, resolved)
     _raise_what_failed(resolved, outcome)

@@ -146,4 +146,5 @@ async def form_of(request: web.Request) -> dict[str, str]:
 
 
 def wants_json(request: web.Request) -> bool:
-    return "application/json" in request.headers.get("Accept", "")
+    is_asked = "application/json" in request.headers.get("Accept", "")
+    return is_asked or request.path.endswith("/analysis")

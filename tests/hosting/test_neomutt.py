@@ -65,10 +65,10 @@ def test_a_game_from_neomutt(tmp_path):
     with Sink() as sink, Daemon(tmp_path, sink) as daemon:
         host, guest = start_game(daemon, "hex", "-size=3")
         for move, answer in (("a1", "c1"), ("a2", "c2"), ("a3", None)):
-            reply_in_neomutt(tmp_path / move, daemon.port, host.last, f"{move}\nCafé at {move}?")
+            reply_in_neomutt(tmp_path / move, daemon.port, host.last, f"{move}\nCafé on Friday?")
             host.read()
             message = [line for line in guest.read().text.splitlines() if line.startswith("| ")]
-            assert message == [f"| Café at {move}?"]
+            assert message == [f"| Café on Friday?"]
             if answer:
                 guest.reply(answer)
                 guest.expect("board")

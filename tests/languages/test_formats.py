@@ -13,10 +13,10 @@ MORNING = 1_800_000_000
     ("language", "moment", "span"),
     [
         ("en", "Fri, 15 Jan 2027, 09:00 CET", "3 days and 4 hours"),
-        ("de", "Fr., 15. Jan. 2027, 09:00 CET", "3 Tage, 4 Stunden"),
+        ("de", "Fr., 15. Jan. 2027, 09:00 CET", "3 Tage und 4 Stunden"),
         ("pl", "pt., 15 sty 2027, 09:00 CET", "3 dni i 4 godziny"),
-        ("ja", "2027年1月15日(金) 9:00 CET", "3 日 4 時間"),
-        ("zh-Hans", "2027年1月15日周五 09:00 CET", "3天4小时"),
+        ("ja", "2027年1月15日(金) 9:00 CET", "3 日、4 時間"),
+        ("zh-Hans", "2027年1月15日周五 09:00 CET", "3天和4小时"),
     ],
 )
 def test_dates_and_spans(language, moment, span):

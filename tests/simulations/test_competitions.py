@@ -10,7 +10,7 @@ from tests.simulations.competitions import simulate
     [
         ("roundrobin", 9, {"time", "withdrawals"}),
         ("swiss", 9, {"time", "withdrawals", "bye"}),
-        ("knockout", 11, {"withdrawals", "bye"}),
+        ("knockout", 13, {"withdrawals", "bye"}),
         ("ladder", 8, {"resign"}),
     ],
 )

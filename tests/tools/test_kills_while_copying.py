@@ -102,5 +102,5 @@ def test_the_first_releases_data_is_backed_up_and_restored_over(tmp_path):
     before = (tmp_path / "pbem.db").read_bytes()
     tool("backup", "--data", tmp_path, tmp_path / "new-backup.db")
     assert (tmp_path / "pbem.db").read_bytes() == before
-    assert "unknown" not in tool("restore", "--data", tmp_path, tmp_path / "old-backup.db")
+    assert "Restored" in tool("restore", "--data", tmp_path, tmp_path / "old-backup.db")
     assert moves_in(tmp_path) > 0

@@ -21,8 +21,8 @@ def test_the_printed_lines_work_when_pasted_anywhere(tmp_path):
         for line in lines:
             output = subprocess.check_output(line, shell=True, env={"PATH": ""}, text=True)
     assert len(lines) == 4
-    assert re.search(r"To: host@.*\nSubject: TwixT Board 101: host vs guest\n\nWaiting", output)
-    assert re.search(r"To: guest@.*\n.*\n\nYour move", output)
+    assert re.search(r"To: host@.*\nSubject: TwixT Board 101: host vs guest\n\n\S+ Waiting", output)
+    assert re.search(r"To: guest@.*\n.*\n\n\S+ Your move", output)
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ def move(page, cell):
 
 def expect_said(locator, message):
     """Wait until the element has a message of mail_templates."""
+    expect(locator.first).to_be_attached()  # This outlasts a page that is still loading.
     wait_for(lambda: message in Words(" ".join(locator.all_inner_texts())), repr(message))
 
 

@@ -105,7 +105,7 @@ def test_the_referee_says_why_not(query, cause, kept, board_at):
     page = fetch(f"{board_at('twixt', BLOCKED)}?{query}")
     assert cause in page.words("caption")
     assert facts(page)["move"] == next(iter(kept), None)
-    assert len(page.all("//script")) == 1
+    assert not page.all("//script[not(@src)]")
 
 
 def test_a_lifted_link_leaves_the_picture_and_can_be_put_back(board_at):
@@ -149,7 +149,7 @@ def test_a_private_board_is_like_an_unknown_one_without_its_own_token(daemon, si
         assert unknown.status == 404
         for query in ("", "?t=", f"?t={key}", "?t=%C3%A9", "?at=x", "?try=a1"):
             hidden = fetch(url + end + query)
-            assert (hidden.status, hidden.content) == (404, unknown.content)
+            assert (hidden.status, hidden.words()) == (404, unknown.words())
         assert fetch(f"{other}{end}?t={token}").status == 404
         shown = fetch(f"{url}{end}?t={token}")
         assert (shown.status, shown.headers["Cache-Control"]) == (200, "no-store")

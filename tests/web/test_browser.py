@@ -124,7 +124,7 @@ def test_the_keyboard_steps_and_tries_a_line_that_outlasts_a_new_move(visit, dae
     caption = page.locator("#caption")
     for key in ("Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
-    expect(caption).to_contain_text("Move 2 of 3. guest played b1")
+    expect(caption).to_contain_text(re.compile(r"Move 2 of 3\. guest\d* played b1"))
 
     page.locator("#picture").focus()
     for key in ("Enter", "ArrowRight", "Enter", "ArrowDown", "ArrowUp", "ArrowRight", "Enter"):

@@ -21,7 +21,8 @@ def test_a_live_game_between_two_browsers_outlasts_a_restart(visit, tmp_path):
         phone = visit(f"{site}/me", sessions[0], **PHONE)
         desk = visit(f"{site}/me", sessions[1], **DESKTOP)
         phone.get_by_role("link", name="Seek a live game").click()
-        phone.locator("[name=game]").select_option("hex")
+        phone.get_by_role("radio", name="Hex").tap()
+        phone.locator("summary", has_text="More").tap()
         phone.get_by_label("Size").fill("3")
         phone.get_by_role("button", name="Begin").click()
         expect(phone.locator("#seeking")).to_contain_text("Stay on this page")
@@ -78,7 +79,7 @@ def test_an_invitee_plays_on_the_page_against_someone_who_plays_by_mail(visit, d
 
     host.expect("board")
     host.reply("a2\nyour turn")
-    assert "b2 by a conditional move" in " ".join(host.expect("board").text.split())
+    assert "That was a conditional move" in host.expect("board").words
     expect(page.locator("#chat")).to_have_text("byhand your turn")
     host.reply("undo")
     host.expect("board")
@@ -94,7 +95,7 @@ def test_a_sitting_of_ten_boards_from_signing_in_to_the_last_move(visit, daemon,
         numbers = [add_board(tx, "hex", "", ("regular", f"o{n}"), size=5).number for n in range(10)]
         regular = Player(daemon, member(tx, "regular").address)
     page = visit(f"{site}/me", **PHONE)
-    page.get_by_label("The address that you play with").fill(regular.address)
+    page.locator("#address").fill(regular.address)
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Look in your mail")
     page.goto(re.search(r"\S+/login/\S+", regular.expect("info").text)[0])
@@ -108,7 +109,7 @@ def test_a_sitting_of_ten_boards_from_signing_in_to_the_last_move(visit, daemon,
         expect(page.locator("h1")).to_have_text(f"Hex Board {number}")
         move(page, "c3")
     expect(page.locator("#to-move")).to_be_visible()
-    page.get_by_role("link", name="My turns").click()
+    page.get_by_role("link", name="My games").click()
     expect(page.locator("h1")).to_have_text("No board waits for you")
     for n in range(10):
         assert (

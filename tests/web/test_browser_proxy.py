@@ -32,6 +32,7 @@ def test_two_newcomers_join_by_code_and_play_live_through_a_restart(visit, tmp_p
         guest.locator("#lobby").get_by_role("button", name="Play").tap()
         move(host, "a1")
         move(guest, "b1")
+        expect(host.locator("#your-move")).to_be_visible()
 
         with host.expect_response(lambda response: response.status == 502):
             daemon.stop()

@@ -119,7 +119,7 @@ def test_a_live_seek_goes_when_its_owner_leaves(daemon, site, visit, phone_of):
     page = visit(site, Visitor.signed_in(daemon, "comer").session, **PHONE)
     owner.close()
     wait_for(lambda: "leaver" not in Visitor(site).get("/").words(), "the seek's end")
-    press(page.locator("#lobby"), "Play")
+    press(page.locator("#lobby li", has_text="leaver"), "Play")
     expect_said(page.locator("#problem"), said("refusals.seek_is_gone"))
 
 

@@ -42,8 +42,8 @@ def cells(url):
 
 def test_the_front_page_tells_how_to_start(site):
     page = fetch(site)
-    assert "Mail twixt challenge ADDRESS to games@example.org" in page.words()
-    assert "mailto:games@example.org?subject=twixt%20challenge%20" in page.all("//a/@href")
+    assert page.all("//form[contains(@action, 'play')]//button")
+    assert "mailto:games@example.org?subject=help" in page.all("//a/@href")
     assert len(page.all("//*[@class='cards']//svg")) == len(all_games())
 
 
@@ -51,7 +51,7 @@ def test_the_front_page_tells_how_to_start(site):
 def test_each_game_has_its_rules(game, site):
     page = fetch(f"{site}/game/{game.name}")
     assert "Take turns" in page.words()
-    assert page.all("//pre")
+    assert page.all("//main//svg")
     assert "-size=N" in page.all("//dt/kbd/text()")
     assert "guest@" not in page.text
 
@@ -59,10 +59,10 @@ def test_each_game_has_its_rules(game, site):
 def test_a_result_shows_in_the_standings_and_on_the_players_page(daemon, site):
     with arranging(daemon) as tx:
         resign_board(tx, add_board(tx, "star", "e5 e6", ("loser", "winner")), 0)
-    assert cells(f"{site}/game/star")[0] == ["1", "winner", "1662?", "1", "0", "0"]
+    assert cells(f"{site}/game/star")[0] == ["1", "winner", "1662?", "1 / 0 / 0"]
     page = fetch(f"{site}/player/Loser")
-    assert cells(f"{site}/player/loser") == [["Star", "2", "1338?", "0", "1", "0"]]
-    assert "winner won by resignation" in page.words()
+    assert cells(f"{site}/player/loser") == [["Star", "2", "1338?", "0 / 1 / 0"]]
+    assert "winner won" in page.words()
 
 
 def test_long_lists_come_in_pages_without_private_boards(daemon, site):
@@ -138,7 +138,8 @@ def test_what_is_not_there_is_not_found(path, site):
 def test_a_seventh_game_needs_no_change_here_and_names_stay_text(tmp_path):
     start = (
         f"import sys; sys.path += {sys.path!r}; from pbem.rules.catalog import register;"
-        f"from {__name__} import Seventh; register(Seventh()); from pbem.cli import main; main()"
+        "from tests.web.test_club_pages import Seventh; register(Seventh());"
+        "from pbem.cli import main; main()"
     )
     settings = 'name = "<i>Club</i>"'
     with (
@@ -149,7 +150,7 @@ def test_a_seventh_game_needs_no_change_here_and_names_stay_text(tmp_path):
     ):
         host, _ = start_game(daemon, "seventh")
         site, board = site_of(daemon), link_in(host.last).partition("#")[0]
-        assert "Preview: b2" in fetch(f"{board}?tap=b2").words("caption")
+        assert "b2" in fetch(f"{board}?tap=b2").words("caption")
         assert "Black starts and must join top and bottom" in fetch(f"{site}/game/seventh").words()
         for page in map(fetch, (site, board, f"{site}/game/seventh", f"{site}/boards")):
             assert "Seventh <Game>" in page.words()

@@ -70,7 +70,11 @@ def test_a_ladder_shows_its_places_and_games(daemon, site):
             run_command(tx, member(tx, handle), ladders.join, game="y")
         run_command(tx, member(tx, "foot"), ladders.challenge, game="y", args=("top",))
         rename(tx, member(tx, "top"), "best")
-    assert cells(fetch(f"{site}/ladder/y")) == [["1", "best", "", "1"], ["2", "foot", "best", ""]]
+    places = fetch(f"{site}/ladder/y").all("//ol[@id='ladder']/li")
+    assert [each.text_content().split() for each in places] == [
+        ["1", "best"],
+        ["2", "foot", "Challenging", "best"],
+    ]
     assert fetch(f"{site}/ladder/y.csv").text.split()[1:] == ["1,best,0,1", "2,foot,1,0"]
     assert fetch(f"{site}/ladder/chess").status == 404
 

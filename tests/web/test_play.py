@@ -198,7 +198,9 @@ def test_no_error_on_the_page_tells_the_player_to_reply_to_a_mail(daemon):
     table = Table(daemon, "errors")
 
     def error(player, text):
-        return table.say(player, text).json["error"]
+        answer = table.say(player, text).json
+        assert "error" in answer, (text, answer)
+        return answer["error"]
 
     table.say(table.first, "l12")
     errors = [error(table.first, text) for text in ("c3", "accept")]
