@@ -110,7 +110,7 @@ def test_a_sitting_of_ten_boards_from_signing_in_to_the_last_move(visit, daemon,
         move(page, "c3")
     expect(page.locator("#to-move")).to_be_visible()
     page.get_by_role("link", name="My games").click()
-    expect(page.locator("h1")).to_have_text("No board waits for you")
+    expect(page.locator("h1")).to_have_text("No board waits for you.")
     for n in range(10):
         assert (
             said("board_events.moved", player="regular", move="c3")

@@ -151,7 +151,7 @@ def test_a_seventh_game_needs_no_change_here_and_names_stay_text(tmp_path):
         host, _ = start_game(daemon, "seventh")
         site, board = site_of(daemon), link_in(host.last).partition("#")[0]
         assert "b2" in fetch(f"{board}?tap=b2").words("caption")
-        assert "Black starts and must join top and bottom" in fetch(f"{site}/game/seventh").words()
+        assert "Black: join top and bottom" in fetch(f"{site}/game/seventh").words()
         for page in map(fetch, (site, board, f"{site}/game/seventh", f"{site}/boards")):
             assert "Seventh <Game>" in page.words()
             assert not page.all("//i | //game")
