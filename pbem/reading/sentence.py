@@ -34,7 +34,7 @@ class Sentence:
 
     def without_cells(self, played: Set[str]) -> "Sentence":
         """In "to your g5 I answer i9", a cell that is played already is neither move nor plan."""
-        if played.isdisjoint(self.cells) or played.issuperset(self.cells):
+        if played.isdisjoint(self.cells) or played >= set(self.cells):
             return self
         text = re.sub(rf"(?<![a-z0-9])({'|'.join(played)})(?![a-z0-9])", " ", self._simple)
         sentence = self.part(text)

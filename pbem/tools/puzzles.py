@@ -106,7 +106,7 @@ def from_games(config: Config, game: str, games: int) -> None:
 @click.argument("file", type=click.File("rb"))
 def add(config: Config, file: BinaryIO) -> None:
     """Add the last position of each game in a record file, if the side to move is proven to win."""
-    from pbem.engine.solver import can_solve
+    from pbem.engine.parts import can_solve
     from pbem.tools.mining.composer import Composer
     from pbem.tools.mining.examiner import NoPuzzle
 

@@ -46,7 +46,7 @@ def command(file: BinaryIO, seconds: float, as_json: bool) -> None:
 
 
 def _as_text(game: Replay, verdict: "Verdict") -> str:
-    from pbem.engine.solver import can_solve
+    from pbem.engine.parts import can_solve
 
     position, rules = game.position, game.record.game
     side = position.side_of(position.to_move)

@@ -9,7 +9,6 @@ from pbem.features.operator.admin import forget
 from pbem.features.puzzles import assignments
 from pbem.puzzles.puzzle import attempt_of, solution_of
 from pbem.puzzles.shipped import all_lessons, lessons_of, shipped_puzzles
-from tests.conversation.club import play
 from tests.messages import said
 
 
@@ -196,18 +195,17 @@ def test_the_daily_puzzle_goes_on_while_it_is_answered(club):
 
 
 def test_the_daily_puzzle_leaves_the_quota_to_the_boards(open_club):
-    club = open_club(relay=Relay(daily_quota=11))
+    club = open_club(relay=Relay(daily_quota=12))
     host, guest = club.game()
-    for mover, move in zip((host, guest) * 2, ("c3", "b2", "d4", "a1"), strict=True):
-        mover.unread()
-        mover.reply(move)
-    board = host.unread()[-1]
-    host.reply("hex puzzles on")
+    board = host.last
+    host.reply("hex puzzles on").expect("info")
+    for number in range(6):
+        club.person(f"other{number}", proven=True).write("help")
     club.wait(0.25)
-    assert "puzzle" not in [mail.event for mail in host.unread()]
-    host.reply("e1", board).unread()
-    assert guest.unread()[-1]["X-PBeM-Turn"] == "yours"
-    club.wait(1)
+    host.expect_nothing()
+    host.reply("c3", board).unread()
+    guest.expect("board")
+    club.wait(1.25)
     assert "puzzle" in [mail.event for mail in host.unread()]
 
 

@@ -68,7 +68,7 @@ def test_a_game_from_neomutt(tmp_path):
             reply_in_neomutt(tmp_path / move, daemon.port, host.last, f"{move}\nCafé on Friday?")
             host.read()
             message = [line for line in guest.read().text.splitlines() if line.startswith("| ")]
-            assert message == [f"| Café on Friday?"]
+            assert message == ["| Café on Friday?"]
             if answer:
                 guest.reply(answer)
                 guest.expect("board")

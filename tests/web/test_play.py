@@ -204,7 +204,7 @@ def test_no_error_on_the_page_tells_the_player_to_reply_to_a_mail(daemon):
 
     table.say(table.first, "b2")
     errors = [error(table.first, text) for text in ("c3", "accept")]
-    errors += [error(table.second, text) for text in ("yes", "c3#9", "c3\nd4", "z99")]
+    errors += [error(table.second, text) for text in ("accept", "c3#9", "c3\nd4", "z99")]
     table.say(table.second, "c3")
     table.say(table.first, "resign")
     errors.append(error(table.second, "e5"))
