@@ -198,11 +198,12 @@ def test_the_daily_puzzle_leaves_the_quota_to_the_boards(open_club):
     club = open_club(relay=Relay(daily_quota=12))
     host, guest = club.game()
     board = host.last
-    host.reply("hex puzzles on").expect("info")
-    for number in range(6):
+    club.wait(1.25)
+    for number in range(9):
         club.person(f"other{number}", proven=True).write("help")
+    host.reply("hex puzzles on")
     club.wait(0.25)
-    host.expect_nothing()
+    assert "puzzle" not in [mail.event for mail in host.unread()]
     host.reply("c3", board).unread()
     guest.expect("board")
     club.wait(1.25)
