@@ -8,7 +8,7 @@ from pbem.inbound import quote_signs as signs
 from pbem.inbound.lines import BodyLine, Role
 
 _NARROWEST_WRAP = 55
-_UNFINISHED = re.compile(r"(?:[^\W\d]{2}|[a-zA-Z]\d+|\d\.)[,;]?$")
+_UNFINISHED = re.compile(r"(?:[^\W\d]{2}|[a-zA-Z]\d+|\d\.)\"?[,;]?$")
 _TIME_FIRST = re.compile(r"(?:at |um |à )?\d\d?:\d\d")
 _NAME = re.compile(r"(?=.* )(?:\* )?[^\W\da-z][^\d@]{2,80}[^\W\d]")
 _BRACKETED_ADDRESS = re.compile(r"<[^\s<>@]+@[^\s<>]+>")

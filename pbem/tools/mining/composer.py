@@ -17,6 +17,8 @@ LONG_LINE = 3
 MOST_POSITIONS = 10
 _DEFENCES_TRIED = 10
 _QUICK_NODES = 100
+_CHOICES_THAT_COUNT = 45
+"""On a larger board most cells are plainly far from the fight."""
 
 Verdicts = dict[str, MoveVerdict]
 
@@ -132,7 +134,7 @@ class Composer:
         """A first guess, which the players' results correct."""
         place = min(map([*self._examiner.ranked(position), *winning].index, winning))
         fools_level_3 = self._examiner.ranked(position, level=3)[0] not in winning
-        choices = len(position.legal_moves())
+        choices = min(len(position.legal_moves()), _CHOICES_THAT_COUNT)
         points = 70 * math.log2(1 + place) + 250 * fools_level_3 + 110 * turns + 18 * choices
         return int(round(550 + points, -1))
 
