@@ -5,6 +5,9 @@ BIN = $(VENV)/bin
 # A settings file says for itself where the site is.
 WEB = $(if $(PBEM_CONFIG)$(findstring --config,$(ARGS)),,--web 127.0.0.1:8080)
 
+# The tests start the server some hundred times. It should be compiled only once.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run demo test lint bench messages
 
 run: $(VENV)/has-engine

@@ -66,7 +66,8 @@ def test_every_command_is_in_the_manual():
         for name in ("players.md", "pbmserv.md", "competitions.md", "puzzles.md")
     )
     verbs = set()
-    for example in re.findall(r"`([^`\n]+)`", text):
+    blocks = re.findall(r"(?ms)^```\n(.*?)^```", text)
+    for example in [*re.findall(r"`([^`\n]+)`", text), *"".join(blocks).splitlines()]:
         bare = re.sub(r"\[.*\]|…", "", example)
         line = " ".join(FILLINGS.get(word, word) for word in bare.split())
         for form in (line, f"hex {line}"):

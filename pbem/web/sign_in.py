@@ -63,7 +63,7 @@ class SignInPages:
             )
             if not await self._actions.for_visitor(request, mail):
                 wording = self._layout.wording(request)
-                raise PageError(429, wording.say("refusals/pipeline.no_more_links", {}))
+                raise PageError(429, wording.say("page.no_more_links", {}))
         except PageError as error:
             return self._page(
                 request, "ask", error.status, problem=error.text, typed=typed, back=path

@@ -41,7 +41,8 @@ def check_every_mail(club):
 
 def _check_paragraph(paragraph):
     lines = paragraph.splitlines()
-    assert all(wcwidth.width(line) <= 78 or "://" in line for line in lines), paragraph
+    breakable = [line for line in lines if not re.search(r"/\w+/|://", line)]  # no path or link
+    assert all(wcwidth.width(line) <= 78 for line in breakable), paragraph
     assert commands_when_rewrapped(paragraph) == [], paragraph
 
 

@@ -225,7 +225,7 @@ def test_the_rest_of_its_commands(pair):
     guest.expect("message", "Hello there")
     host.write(Subject="hex preview new 2 f6 g7").expect("info", "[O]")
     host.write(Subject="hex reject host Sesame7").expect(
-        "info", said("account.settings.closed_games", games="hex")
+        "info", said("account.settings.closed_games", games='"hex"')
     )
     assert (
         said("account.settings.closed_games")

@@ -112,7 +112,7 @@ def reply(script, game="hex"):
 
 @pytest.mark.parametrize(
     ("game", "size", "middle"),
-    [("hex", 7, "d4"), ("twixt", 10, "e5"), ("y", 9, "d3"), ("havannah", 4, "a1")],
+    [("hex", 7, "d4"), ("twixt", 16, "h8"), ("y", 9, "d3"), ("havannah", 4, "a1")],
 )
 def test_the_chance_is_with_the_side_that_has_the_good_pieces(game, size, middle):
     script = f"boardsize {size};play b {middle};pbem_analyse"

@@ -95,8 +95,8 @@ def test_a_game_with_no_goal_is_played_to_the_end():
     [
         ("hex", {"size": 7}, "d4", "a1"),
         ("y", {"size": 9}, "d3", "a1"),
-        ("twixt", {"size": 12}, "f6", "b1"),
-        ("twixt", {"size": 12, "pp": True}, "f6", "b1"),
+        ("twixt", {"size": 16}, "f7", "b1"),
+        ("twixt", {"size": 16, "pp": True}, "f7", "b1"),
         ("twixt", {"size": 24}, "l12", "b1"),
     ],
     ids=str,

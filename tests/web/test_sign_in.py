@@ -34,7 +34,7 @@ def test_a_link_signs_one_browser_in_and_only_by_a_post(daemon, site):
     link = link_of(ann)
     for _ in range(2):
         shown = browser.get(link)
-        assert shown.all("//form/@method") == ["post"] and "Set-Cookie" not in shown.headers
+        assert shown.all("//main//form/@method") == ["post"] and "Set-Cookie" not in shown.headers
     assert browser.post(link, ELSEWHERE).status == 403
     assert not browser.is_signed_in
 
@@ -70,7 +70,7 @@ def test_the_page_mails_two_links_and_costs_no_answer_by_mail(daemon, site):
     cyd, browser = person(daemon, "cyd"), Visitor(site)
     answers = [browser.post("/login", address=" Cyd@Example.org ") for _ in range(12)]
     assert [answer.status for answer in answers] == [303] * 2 + [429] * 10
-    assert said("refusals.no_more_links") in answers[-1].words()
+    assert said("page.no_more_links") in answers[-1].words()
     assert browser.post("/login", address="cyd").all("//input[@id='address']/@value") == ["cyd"]
     links = [link_of(cyd) for _ in range(2)]
     cyd.write("hex challenge me")

@@ -92,7 +92,7 @@ def test_one_click_unsubscribes_and_a_mere_visit_does_not(tmp_path):
             with arranging(daemon) as tx:
                 return tx.store.players.has_stopped(guest.address)
 
-        assert fetch(url + key).all("//form/@method") == ["post"]
+        assert fetch(url + key).all("//main//form/@method") == ["post"]
         assert fetch(url + key, "HEAD").status == 200
         for wrong in (reply_key, key[:-2], "%C3%A9"):
             assert fetch(url + wrong, "POST", ONE_CLICK).status == 404

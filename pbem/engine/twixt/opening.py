@@ -7,7 +7,7 @@ from pbem.rules.notation import cell_name, cell_named
 from pbem.rules.twixt.board import pegboard
 from pbem.rules.twixt.position import TwixtPosition
 
-SMALL_BOARD = 12
+SMALL_BOARD = 16
 
 
 def _shrunk(place: int, length: int, small_length: int) -> int:
