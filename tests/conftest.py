@@ -1,9 +1,22 @@
+import re
+
 import pytest
 
 from pbem.languages.catalogues import catalogue_files
 from pbem.languages.extraction import extracted
 from tests.live import Sink
 from tests.pseudo import write_pseudo_languages
+
+_SLOW = re.compile(
+    r"tests/(engine|hosting|simulations|tools|transport|web)/|tests/test_daemon"
+    r"|.*/test_(budget|clients|every_game|fuzz|languages|season)\.py"
+)
+"""These start other programs, or play many whole games."""
+
+
+def pytest_itemcollected(item):
+    if _SLOW.match(item.nodeid):
+        item.add_marker("slow")
 
 
 @pytest.fixture

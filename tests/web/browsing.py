@@ -7,14 +7,20 @@ from tests.messages import Words
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+# In one step, as the page may draw the picture anew at any moment.
+_BOX_IN_VIEW = """(selector) => {
+    const shape = document.querySelector(selector);
+    shape.scrollIntoView({block: "nearest", inline: "nearest"});
+    return shape.getBoundingClientRect().toJSON();
+}"""
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 def tap(page, name, aside=0):
     """With a finger, wherever the page shows this cell or link."""
-    target = page.locator("#picture").locator(f'[data-move="{name}"], [data-link="{name}"]')
-    target.evaluate("shape => shape.scrollIntoView({block: 'nearest', inline: 'nearest'})")
-    box = target.bounding_box()
+    target = f'#picture :is([data-move="{name}"], [data-link="{name}"])'
+    page.wait_for_selector(target, state="attached")
+    box = page.evaluate(_BOX_IN_VIEW, target)
     page.touchscreen.tap(box["x"] + box["width"] / 2 + aside, box["y"] + box["height"] / 2)
 
 

@@ -220,7 +220,7 @@ def test_next_board_takes_each_in_turn_and_the_title_counts_them(daemon, site, v
     for index in (3, 0, 1, 2):
         page.locator("#next-board").click()
         expect(page.locator("h1")).to_have_text(f"Hex Board {boards[index].number}")
-    assert page.title().startswith("(4) ")
+    assert page.title().startswith("(4) Hex ")
     with arranging(daemon) as tx:
         add_board(tx, "hex", "", ("busy", "late"), size=3)
     page.wait_for_function("() => document.title.startsWith('(5) ')")
