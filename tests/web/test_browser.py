@@ -43,6 +43,9 @@ def test_a_long_move_in_twixt_is_tapped_on_a_phone_and_sent(visit, daemon):
     page = visit(link_in(host.last), **PHONE)
     expect(page.locator("#your-move")).to_be_visible()
     assert "#" not in page.url
+    zoom = page.get_by_role("button", name="Zoom in")
+    expect(zoom).to_be_in_viewport(ratio=1)
+    assert zoom.bounding_box()["y"] >= page.locator("main").bounding_box()["y"], "below the menu"
 
     tap(page, "g7", aside=12)  # A finger is wider than a hole, so the first tap zooms in.
     expect_draft(page, "h7")
