@@ -13,6 +13,10 @@ class Submission(NamedTuple):
     content: bytes
 
 
+class Deferred(RuntimeError):
+    """The server asks for the mail again later."""
+
+
 async def submit(port: int, mail: Submission) -> float:
     """Send on a new connection, without pipelining. Returns when the 250 came."""
     lines = (
@@ -41,4 +45,5 @@ async def _agreement(reader: asyncio.StreamReader) -> None:
     while (line := await reader.readline())[3:4] == b"-":
         pass
     if not line.startswith((b"2", b"3")):
-        raise RuntimeError(f"the server answered {line!r}")
+        fault = Deferred if line.startswith(b"4") else RuntimeError
+        raise fault(f"the server answered {line!r}")

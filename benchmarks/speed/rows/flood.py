@@ -4,6 +4,7 @@ import asyncio
 import base64
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import count, cycle, islice
 from random import Random
@@ -11,7 +12,7 @@ from statistics import median
 
 from benchmarks.speed import mails
 from benchmarks.speed.bench import Bench, Figure, percentile_99
-from benchmarks.speed.client import Submission, submit
+from benchmarks.speed.client import Deferred, Submission, submit
 from benchmarks.speed.club import Table, handle_of
 from benchmarks.speed.daemon import ADDRESS
 from benchmarks.speed.rows.memory import MEGABYTE
@@ -34,7 +35,7 @@ async def measure(bench: Bench) -> list[Figure]:
     )
     await sit_down_beforehand(club.folder, tables)
     async with serving(club.folder, rate_limits=True) as server:
-        turns, send = cycle(tables), partial(submit, server.port)
+        turns, send = cycle(tables), partial(_try_to_send, server.port)
         for _ in bench.each_run():
             moves = islice(turns, seconds * _MOVES_A_SECOND)
             waits, sizes, _ = await asyncio.gather(
@@ -52,6 +53,11 @@ async def measure(bench: Bench) -> list[Figure]:
         Figure(what, median(map(percentile_99, runs)), "ms", 250, 100, remark),
         Figure("Resident memory in that flood, at most", max(peaks), "MB", remark=growth),
     ]
+
+
+async def _try_to_send(port: int, mail: Submission) -> None:
+    with suppress(Deferred, ConnectionError):  # A full server turns the flood away.
+        await submit(port, mail)
 
 
 async def _wait_for_move(server: Server, table: Table) -> float:

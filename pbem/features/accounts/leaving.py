@@ -1,5 +1,6 @@
 """`stop`, `start`, and unsubscribing."""
 
+from pbem.club.board import Board
 from pbem.club.clock import DAY
 from pbem.club.keys import Key, Purpose
 from pbem.club.ladder import DAYS_PLACE_IS_KEPT
@@ -11,10 +12,13 @@ from pbem.features.challenges.seeks import withdraw_seeks
 from pbem.features.competitions.ladders import leave_ladders
 from pbem.features.competitions.tournaments import withdraw_entrant
 from pbem.features.play.moves import resign_board
+from pbem.features.tasks import task
 from pbem.outbound.events import Notice
 from pbem.rules.catalog import all_games
 from pbem.store.store import Store
 from pbem.transaction import Transaction
+
+_BOARDS_AT_ONCE = 30
 
 
 def _needs_for_stop(store: Store, actor: Actor) -> Needs:
@@ -70,14 +74,27 @@ def leave_everything(tx: Transaction, player: Player) -> None:
             withdraw_entrant(tx, tournament, player)
     for game in tx.store.ladders.games():
         tx.store.ladders.remove(game, player.number)
-    for board in tx.store.boards.running_of(player.number):
-        give_up = call_off if board.may_lapse and not board.accepted else resign_board
-        give_up(tx, board, board.players.index(player.number))
+    running = [board.number for board in tx.store.boards.running_of(player.number)]
+    give_up_boards.run(tx, player.number, running)
     withdraw_seeks(tx, player)
     tx.store.sessions.drop_for(player.number)
     tx.store.watchers.drop_for(player.number)
     tx.store.daily_puzzles.drop_for(player.number)
     tx.store.questions.drop_for(player.number)
+
+
+@task("give_up_boards")
+def give_up_boards(tx: Transaction, player: int, numbers: list[int]) -> None:
+    for board in map(tx.store.boards.get, numbers[:_BOARDS_AT_ONCE]):
+        if not board.is_over:
+            give_up(tx, board, player)
+    if rest := numbers[_BOARDS_AT_ONCE:]:
+        give_up_boards.schedule(tx, player, rest)
+
+
+def give_up(tx: Transaction, board: Board, player: int) -> None:
+    end = call_off if board.may_lapse and not board.accepted else resign_board
+    end(tx, board, board.players.index(player))
 
 
 def stop_writing(tx: Transaction, address: str, player: Player | None) -> None:

@@ -5,7 +5,7 @@ from pbem.club.clock import DAY
 from pbem.club.player import Player, Preferences, Vacation
 from pbem.club.refusal import Refusal
 from pbem.features.accounts.identity import new_player
-from pbem.features.accounts.leaving import leave_everything
+from pbem.features.accounts.leaving import give_up, leave_everything
 from pbem.features.accounts.mailboxes import move_to_address
 from pbem.features.consequences import apply_consequences
 from pbem.features.play.offers import take_back
@@ -135,6 +135,8 @@ def forget(tx: Transaction, player: Player) -> None:
     store = tx.store
     store.outbox.drop_for(player.number)
     leave_everything(tx, player)
+    for board in store.boards.running_of(player.number):  # These cannot wait for its task.
+        give_up(tx, board, player.number)
     apply_consequences(tx)  # The resigned games are rated while the player still has ratings.
     drop_traces(store, player)
     player.handle, player.kind = f"erased-{player.number}", "erased"
