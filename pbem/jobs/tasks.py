@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 async def run_tasks(runner: TransactionRunner) -> None:
-    changed, gate, loop = asyncio.Event(), LowPriorityGate(), asyncio.get_running_loop()
+    changed, gate, loop = asyncio.Event(), LowPriorityGate(1), asyncio.get_running_loop()
     runner.after_commit(changed.set)
     last_done = loop.time()
     while True:

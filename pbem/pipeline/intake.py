@@ -62,7 +62,7 @@ class Intake:
         self._prover = Prover(runner.config)
         self._passwords = PasswordChecker(runner)
         self._deaths = DeathCounter(runner.store.folder)
-        self._keyless = LowPriorityGate()
+        self._keyless = LowPriorityGate(max(1, runner.config.listen.connections // 2))
         self._large_mail = LargeMailParser()
         self._reader = ThreadPoolExecutor(1, "reading")
         self._provers = ThreadPoolExecutor(8, "proof")
@@ -77,8 +77,9 @@ class Intake:
         parsed = None
         try:
             key = self._runner.keyring.find(envelope.recipients)
-            if key is None:
-                await self._keyless.wait_for_turn()  # so that no flood holds up a player's reply
+            if key is None and not await self._keyless.wait_for_turn():
+                log.info("%s: deferred: too much mail without a key", envelope.route)
+                return Verdict.LATER
             async with self._deaths.watching(raw) as is_deadly:
                 if is_deadly:
                     await self._runner.submit(partial(keep_aside, raw=raw, envelope=envelope))

@@ -144,16 +144,18 @@ class OwnWords:
     def _read_wish(self) -> None:
         least = _WISH_IN_A_REPLY if self.reply.key or self._board else _WISH_IN_A_NEW_MAIL
         least = _WISH_BESIDE_A_MOVE if self.commands else least
-        for chance, meanings, sentence in sorted(self._wishes(), key=lambda each: -each[0]):
+        for chance, meanings, sentence in sorted(self._wishes(least), key=lambda each: -each[0]):
             if chance > least and self._add_wish(meanings, sentence):
                 return
 
-    def _wishes(self) -> Iterator[tuple[float, list[str], Sentence]]:
+    def _wishes(self, least: float) -> Iterator[tuple[float, list[str], Sentence]]:
+        any_wish = set(grammar().suggested).union(*_ALIKE)
+        sentences = [each for each in self._sentences if each.best_chance(*any_wish) > least]
         for meaning in ("vacation", "draw") if self.commands else grammar().suggested:
             alike = next((each for each in _ALIKE if meaning in each), {meaning})
-            best = {m: max((s.best_chance(m) for s in self._sentences), default=0) for m in alike}
+            best = {m: max((s.best_chance(m) for s in sentences), default=0) for m in alike}
             likeliest_first = sorted(alike, key=lambda each: (-best[each], each))
-            for sentence in self._sentences:
+            for sentence in sentences:
                 yield sentence.best_chance(*alike), likeliest_first, sentence
 
     def _add_wish(self, meanings: Sequence[str], sentence: Sentence) -> bool:

@@ -9,10 +9,14 @@ _ROUNDS_BETWEEN = 40
 class LowPriorityGate:
     """Lets one task through at a time, and lets all other work go on between two of them."""
 
-    def __init__(self) -> None:
-        self._lock = asyncio.Lock()
+    def __init__(self, most_waiting: int) -> None:
+        self._lock, self._places = asyncio.Lock(), asyncio.Semaphore(most_waiting)
 
-    async def wait_for_turn(self) -> None:
-        async with self._lock:
+    async def wait_for_turn(self) -> bool:
+        """False, at once, if too many wait. Each holds a connection that a player may need."""
+        if self._places.locked():
+            return False
+        async with self._places, self._lock:
             for _ in range(_ROUNDS_BETWEEN):
                 await asyncio.sleep(0)
+        return True
