@@ -1,7 +1,10 @@
 """Big jobs in small pieces, with spectators' mail as the example."""
 
+import pytest
+
 from pbem.config import Limits, Relay
-from pbem.features.operator.admin import ban
+from pbem.features.accounts import leaving
+from pbem.features.operator.admin import ban, exclude, forget
 from pbem.features.watching import spectators
 from pbem.transport.sending.results import SendStatus
 from tests.conversation.club import play
@@ -92,3 +95,19 @@ def test_many_results_and_pictures_come_whole_though_they_are_written_later(open
         and said("footnotes.rated.else") in mail.words
         for mail in results
     )
+
+
+@pytest.mark.parametrize("leave", [exclude, forget])
+def test_a_leavers_games_all_end_though_few_are_resigned_at_once(club, monkeypatch, leave):
+    monkeypatch.setattr(leaving, "_BOARDS_AT_ONCE", 2)
+    others = [club.member(f"other{number}") for number in range(5)]
+    host = club.member("host")
+    for other in others:
+        host.write(f"hex challenge {other.address}")
+        other.reply("accept", other.unread()[-1]).unread()
+    player = club.store.players.by_address(host.address)
+    club.runner.perform(lambda tx: leave(tx, player))
+    assert club.store.boards.count_running(player.number) == (3 if leave is exclude else 0)
+    club.restart()
+    for other in others:
+        other.expect("result")
