@@ -18,6 +18,11 @@ class Health:
         if part not in _NO_INTAKE:
             self._intake_failed = True
 
+    def note_turned_away(self, why: str) -> None:
+        """A brief outage, so that no player loses on time because we refused their move."""
+        self.fail("listener", why)
+        self.recover("listener")
+
     def recover(self, part: Part) -> None:
         self._problems.pop(part, None)
 

@@ -79,6 +79,7 @@ class Intake:
             key = self._runner.keyring.find(envelope.recipients)
             if key is None and not await self._keyless.wait_for_turn():
                 log.info("%s: deferred: too much mail without a key", envelope.route)
+                self._runner.health.note_turned_away("too much mail without a key")
                 return Verdict.LATER
             async with self._deaths.watching(raw) as is_deadly:
                 if is_deadly:

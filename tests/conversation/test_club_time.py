@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.features.clocks.heartbeat import until_next_beat
+from pbem.pipeline.priority import LowPriorityGate
 from pbem.transport.sending.results import SendStatus
 from tests.conversation.club import DAY, play
 
@@ -63,3 +64,10 @@ def test_a_wrong_system_clock_changes_no_result(club, players, error, noticed_by
     assert not club.board().is_over
     club.wait(0.02)
     assert (club.board().end, club.board().winner) == ("time", 0)
+
+
+def test_mail_that_a_flood_defers_counts_as_an_outage(club, monkeypatch):
+    monkeypatch.setattr(club._intake, "_keyless", LowPriorityGate(0))
+    assert not club.runner.health.intake_failed_since_last_asked()
+    club.person("host").write("help", code=451).expect_nothing()
+    assert club.runner.health.intake_failed_since_last_asked()

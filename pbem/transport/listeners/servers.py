@@ -137,7 +137,5 @@ class Listeners:
                 quietest.disconnect()
         if max(len(self._sessions), len(self._receiver.in_progress)) < most:
             return True
-        # Record a brief outage, so that no player loses on time because we refused their move.
-        self._runner.health.fail("listener", "too many connections")
-        self._runner.health.recover("listener")
+        self._runner.health.note_turned_away("too many connections")
         return False
