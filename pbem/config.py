@@ -1,20 +1,12 @@
-"""The settings, as one frozen value, and the TOML file that they are read from."""
+"""The settings, as one frozen value."""
 
-import difflib
-import os
 import re
-import tomllib
-import unicodedata
 from importlib.util import find_spec
 from ipaddress import ip_address
-from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-import msgspec
-import webencodings
 from msgspec import Meta, Struct, field
-from msgspec.inspect import DictType, StructType, Type, UnionType, type_info
 
 from pbem.addresses import is_address
 from pbem.languages.catalogues import ENGLISH, languages
@@ -24,10 +16,6 @@ Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Tls = Literal["implicit", "starttls", "none"]
-
-_SECRETS = ("password", "client_secret")
-_PATHS = ("data", "ca_file", "certificate_file", "key_file", "lmtp_socket")
-_PASTED = re.compile("[\\xa0\\u200b\\u202f\\u2018\\u2019\\u201c-\\u201e]")
 
 
 class ConfigError(ValueError):
@@ -59,7 +47,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def _require(condition: object, otherwise: str) -> None:
+def require(condition: object, otherwise: str) -> None:
     if not condition:
         raise ConfigError(otherwise)
 
@@ -111,7 +99,7 @@ class Listen(Section, frozen=True, kw_only=True):
         for name, text in (("smtp", self.smtp), ("lmtp", self.lmtp)):
             if text is not None:
                 Endpoint.parse(text, name)
-        _require(self.certificate_file or not self.key_file, "key_file needs a certificate_file")
+        require(self.certificate_file or not self.key_file, "key_file needs a certificate_file")
 
 
 class OAuth(Section, frozen=True, kw_only=True):
@@ -136,9 +124,9 @@ class Account(Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         secrets = (self.password is not None) + (self.oauth is not None)
-        _require(secrets < 2, "give a password or oauth, not both")
-        _require(self.user or not secrets, "user is missing")
-        _require(secrets or not self.user, "user needs a password or oauth")
+        require(secrets < 2, "give a password or oauth, not both")
+        require(self.user or not secrets, "user is missing")
+        require(secrets or not self.user, "user needs a password or oauth")
 
 
 class Relay(Account, frozen=True, kw_only=True):
@@ -153,7 +141,7 @@ class Relay(Account, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_address(self.sender, "sender")
-        _require(self.url is not None or not self.user, "url is missing")
+        require(self.url is not None or not self.user, "url is missing")
         if self.url is not None:
             self.endpoint()
 
@@ -164,9 +152,9 @@ class Relay(Account, frozen=True, kw_only=True):
             port = parts.port
         except ValueError:
             raise ConfigError(form) from None
-        _require(parts.username is None, "the relay's user and password are settings of their own")
-        _require(parts.scheme in ("smtp", "smtps") and parts.hostname, form)
-        _require(parts.path in ("", "/") and not parts.query, form)
+        require(parts.username is None, "the relay's user and password are settings of their own")
+        require(parts.scheme in ("smtp", "smtps") and parts.hostname, form)
+        require(parts.path in ("", "/") and not parts.query, form)
         usual_port = 465 if self.implicit_tls else 587 if self.user else 25
         return Endpoint(unquote(parts.hostname or ""), port or usual_port)
 
@@ -197,8 +185,8 @@ class Mailbox(Account, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _require(self.user, "user is missing")
-        _require(
+        require(self.user, "user is missing")
+        require(
             self.tls != "none" or is_loopback(self.host),
             'tls = "none" would send the login in the clear, so it is for this machine only',
         )
@@ -241,7 +229,7 @@ class Web(Section, frozen=True, kw_only=True):
         if self.listen is not None:
             Endpoint.parse(self.listen, "the web address")
         if self.url is not None:
-            _require(re.fullmatch(r"https?://\S+", self.url), "url must be http://… or https://…")
+            require(re.fullmatch(r"https?://\S+", self.url), "url must be http://… or https://…")
 
 
 class Engine(Section, frozen=True, kw_only=True):
@@ -298,9 +286,9 @@ class Config(Section, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         require_address(self.address, "address")
         require_address(self.operator, "operator")
-        _require(language_named(self.language), f"language must be one of {', '.join(languages())}")
+        require(language_named(self.language), f"language must be one of {', '.join(languages())}")
         for member in self.members or ():
-            _require(
+            require(
                 is_address(f"anyone{member}" if member.startswith("@") else member),
                 f"members holds {member!r}, which is neither an address nor an @domain",
             )
@@ -332,79 +320,3 @@ class Config(Section, frozen=True, kw_only=True):
         """Whether players can sign in. Over plain HTTP anyone on the way could take the cookie."""
         url = urlsplit(self.web_url or "")
         return self.web.play and (url.scheme == "https" or is_loopback(url.hostname or ""))
-
-
-def load_config(path: Path, *, secrets: bool = True) -> Config:
-    """Read a settings file, or raise ConfigError.
-
-    Paths are relative to the file. A secret `NAME` may be given as `NAME_file` or `NAME_env`;
-    a program that logs in nowhere passes `secrets=False`, and then needs no access to those.
-    """
-    try:
-        table = _parse(_read_text(path))
-        table.setdefault("data", Config().data)
-        if unknown := _resolve(table, type_info(Config), "", path.absolute().parent, secrets):
-            raise ConfigError("; ".join(unknown))
-        return msgspec.convert(table, Config)
-    except OSError as error:
-        raise ConfigError(f"cannot read {error.filename}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise ConfigError(f"{path}: save this file, and those it names, as UTF-8") from None
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, ConfigError) as error:
-        problem, _, place = str(error).partition(" - at `$.")
-        raise ConfigError(": ".join(filter(None, (str(path), place[:-1], problem)))) from None
-
-
-def _parse(text: str) -> dict[str, Any]:
-    """Parse TOML. An error names any no-break space or curly quote in the faulty line."""
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        number = re.search(r"at line (\d+)", str(error))
-        if number and (odd := _PASTED.search(text.split("\n")[int(number[1]) - 1])):
-            name = unicodedata.name(odd[0]).lower()
-            raise ConfigError(f"{error}: that line has a {name}; type it anew") from None
-        raise
-
-
-def _resolve(table: Any, shape: Type, prefix: str, folder: Path, secrets: bool) -> list[str]:
-    """Fill in secrets and whole paths, and return an error message for each unknown key."""
-    if isinstance(shape, UnionType):
-        shape = shape.types[0]
-    if not isinstance(table, dict) or not isinstance(shape, StructType | DictType):
-        return []
-    if isinstance(shape, DictType):
-        known = dict.fromkeys(table, shape.value_type)
-    else:
-        known = {entry.name: entry.type for entry in shape.fields}
-    indirect = [f"{name}_{way}" for name in _SECRETS if name in known for way in ("file", "env")]
-    unknown = []
-    for key, value in list(table.items()):
-        if key in indirect:
-            name = key.rpartition("_")[0]
-            _require(name not in table, f"{prefix}{name} is given twice")
-            del table[key]
-            table[name] = _read_secret(prefix + key, str(value), folder) if secrets else ""
-        elif key not in known:
-            near = difflib.get_close_matches(key.lower(), [*known, *indirect], 1)
-            hint = f" (did you mean {prefix}{near[0]}?)" if near else ""
-            unknown.append(f"unknown setting {prefix}{key}{hint}")
-        elif key in _PATHS and isinstance(value, str):
-            table[key] = str(folder / Path(value).expanduser())
-        else:
-            unknown += _resolve(value, known[key], f"{prefix}{key}.", folder, secrets)
-    return unknown
-
-
-def _read_secret(setting: str, place: str, folder: Path) -> str:
-    if setting.endswith("_env"):
-        _require(os.environ.get(place), f"{setting}: the environment variable {place} is not set")
-        return os.environ[place]
-    file = folder / Path(os.path.expandvars(place)).expanduser()
-    secret = _read_text(file).strip()
-    _require(secret, f"{setting}: {file} is empty")
-    return secret
-
-
-def _read_text(file: Path) -> str:
-    return webencodings.decode(file.read_bytes(), webencodings.UTF8, "strict")[0]

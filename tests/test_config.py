@@ -1,7 +1,8 @@
 import pytest
 
 from pbem.addresses import clean_address
-from pbem.config import Config, ConfigError, Endpoint, Relay, Web, load_config
+from pbem.config import Config, ConfigError, Endpoint, Relay, Web
+from pbem.config_file import load_config
 
 LOGIN = '[relay]\nurl = "smtp://relay.example.org"\nuser = "games"\n'
 

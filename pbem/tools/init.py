@@ -13,7 +13,8 @@ import click
 from jinja2 import Environment, PackageLoader
 
 from pbem.addresses import encoded_domain
-from pbem.config import Config, ConfigError, Endpoint, Proof, load_config, require_address
+from pbem.config import Config, ConfigError, Endpoint, Proof, require_address
+from pbem.config_file import load_config
 from pbem.inbound.resolver import Resolver
 from pbem.tools.authorize import authorize
 from pbem.tools.check import run_checks

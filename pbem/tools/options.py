@@ -8,7 +8,8 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from pbem.config import Config, ConfigError, load_config
+from pbem.config import Config, ConfigError
+from pbem.config_file import load_config
 from pbem.store.folder import last_served
 
 Callback = Callable[..., Any]

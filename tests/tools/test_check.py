@@ -8,7 +8,7 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 from click.testing import CliRunner
 
-from pbem.config import load_config
+from pbem.config_file import load_config
 from pbem.tools.check import command
 from pbem.tools.checks.local import check_local
 from pbem.transport.signing import Signer, new_key_pem

@@ -7,7 +7,8 @@ import dns.zone
 import pytest
 from click.testing import CliRunner
 
-from pbem.config import Web, load_config
+from pbem.config import Web
+from pbem.config_file import load_config
 from pbem.tools.init import command
 from pbem.transport.signing import Signer
 

@@ -18,7 +18,7 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 
 from pbem.cli import main
-from pbem.config import load_config
+from pbem.config_file import load_config
 from pbem.transport.oauth import TokenRefused, tokens_of
 from tests.hosting.servers import PASSWORD, Dovecot
 from tests.live import ADDRESS, Sink
