@@ -7,20 +7,23 @@ from tests.messages import Words
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-# In one step, as the page may draw the picture anew at any moment.
-_BOX_IN_VIEW = """(selector) => {
+_BOX = """([selector, scrolls]) => {
     const shape = document.querySelector(selector);
-    shape.scrollIntoView({block: "nearest", inline: "nearest"});
-    return shape.getBoundingClientRect().toJSON();
+    if (scrolls) shape?.scrollIntoView({block: "nearest", inline: "nearest"});
+    const box = shape?.getBoundingClientRect();
+    return box?.width + box?.height > 0 && box.toJSON();
 }"""
 expect.set_options(timeout=PATIENCE * 1000)
 
 
+def box_of(page, selector, scrolls=False):
+    """Playwright's `bounding_box` takes two steps, between which the page may be drawn anew."""
+    return page.wait_for_function(_BOX, arg=[selector, scrolls]).json_value()
+
+
 def tap(page, name, aside=0):
     """With a finger, wherever the page shows this cell or link."""
-    target = f'#picture :is([data-move="{name}"], [data-link="{name}"])'
-    page.wait_for_selector(target, state="attached")
-    box = page.evaluate(_BOX_IN_VIEW, target)
+    box = box_of(page, f'#picture :is([data-move="{name}"], [data-link="{name}"])', scrolls=True)
     page.touchscreen.tap(box["x"] + box["width"] / 2 + aside, box["y"] + box["height"] / 2)
 
 

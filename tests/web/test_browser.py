@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from pbem.rules.catalog import all_games
 from tests.live import Daemon, Sink, compose, play, start_game
-from tests.web.browsing import PHONE, tap
+from tests.web.browsing import PHONE, box_of, tap
 from tests.web.visiting import WEB, add_board, arranging, fetch, link_in, site_of
 
 
@@ -49,7 +49,7 @@ def test_a_long_move_in_twixt_is_tapped_on_a_phone_and_sent(visit, daemon):
 
     tap(page, "g7", aside=12)  # A finger is wider than a hole, so the first tap zooms in.
     expect_draft(page, "h7")
-    assert page.locator('[data-move="g7"]').bounding_box()["width"] > 36
+    assert box_of(page, '[data-move="g7"]')["width"] > 36
     expect(page.locator(".names text", has_text="g7")).to_be_in_viewport()
     for slip in ("e7", "h7", "d5e7"):  # One's own peg, the same hole again, and a link itself.
         tap(page, slip)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pbem.club.terms import Terms
-from tests.web.browsing import DESKTOP, PHONE, move, stop_clock, tap, tap_again
+from tests.web.browsing import DESKTOP, PHONE, box_of, move, stop_clock, tap, tap_again
 from tests.web.visiting import Visitor, add_board, arranging
 
 LIVE = Terms(days=None, minutes=10)
@@ -55,9 +55,7 @@ def test_a_tap_shows_at_once_and_play_sends_what_is_shown(table_with, network):
     for cell in ("a1", "e5"):
         tap(page, cell)
         assert page.locator("#play button").inner_text() == f"Play {cell}"
-    piece, cell = (
-        page.locator(each).bounding_box() for each in (".tapped .black", '[data-move="e5"]')
-    )
+    piece, cell = (box_of(page, each) for each in (".tapped .black", '[data-move="e5"]'))
     assert cell["x"] < piece["x"] < piece["x"] + piece["width"] < cell["x"] + cell["width"]
     assert shown_pieces(page) == 0, "b2 is gone"
     page.locator("#play button").tap()
@@ -158,11 +156,11 @@ def test_an_offer_is_seen_during_a_preview(table_with):
     table = table_with("b2 f2", game="twixt", size=7)
     page = table.page
     tap(page, "c4")
-    place = page.locator("#play").bounding_box()
+    place = box_of(page, "#play")
     table.opponent_says("draw")
     expect(page.locator("#asked")).to_be_in_viewport(ratio=1)
     expect(page.locator("#play button")).to_have_text("Play c4")
-    assert page.locator("#play").bounding_box() == place
+    assert box_of(page, "#play") == place
 
 
 @pytest.mark.parametrize("terms", [LIVE, Terms()], ids=["live", "by mail"])
@@ -201,7 +199,7 @@ def test_a_double_tap_on_the_winning_move_is_one_action(table_with):
     page = table.page
     tap(page, "a2")
     stop_clock(page)
-    place = page.locator("#play button").bounding_box()
+    place = box_of(page, "#play button")
     tap_again(page, place)
     tap_again(page, place)
     expect(page.locator("#status.won")).to_be_in_viewport(ratio=1)

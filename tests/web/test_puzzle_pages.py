@@ -13,7 +13,7 @@ from pbem.puzzles.puzzle import solution_of
 from pbem.puzzles.shipped import all_lessons, lessons_of, shipped_puzzles
 from pbem.rules.records.read import read_records
 from tests.messages import Words, said
-from tests.web.browsing import PHONE, expect_said, stop_clock, tap, tap_again
+from tests.web.browsing import PHONE, box_of, expect_said, stop_clock, tap, tap_again
 from tests.web.visiting import Visitor, add_board, arranging, member
 
 PUZZLE = next(each for each in shipped_puzzles("hex").values() if len(solution_of(each).line) == 4)
@@ -102,7 +102,7 @@ def test_a_double_tap_on_the_solution_stays_with_the_puzzle(site, visit, network
     box = button.bounding_box()
     button.tap()
     expect(page.locator("#verdict.solution")).to_be_visible()
-    for place in (box, page.locator("#next-puzzle").bounding_box()):
+    for place in (box, box_of(page, "#next-puzzle")):
         tap_again(page, place)
     page.clock.run_for(1000)
     expect(page.locator("#next-puzzle")).to_be_enabled()
