@@ -17,7 +17,7 @@ demo: $(VENV)/has-base
 	$(BIN)/pbem demo $(GAME)
 
 test: $(VENV)/has-engine $(VENV)/has-test $(VENV)/has-bench
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/has-engine $(VENV)/has-bench $(VENV)/has-lint
 	$(BIN)/ruff check .

@@ -26,6 +26,7 @@ from random import SystemRandom
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
+from pbem.club.player import Language
 from pbem.config import Config, Endpoint, Listen
 from pbem.features.competitions.seasons import championship_games
 from pbem.features.delivery import warn_operator
@@ -34,8 +35,10 @@ from pbem.jobs.computer import run_computer
 from pbem.jobs.tasks import run_tasks
 from pbem.jobs.timers import give_back_space, run_timers
 from pbem.jobs.wiping import run_wiping
+from pbem.outbound.wording import Wording, language_read
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.runner import TransactionRunner
+from pbem.reading.vocabulary import vocabulary_of
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.folder import make_private, note_served
 from pbem.store.store import Store
@@ -73,13 +76,13 @@ def serve(config: Config, on_ready: Callable[[Listen], None]) -> None:
     # Each connection may spool to a file. The site's process has the same limit for its own.
     _allow_open_files(max(2 * config.listen.connections + 256, OPEN_FILES))
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
-    gc.freeze()  # The collector need never again walk through all that was imported.
 
     async def until_signalled() -> None:
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         async with running(config) as listening:
+            _prepare(config)
             on_ready(listening)
             await stop.wait()
             log.info("stopping")
@@ -89,6 +92,14 @@ def serve(config: Config, on_ready: Callable[[Listen], None]) -> None:
             last_resort.start()
 
     asyncio.run(until_signalled())
+
+
+def _prepare(config: Config) -> None:
+    """Do the slow work that would otherwise hold up the first mails."""
+    language = language_read(config, Language())
+    Wording(config, language).prepare()
+    vocabulary_of(language).recogniser.chances("")  # It learns on first use.
+    gc.freeze()  # The collector need never again walk through all that is loaded by now.
 
 
 @asynccontextmanager

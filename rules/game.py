@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from pbem.languages.phrases import Phrase
 from pbem.rules.errors import RuleError
 from pbem.rules.notation import Cell
-from pbem.rules.wording import macro_text, page_block
+from pbem.rules.wording import goal_text
 
 if TYPE_CHECKING:
     from pbem.rules.scene import Scene
@@ -196,14 +196,8 @@ class Game(ABC):
 
     def goal(self, side: int, setup: Setup) -> str:
         """On a board with these options."""
-        words = self.words("goal", side=side, setup=setup)
-        return words or Phrase(partial(macro_text, "unnamed_goal", {}))
-
-    def words(self, block: str, **values: object) -> str:
-        """A block of this game's help page, or else of the page of a game that it subclasses."""
         names = (vars(each)["name"] for each in (self, *type(self).__mro__) if "name" in vars(each))
-        blocks = (Phrase(partial(page_block, name, block, values)) for name in names)
-        return next(filter(None, blocks), "")
+        return Phrase(partial(goal_text, tuple(names), side, tuple(setup.items())))
 
     @abstractmethod
     def resolve(self, options: Options, rng: Random, *, fair: bool = False) -> Setup:

@@ -5,7 +5,8 @@ to one game is a block of its help page.
 """
 
 from collections.abc import Mapping
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 
 from jinja2 import Environment, PackageLoader, TemplateNotFound
 
@@ -28,12 +29,14 @@ def macro_text(macro: str, values: Mapping[str, object], language: str) -> str:
     return str(getattr(macros, macro)(**values)).strip()
 
 
-def page_block(game: str, block: str, values: Mapping[str, object], language: str) -> str:
-    """The text of one block of a game's help page. Empty if there is no such page or block."""
-    try:
-        page = _environment(language).get_template(f"games/{game}.j2")
-    except TemplateNotFound:
-        return ""
-    if block not in page.blocks:
-        return ""
-    return "".join(page.blocks[block](page.new_context(dict(values)))).strip()
+@lru_cache
+def goal_text(
+    games: tuple[str, ...], side: int, setup: tuple[tuple[str, object], ...], language: str
+) -> str:
+    """From the first of these games whose help page has a goal. A subclass may have no page."""
+    for game in games:
+        with suppress(TemplateNotFound, KeyError):
+            page = _environment(language).get_template(f"games/{game}.j2")
+            facts = page.new_context({"side": side, "setup": dict(setup)})
+            return "".join(page.blocks["goal"](facts)).strip()
+    return macro_text("unnamed_goal", {}, language)

@@ -1,3 +1,4 @@
+import gc
 import re
 
 import pytest
@@ -8,15 +9,25 @@ from tests.live import Sink
 from tests.pseudo import write_pseudo_languages
 
 _SLOW = re.compile(
-    r"tests/(engine|hosting|simulations|tools|transport|web)/|tests/test_daemon"
-    r"|.*/test_(budget|clients|every_game|fuzz|languages|season)\.py"
+    r"tests/(engine|hosting|simulations|tools|transport|web)/|tests/test_(addresses|daemon)"
+    r"|tests/conversation/test_(?!answers|clocks|first_game|moves|proof)|.*/test_clients"
 )
-"""These start other programs, or play many whole games."""
+"""These start other programs, or mail whole games. The core of the conversation is left in."""
 
 
 def pytest_itemcollected(item):
     if _SLOW.match(item.nodeid):
         item.add_marker("slow")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow ones go first, so that no worker ends long after the others."""
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The collector would walk through all the tests again and again.
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture

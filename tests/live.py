@@ -7,6 +7,7 @@ with Sink() as sink, Daemon(tmp_path, sink) as daemon:
 """
 
 import asyncio
+import os
 import re
 import smtplib
 import socket
@@ -27,6 +28,7 @@ from typing import Any, Self, TypeVar
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
+from tests.forked import ForkedPbem
 from tests.messages import Words
 
 ADDRESS = "games@example.org"
@@ -160,6 +162,7 @@ class Daemon:
     """`pbem serve` on a free port, with its data, log and settings in `folder`.
 
     `settings` is the text of a settings file. With no sink, mail goes to Maildirs.
+    `prelude` is Python that its process runs first.
     """
 
     def __init__(
@@ -168,7 +171,7 @@ class Daemon:
         sink: Sink | None = None,
         *flags: str,
         settings: str = "",
-        program: Sequence[str] = PBEM,
+        prelude: str = "",
     ) -> None:
         self.sink = sink
         self.data = folder / "data"
@@ -176,7 +179,8 @@ class Daemon:
         self.settings_file.write_text(f'address = "{ADDRESS}"\ndata = "data"\n{settings}')
         self.port = 0
         self._log_file = folder / "daemon.log"
-        self._command = [*program, "serve", "--config", str(self.settings_file), *flags]
+        self._command = ["serve", "--config", str(self.settings_file), *flags]
+        self._prelude = prelude
 
     @property
     def log(self) -> str:
@@ -185,15 +189,10 @@ class Daemon:
 
     def start(self) -> Self:
         relay = ["--relay", self.sink.url] if self.sink else []
-        with self._log_file.open("w") as log:
-            self.process = subprocess.Popen(
-                [*self._command, *relay, "--smtp", f"127.0.0.1:{self.port}"],
-                stdout=log,
-                stderr=log,
-                cwd=self._log_file.parent,
-            )
+        arguments = [*self._command, *relay, "--smtp", f"127.0.0.1:{self.port}"]
+        self.process = ForkedPbem(arguments, self._log_file, self._prelude)
         try:
-            wait_for(lambda: "Ready." in self.log or self.process.poll() is not None, "the start")
+            wait_for(lambda: "Ready." in self.log or not self.process.is_alive(), "the start")
             self.port = self.port_of("SMTP")
         except BaseException:
             self.kill()
@@ -206,16 +205,18 @@ class Daemon:
             raise RuntimeError(f"the daemon is not listening for {protocol}:\n{self.log}")
         return int(found[1])
 
-    def stop(self) -> int:
+    def stop(self) -> int | None:
         self.process.terminate()
-        try:
-            return self.process.wait(15)
-        finally:
-            self.kill()
+        self.process.join(15)
+        self.kill()
+        return self.process.exitcode
 
     def kill(self) -> None:
         self.process.kill()
-        self.process.wait()
+        self.process.join()
+
+    def send_signal(self, number: int) -> None:
+        os.kill(self.process.pid, number)
 
     def __enter__(self) -> Self:
         return self.start()

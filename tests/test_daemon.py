@@ -153,12 +153,12 @@ def test_a_stopped_daemon_charges_nobody_and_then_meets_the_deadline(daemon):
     with closing(Store.open(daemon.data)) as store:
         wait_for(lambda: uptime_and_board()[1].due_at and uptime_and_board()[0].next_beat_in == 1)
         with store.transaction():  # so that the daemon is not stopped while it holds the lock
-            daemon.process.send_signal(signal.SIGSTOP)
+            daemon.send_signal(signal.SIGSTOP)
             before, board = store.meta.uptime(), store.boards.get(101)
             board.clock.since, board.clock.banks[0] = before.club_time(before.seen_at), 1
             store.boards.save(board)
         time.sleep(3)
-        daemon.process.send_signal(signal.SIGCONT)
+        daemon.send_signal(signal.SIGCONT)
         wait_for(lambda: uptime_and_board()[0].seen_at > before.seen_at)
         after, board = uptime_and_board()
         assert after.lost - before.lost >= 3

@@ -32,6 +32,8 @@ DECIDED = 0.46
 PLAYED_OUT = 0.15
 CROWDED = 0.2
 """The share of games that start with many random pieces, as puzzles do."""
+EVEN, OPENINGS_TRIED = 0.75, 12
+"""The share of games that start from the most even of some openings. A decided one teaches less."""
 LONGEST_GAME = 130
 
 
@@ -107,7 +109,9 @@ def _study(
 
 
 def play_itself(start: Position, simulations: int, weights: Weights, rng: Random) -> list[Sample]:
-    search = search_of(random_opening(start, rng), simulations, weights)
+    tried = range(OPENINGS_TRIED if rng.random() < EVEN else 1)
+    searches = (search_of(random_opening(start, rng), simulations, weights) for _ in tried)
+    search = min(searches, key=lambda each: abs(each.root["opinion"] - 0.5))
     dice, decided = np.random.default_rng(rng.getrandbits(32)), DECIDED
     if rng.random() < PLAYED_OUT:
         decided = 1

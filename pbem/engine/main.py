@@ -51,7 +51,7 @@ def run(game: str, seconds: float, clock: Callable[[], float] = time.monotonic) 
         print(NO_NUMBA, file=sys.stderr)
         return 1
     from pbem.engine.analyst import Analyst
-    from pbem.engine.parts import compile_next
+    from pbem.engine.parts import compile_next, uncompiled
     from pbem.engine.player import Player
     from pbem.engine.protocol import serve
     from pbem.engine.session import Session
@@ -59,7 +59,7 @@ def run(game: str, seconds: float, clock: Callable[[], float] = time.monotonic) 
     player = Player(Random(), _hurried_by_signal(clock))
     session = Session(chosen, player, seconds)
     commands = session.commands() | Analyst(session, player, seconds).commands()
-    commands["pbem_compile"] = compile_next
+    commands |= {"pbem_uncompiled": uncompiled, "pbem_compile": compile_next}
     if hasattr(select, "poll"):
         Thread(target=_end_with_controller, daemon=True).start()
     serve(commands, "pbem", sys.stdin.buffer, sys.stdout.buffer)

@@ -70,10 +70,14 @@ def new_prover(position: TurnPosition) -> "Prover[Any]":
     return _prover(position)
 
 
+def uncompiled() -> str | None:
+    """A part that the cache lacks."""
+    return next((each for each in PARTS if CACHE and not (CACHE / each).exists()), None)
+
+
 def compile_next() -> str | None:
-    """Compile a part that the cache lacks, if there is one, and name it."""
-    part = next((each for each in PARTS if CACHE and not (CACHE / each).exists()), None)
-    if part:
+    """Compile such a part, if there is one, and name it."""
+    if part := uncompiled():
         load(part)
     return part
 

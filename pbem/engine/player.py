@@ -39,7 +39,8 @@ FIRST_GLANCE = 4
 """The visits that the priors are worth, when a low level picks a move."""
 SWAP_JUDGE = Strength(playouts=15_000)
 """With fewer playouts than it has, one first move looks like another."""
-OPENINGS_TRIED = 10
+OPENINGS_TRIED = (60, 12, 4)
+"""In each round of the search for an even first move."""
 TIME_USED = 0.98
 LEAST_BATCH = 24
 """The playouts between two looks at the clock."""
@@ -173,14 +174,23 @@ class Player:
         return search.chance(search.candidates()[0]) - search.optimism
 
     def _even_opening(self, position: TurnPosition, strength: Strength, deadline: float) -> str:
-        """Of a few first moves, the one that leaves least to gain by swapping or by not."""
+        """The first move that leaves least to gain by swapping or by not.
+
+        Most are plainly good or bad, so each round looks longer at the more even ones.
+        """
         moves = [move for move in position.legal_moves() if move != PASS]
-        moves = self._rng.sample(moves, min(OPENINGS_TRIED, len(moves)))
-        imbalance = {}
-        for tried, move in enumerate(moves):
-            until = self._part(deadline, 1 / (len(moves) - tried))
-            imbalance[move] = abs(self._chance(position.play(move), strength, until) - 0.5)
-        return min(moves, key=imbalance.__getitem__)
+        self._rng.shuffle(moves)
+        for done, most in enumerate(OPENINGS_TRIED):
+            moves, end = moves[:most], self._part(deadline, 1 / (len(OPENINGS_TRIED) - done))
+            glance = Strength(strength.playouts * OPENINGS_TRIED[-1] / most)
+            imbalance: dict[str, float] = {}
+            for tried, move in enumerate(moves):
+                if tried and self._clock() > end:
+                    break
+                until = self._part(end, 1 / (len(moves) - tried))
+                imbalance[move] = abs(self._chance(position.play(move), glance, until) - 0.5)
+            moves = sorted(imbalance, key=imbalance.__getitem__)
+        return moves[0]
 
 
 def _might_be_solved(position: TurnPosition, search: Search) -> bool:

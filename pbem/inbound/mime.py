@@ -5,6 +5,7 @@ from email.feedparser import BytesFeedParser
 from email.message import Message
 from email.parser import BytesHeaderParser
 from email.policy import Compat32
+from functools import cached_property
 from itertools import count
 from typing import Any, cast
 
@@ -51,9 +52,9 @@ class Part(Message):
 
     def parameter(self, name: str) -> str:
         """A parameter of Content-Type; empty if there is none."""
-        return str(self.get_param(name, ""))
+        return str(self.get_param(name, "")) if name in self.header("content-type").lower() else ""
 
-    @property
+    @cached_property
     def media_type(self) -> str:
         """In lower case. A multipart with no parts counts as plain text, so that it is read."""
         declared = super().get_content_type().partition(" ")[0]

@@ -25,7 +25,7 @@ IDLE_SECONDS = 300.0
 """An engine that has had nothing to do for this long is stopped, to give its memory back."""
 COMPILE_SECONDS = 300.0
 QUIET_SECONDS = 5.0
-"""Compiling ahead waits so long, so that the server's start and its first players come first."""
+"""Compiling ahead looks so often whether the engine is idle again."""
 GRACE_SECONDS = 20.0
 """How far a busy machine may hold up our own engine's answer."""
 LONGEST_ANSWER = 1 << 16
@@ -220,6 +220,8 @@ class OwnEngine:
         command = (sys.executable, "-m", "pbem", "engine", "twixt", "--seconds", str(seconds))
         self._program = Program(command, setup=["pbem_allow swap long"])
         self._compiling: asyncio.Task[bool] | None = None
+        self._part = ""
+        self._is_awaited = False
 
     async def compile_ahead(self) -> None:
         """Compile what a new installation lacks, a part at a time, while nobody needs the engine.
@@ -227,20 +229,23 @@ class OwnEngine:
         A small server has no memory for two of its processes.
         """
         while True:
-            await asyncio.sleep(QUIET_SECONDS)
             while self._program.is_idle:
                 self._compiling = asyncio.create_task(self._compile_part())
                 await asyncio.wait([self._compiling])
                 if not self._compiling.cancelled() and not self._compiling.result():
                     return
+            await asyncio.sleep(QUIET_SECONDS)
 
     async def _compile_part(self) -> bool:
         """Whether to go on. After a failure, a game's code is compiled when it is first played."""
         with suppress(EngineFailed):
             async with self._program.running():
-                part = await self._program.ask("pbem_compile", COMPILE_SECONDS)
-                await self._program.close()
-                return bool(part)
+                self._part = await self._program.ask("pbem_uncompiled", GRACE_SECONDS)
+                self._is_awaited = False
+                await self._program.ask("pbem_compile", COMPILE_SECONDS)
+                if not self._is_awaited:
+                    await self._program.close()
+                return bool(self._part)
         return False
 
     async def choose(self, turn: Turn) -> str:
@@ -285,7 +290,8 @@ class OwnEngine:
     @asynccontextmanager
     async def _loaded(self, turn: Turn, level: int) -> AsyncIterator[Program]:
         """Loading a game compiles what the level needs, so the level is set first."""
-        if self._compiling:
+        self._is_awaited = level > min(LEVELS) and self._part == f"{turn.game.name}-search"
+        if self._compiling and not self._is_awaited:
             self._compiling.cancel()
         async with self._program.running():
             await self._program.ask(f"pbem_level {level}", GRACE_SECONDS)

@@ -37,11 +37,11 @@ async def run_tasks(runner: TransactionRunner) -> None:
         with suppress(StorageUnavailable):
             if do_next_task(runner, despite_backlog=loop.time() > last_done + _PATIENCE_SECONDS):
                 last_done = loop.time()
+                await gate.wait_for_turn()
         with suppress(TimeoutError):
             async with asyncio.timeout(_POLL_SECONDS):
                 await changed.wait()
         await asyncio.sleep(_REST_SECONDS)
-        await gate.wait_for_turn()
 
 
 def do_next_task(runner: TransactionRunner, *, despite_backlog: bool) -> bool:

@@ -1,10 +1,13 @@
 """The one factory of Jinja environments."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, BytecodeCache, Environment, StrictUndefined, pass_context
+import jinja2
+from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, StrictUndefined, pass_context
 from jinja2.bccache import Bucket
 from jinja2.runtime import Context
 from markupsafe import escape
@@ -13,17 +16,26 @@ from pbem.languages.formats import Formats
 from pbem.languages.phrases import shown, translated
 
 
-class _CompiledTemplates(BytecodeCache):
-    """Compiling is slow, and gives the same code in every language."""
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling is slow, and gives the same code in every language.
+
+    The code is kept in memory and, where we may write, beside Python's own.
+    """
 
     def __init__(self) -> None:
+        version = f"{jinja2.__version__}-{Path(__file__).stat().st_mtime_ns}"
+        super().__init__(str(Path(__file__).with_name("__pycache__")), f"%s-{version}.jinja")
         self._code: dict[tuple[str, str], Any] = {}
 
     def load_bytecode(self, bucket: Bucket) -> None:
         bucket.code = self._code.get((bucket.key, bucket.checksum))
+        if bucket.code is None:
+            super().load_bytecode(bucket)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         self._code[bucket.key, bucket.checksum] = bucket.code
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
 
 
 _compiled = _CompiledTemplates()

@@ -139,6 +139,8 @@ def _wrapped(line: str) -> list[str]:
 @lru_cache(maxsize=256)  # Most paragraphs recur from mail to mail.
 def _filled(paragraph: str, width: int = WIDTH) -> str:
     """`width` is in columns, of which a wide character takes two."""
+    if wcwidth.width(paragraph) <= width:
+        return paragraph
     lines, used = [""], 0
     for piece in _unbreakable_pieces(paragraph, width):
         if used and used + wcwidth.width(piece.rstrip(" ")) > width:

@@ -77,6 +77,12 @@ class Wording:
             widest_line=_widest_line,
         )
 
+    def prepare(self) -> None:
+        """Compile the templates that most mails need, so that no player waits for that."""
+        for file in ("mail", "board", "answers", "rules"):
+            self._environment.get_template(f"{file}.j2").make_module()
+        self.html([], {})
+
     def say(self, name: str, facts: Mapping[str, object], view: object = None) -> str:
         """Render the macro `FILE.MACRO`, which gets the board's view if it asks for one."""
         file, _, macro_name = name.partition(".")

@@ -28,7 +28,7 @@ from pbem.transaction import Transaction
 
 _WISH_IN_A_REPLY, _WISH_BESIDE_A_MOVE, _WISH_IN_A_NEW_MAIL = 0.5, 0.7, 0.25
 """The chance from which a wish counts. In a new mail there is nobody else to talk to."""
-_ALIKE = ({"vacation", "away_notice"}, {"challenge", "seek", "computer"}, {"rules", "help"})
+_ALIKE = (("vacation", "away_notice"), ("challenge", "seek", "computer"), ("rules", "help"))
 """Meanings that count together, so that doubt between them loses no wish."""
 _SHORT = 100
 _TELEPHONE_BEHIND_SENTENCE = re.compile(r"\. .*[0-9]{3}[ ./-]?[0-9]{4}")
@@ -144,19 +144,20 @@ class OwnWords:
     def _read_wish(self) -> None:
         least = _WISH_IN_A_REPLY if self.reply.key or self._board else _WISH_IN_A_NEW_MAIL
         least = _WISH_BESIDE_A_MOVE if self.commands else least
-        for chance, meanings, sentence in sorted(self._wishes(least), key=lambda each: -each[0]):
-            if chance > least and self._add_wish(meanings, sentence):
+        for _, meanings, sentence in sorted(self._wishes(least), key=lambda each: -each[0]):
+            if self._add_wish(meanings, sentence):
                 return
 
     def _wishes(self, least: float) -> Iterator[tuple[float, list[str], Sentence]]:
         any_wish = set(grammar().suggested).union(*_ALIKE)
         sentences = [each for each in self._sentences if each.best_chance(*any_wish) > least]
-        for meaning in ("vacation", "draw") if self.commands else grammar().suggested:
-            alike = next((each for each in _ALIKE if meaning in each), {meaning})
-            best = {m: max((s.best_chance(m) for s in sentences), default=0) for m in alike}
+        meanings = ("vacation", "draw") if self.commands else grammar().suggested
+        groups = (next((each for each in _ALIKE if m in each), (m,)) for m in meanings)
+        for alike in dict.fromkeys(groups):
+            found = [(chance, s) for s in sentences if (chance := s.best_chance(*alike)) > least]
+            best = {m: max((s.best_chance(m) for _, s in found), default=0) for m in alike}
             likeliest_first = sorted(alike, key=lambda each: (-best[each], each))
-            for sentence in sentences:
-                yield sentence.best_chance(*alike), likeliest_first, sentence
+            yield from ((chance, likeliest_first, sentence) for chance, sentence in found)
 
     def _add_wish(self, meanings: Sequence[str], sentence: Sentence) -> bool:
         purpose = self.mail.key.purpose if self.mail.key else None

@@ -52,7 +52,7 @@ class Sentence:
 
     def chance(self, *meanings: str) -> float:
         """That the sentence as a whole means one of these."""
-        return sum(self._chances[meaning] for meaning in meanings)
+        return sum(map(self._chances.__getitem__, meanings))
 
     def best_chance(self, *meanings: str) -> float:
         """Likewise, or that one of its clauses does, as a wish often comes with its reason."""

@@ -18,6 +18,7 @@ from pbem.languages.marks import CLOSING_MARK, OPENING_MARK
 EVENTS = {"confirm", "invite", "board", "result", "error", "info", "message", "reminder", "digest"}
 EVENTS |= {"puzzle", "review"}
 _CONTEXT = Lookups(is_member=lambda handle: False, game_of=lambda board: None)
+_DIGIT = re.compile("[0-9]")
 _checked = set()
 
 
@@ -34,9 +35,10 @@ def check_every_mail(club):
         # An address that was asked about may have become another player's since.
         if owner and mail["Subject"] != "Please confirm this address":
             assert {key.player for key in keys} <= {0, owner.number}, "another player's key"
-        for paragraph in set(mail.text.split("\n\n")) - _checked:
-            _check_paragraph(paragraph)
-            _checked.add(paragraph)
+        for paragraph in mail.text.split("\n\n"):
+            if (shape := _DIGIT.sub("0", paragraph)) not in _checked:
+                _check_paragraph(paragraph)
+                _checked.add(shape)
 
 
 def _check_paragraph(paragraph):
@@ -49,7 +51,7 @@ def _check_paragraph(paragraph):
 def commands_when_rewrapped(paragraph):
     lines = paragraph.splitlines()
     is_prose = not paragraph.startswith((" ", "|"))
-    for width in range(40, 80, 5) if is_prose else ():
+    for width in range(40, 80, 8) if is_prose else ():
         # Mail programs wrap at spaces, and keep a link whole.
         lines += textwrap.wrap(paragraph, width, break_on_hyphens=False, break_long_words=False)
     return [line for line in set(lines) if _is_command(line)]

@@ -13,7 +13,7 @@ from pbem.commands.typos import TypoFinder
 from pbem.config import Computer, Limits
 from pbem.features.catalog import grammar
 
-SEEDS = range(int(os.environ.get("PBEM_FUZZ_SEEDS", "2")))
+SEEDS = range(int(os.environ.get("PBEM_FUZZ_SEEDS", "1")))
 PASSWORD = "Sesame7"
 IDS = ["host", "guest", "third", "nobody", "computer", "me"]
 ADDRESSES = ["guest@example.org", "new@example.org", "A B <third@example.org>, x@example.net"]

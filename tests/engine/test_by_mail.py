@@ -48,10 +48,6 @@ def with_outside_engine(folder, sink):
     return Daemon(folder, sink, settings=settings)
 
 
-def pbem_after(code):
-    return sys.executable, "-c", f"{code}; from pbem.cli import main; main()"
-
-
 def write_script(folder, moves):
     (folder / "draft").write_text(moves)
     (folder / "draft").rename(folder / "moves")
@@ -134,8 +130,8 @@ def test_it_declines_a_draw_while_it_can_win(daemon):
 def test_it_accepts_a_draw_when_the_engine_sees_no_way_to_win(tmp_path, sink):
     # The real engine cannot be led into such a position in a few moves.
     hopeless = "OwnEngine.can_win = lambda *_: asyncio.sleep(0, False)"
-    program = pbem_after(f"import asyncio; from pbem.jobs.gtp import OwnEngine; {hopeless}")
-    with Daemon(tmp_path, sink, program=program) as daemon:
+    prelude = f"import asyncio; from pbem.jobs.gtp import OwnEngine; {hopeless}"
+    with Daemon(tmp_path, sink, prelude=prelude) as daemon:
         ann = challenge(daemon, "twixt challenge computer")
         ann.reply("draw")
         assert wait_for(lambda: ann.inbox[-1]["X-PBeM-Result"]) == "draw"
@@ -171,8 +167,8 @@ def test_an_open_turn_is_picked_up_after_a_restart(tmp_path, sink, end):
 
 
 def test_without_the_extra_the_server_says_how_to_get_it(tmp_path, sink):
-    program = pbem_after("import sys; sys.modules['numba'] = None")
-    with Daemon(tmp_path, sink, program=program) as daemon:
+    prelude = "import sys; sys.modules['numba'] = None"
+    with Daemon(tmp_path, sink, prelude=prelude) as daemon:
         ann = Player(daemon, "ann@example.org")
         ann.write("twixt challenge computer")
         assert said("refusals.computer_not_installed") in ann.expect("error").words

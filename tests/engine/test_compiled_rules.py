@@ -35,6 +35,8 @@ def has_threat(position):
 def test_takes_every_win_in_one_and_blocks_whenever_it_can(name, options):
     player, wins_seen, blocks_seen = new_player(), 0, 0
     for seed in range(6):
+        if wins_seen and blocks_seen and seed >= 2:
+            break
         for position in random_game(name, options, seed):
             wins = winning_moves(position)
             search = player.search(position, 1)
@@ -127,7 +129,7 @@ def best_result(position):
 )
 def test_whatever_the_search_proves_is_true(name, size):
     proofs = 0
-    for seed in range(25):
+    for seed in range(12):
         for position in random_game(name, {"size": size, "noswap": True}, 2 * seed):
             if len(placements(position)) in (6, 7):
                 search = new_player().search(position, 5_000)

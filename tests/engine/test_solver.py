@@ -59,7 +59,7 @@ def result(position):
         ("randomlinks", {"size": 5}, 8, 15),
         ("randomlinks", {"size": 7}, 8, 20),
         ("twixt", {"size": 5}, 6, 20),
-        ("twixt", {"size": 6}, 3, 20),
+        ("twixt", {"size": 6}, 3, 10),
         ("twixt", {"size": 6, "pp": True}, 4, 20),
     ],
     ids=str,

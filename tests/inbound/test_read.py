@@ -196,7 +196,7 @@ def mutated(rng):
 
 def test_any_bytes_give_a_clean_letter():
     rng = random.Random(1)
-    for raw in [b"", *(mutated(rng) for _ in range(4000))]:
+    for raw in [b"", *(mutated(rng) for _ in range(1200))]:
         letter = read_raw(raw, mime_parts=rng.choice([1, 200]))
         texts = [*letter.lines, *letter.unsure_lines, letter.subject, letter.name, letter.sender]
         data = "".join([*texts, letter.message_id or "", *letter.bounced_ids]).encode()

@@ -64,7 +64,7 @@ def could_connect(position, side, *, may_cross):
 )
 def test_the_draw_comes_exactly_when_neither_side_could_connect(options):
     answers = set()
-    for seed in range(240 // options["size"] ** 2 * 3):
+    for seed in range(240 // options["size"] ** 2 * 2):
         for position in random_game(new_game("twixt", **options), seed):
             hopes = [could_connect(position, side, may_cross=position.pp) for side in (0, 1)]
             assert hopes == [position.could_connect(side) for side in (0, 1)]

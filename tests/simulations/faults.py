@@ -2,7 +2,6 @@
 
 import signal
 import smtplib
-import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -41,8 +40,6 @@ _WITH_A_CLOCK_TO_SET = """
 import os, time
 true_time = time.time
 time.time = lambda: true_time() + int(os.readlink("clock-error"))
-from pbem.cli import main
-main()
 """
 
 
@@ -75,9 +72,10 @@ class FaultyDaemon(Daemon):
     """Is offered the same message until it answers 250, as a mail server would do."""
 
     def __init__(self, folder: Path, sink: FaultySink) -> None:
-        program = (sys.executable, "-c", _WITH_A_CLOCK_TO_SET)
         settings = "computer.enabled = false"
-        super().__init__(folder, sink, "--no-rate-limits", settings=settings, program=program)
+        super().__init__(
+            folder, sink, "--no-rate-limits", settings=settings, prelude=_WITH_A_CLOCK_TO_SET
+        )
         self.relay, self._folder = sink, folder
         self.broken_off: list[Message] = []
         self.set_clock(0)
@@ -162,10 +160,10 @@ def bounce_a_board(daemon: FaultyDaemon, rng: Random) -> None:
 def pause(daemon: FaultyDaemon, rng: Random) -> None:
     """Some last for days by the system clock, as those of a suspended machine do."""
     _await_new_mail(daemon.relay)
-    daemon.process.send_signal(signal.SIGSTOP)
+    daemon.send_signal(signal.SIGSTOP)
     time.sleep(rng.uniform(0, 3))
     daemon.set_clock(daemon.clock_error + rng.choice((0, 60, 3 * DAY)))
-    daemon.process.send_signal(signal.SIGCONT)
+    daemon.send_signal(signal.SIGCONT)
 
 
 def set_the_clock(daemon: FaultyDaemon, rng: Random) -> None:

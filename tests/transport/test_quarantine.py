@@ -1,7 +1,6 @@
 """A message that crashes us, offered again and again as mail servers do."""
 
 import smtplib
-import sys
 
 import pytest
 
@@ -9,7 +8,6 @@ from tests.live import Daemon, Player, Sink, compose, play, start_game
 from tests.tools.running import run
 
 WITH_A_FAULT = """
-from pbem.cli import main
 from pbem.pipeline import intake
 
 def process(tx, mail, sound_process=intake.process_mail):
@@ -17,14 +15,12 @@ def process(tx, mail, sound_process=intake.process_mail):
     return summary if "Poison" not in mail.parsed.lines else 1 / 0
 
 intake.process_mail = process
-main()
 """
 
 
 def test_the_third_crash_takes_it_and_the_operator_retries_it_later(tmp_path, monkeypatch):
     settings = 'operator = "operator@example.org"'
-    program = (sys.executable, "-c", WITH_A_FAULT)
-    with Sink() as sink, Daemon(tmp_path, sink, settings=settings, program=program) as daemon:
+    with Sink() as sink, Daemon(tmp_path, sink, settings=settings, prelude=WITH_A_FAULT) as daemon:
         host, guest = start_game(daemon, "hex")
         poison = compose(host.address, "f6\nPoison", host.last)
         assert [daemon.submit(poison) for _ in range(3)] == [451, 451, 250]
@@ -45,13 +41,14 @@ def test_the_third_crash_takes_it_and_the_operator_retries_it_later(tmp_path, mo
 
 
 def test_a_message_that_kills_the_process_is_kept_aside_too(tmp_path):
-    program = (sys.executable, "-c", WITH_A_FAULT.replace("1 / 0", "__import__('os')._exit(9)"))
-    with Sink() as sink, Daemon(tmp_path, sink, program=program) as daemon:
+    prelude = WITH_A_FAULT.replace("1 / 0", "__import__('os')._exit(9)")
+    with Sink() as sink, Daemon(tmp_path, sink, prelude=prelude) as daemon:
         poison = compose("host@example.org", "help\nPoison")
         for attempt in range(3):
             with pytest.raises(smtplib.SMTPServerDisconnected):
                 daemon.submit(poison)
-            assert daemon.process.wait() == 9
+            daemon.process.join()
+            assert daemon.process.exitcode == 9
             poison["Received"] = f"from somewhere, at try {attempt}"
             daemon.start()
         assert daemon.submit(poison) == 250

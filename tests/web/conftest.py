@@ -9,6 +9,8 @@ from tests.live import PATIENCE, Daemon, Sink
 from tests.web.network import Network
 from tests.web.visiting import WEB, site_of
 
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+"""The first has no windows to build, and so takes half the time."""
 _CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -36,7 +38,7 @@ def site(daemon):
 @pytest.fixture(scope="package")
 def browser():
     """Playwright keeps an event loop running, which other tests' `asyncio.run` must not meet."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
     if program is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("no browser: install Chromium to test the board page")

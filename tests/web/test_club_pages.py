@@ -1,4 +1,3 @@
-import sys
 from urllib.parse import urljoin
 
 import pytest
@@ -6,7 +5,7 @@ import pytest
 from pbem.features.accounts import identity
 from pbem.features.operator import admin as operator
 from pbem.features.play.moves import resign_board
-from pbem.rules.catalog import all_games
+from pbem.rules.catalog import all_games, register
 from pbem.rules.hex import Hex
 from pbem.web.club_pages import PAGE
 from tests.live import Daemon, Sink, start_game
@@ -24,6 +23,10 @@ from tests.web.visiting import (
 class Seventh(Hex):
     name = "seventh"
     title = "Seventh <Game>"
+
+
+def add_seventh():
+    register(Seventh())
 
 
 def through_pages(url, xpath):
@@ -136,18 +139,9 @@ def test_what_is_not_there_is_not_found(path, site):
 
 
 def test_a_seventh_game_needs_no_change_here_and_names_stay_text(tmp_path):
-    start = (
-        f"import sys; sys.path += {sys.path!r}; from pbem.rules.catalog import register;"
-        "from tests.web.test_club_pages import Seventh; register(Seventh());"
-        "from pbem.cli import main; main()"
-    )
+    prelude = "from tests.web.test_club_pages import add_seventh; add_seventh()"
     settings = 'name = "<i>Club</i>"'
-    with (
-        Sink() as sink,
-        Daemon(
-            tmp_path, sink, *WEB, settings=settings, program=(sys.executable, "-c", start)
-        ) as daemon,
-    ):
+    with Sink() as sink, Daemon(tmp_path, sink, *WEB, settings=settings, prelude=prelude) as daemon:
         host, _ = start_game(daemon, "seventh")
         site, board = site_of(daemon), link_in(host.last).partition("#")[0]
         assert "b2" in fetch(f"{board}?tap=b2").words("caption")

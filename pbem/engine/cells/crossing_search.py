@@ -142,7 +142,7 @@ class CrossingSearch(GuidedSearch):
         self._names, graph = position.board.names, self._root.graph
         self._board, encoder = new_board(graph), new_encoder(graph)
         self.table = new_table(capacity_for(playouts), graph.cells, tuning)
-        self.network = new_network(weights or load_weights("crossing"), len(encoder.what))
+        self.network = new_network(weights or load_weights(position.game.name), len(encoder.what))
         self.encoding, self.node_of = encoder.encoding, encoder.node_of
         found, zones = room_for_connections(graph.cells), np.zeros((2, 2, BITS // 64), np.int64)
         self._tools = Tools(self.network, encoder, found, carrier_bits(self._root), zones)

@@ -139,12 +139,13 @@ class CellProver(Prover[StonesPosition]):
     def __init__(self, position: StonesPosition) -> None:
         root = compiled_board(position)
         cells = root.graph.cells
-        self.proofs = new_proofs(carrier_bits(root), np.zeros((cells, BITS // 64), np.int64))
+        words = 0 if root.graph.rings else BITS // 64  # The proofs of a race have no zones.
+        self.proofs = new_proofs(carrier_bits(root), np.zeros((cells, words), np.int64))
         self._tools = new_board(root.graph), room_for_connections(cells)
         self._prior, self._adviser = None, None
         if isinstance(position.game, CrossingGame):
-            encoder = new_encoder(root.graph)
-            self._adviser = new_network(load_weights("crossing"), len(encoder.what)), encoder
+            encoder, weights = new_encoder(root.graph), load_weights(position.game.name)
+            self._adviser = new_network(weights, len(encoder.what)), encoder
         else:
             self._prior = load_patterns(position.game.name).prior
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import ssl
+from functools import cache
 from typing import AnyStr, ClassVar, Literal
 
 from aiosmtpd import smtp
@@ -72,7 +73,6 @@ class SmtpSession(smtp.SMTP):
             hostname=encoded_domain(config.domain),
             ident=f"{'LMTP' if self.route == 'lmtp' else 'ESMTP'} pbem",
             tls_context=tls,
-            auth_exclude_mechanism=("LOGIN", "PLAIN"),  # nobody logs in here
             loop=asyncio.get_running_loop(),
         )
         self._receiver = receiver
@@ -80,6 +80,10 @@ class SmtpSession(smtp.SMTP):
         open_sessions.add(self)
         self.last_heard = self.loop.time()
         self.awaits_status = False
+
+    def __dir__(self) -> list[str]:
+        """Here aiosmtpd finds the commands and the ways to log in. Nobody logs in here."""
+        return _commands(type(self))
 
     def connection_lost(self, error: Exception | None) -> None:
         self._open_sessions.discard(self)
@@ -134,6 +138,11 @@ class LmtpSession(SmtpSession, LMTP):
     """One LMTP connection, which gets a status for each recipient."""
 
     route = "lmtp"
+
+
+@cache
+def _commands(session: type) -> list[str]:
+    return [name for name in dir(session) if name.startswith("smtp_")]
 
 
 def _printable(address: str) -> str:
