@@ -38,6 +38,7 @@ from pbem.jobs.wiping import run_wiping
 from pbem.outbound.wording import Wording, language_read
 from pbem.pipeline.intake import Intake
 from pbem.pipeline.runner import TransactionRunner
+from pbem.reading.prose import read_prose
 from pbem.reading.vocabulary import vocabulary_of
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.folder import make_private, note_served
@@ -98,7 +99,8 @@ def _prepare(config: Config) -> None:
     """Do the slow work that would otherwise hold up the first mails."""
     language = language_read(config, Language())
     Wording(config, language).prepare()
-    vocabulary_of(language).recogniser.chances("")  # It learns on first use.
+    example, meaning = vocabulary_of(language).examples()[0]
+    read_prose({0: example}, language)[0].chance(meaning)  # The readers learn on first use.
     gc.freeze()  # The collector need never again walk through all that is loaded by now.
 
 

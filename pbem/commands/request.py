@@ -185,6 +185,7 @@ class RequestReader:
         self, line: str, lookups: Lookups, *, leads: bool = False, opens: bool = False
     ) -> Request:
         """The line that `opens` a body may be in quotes. One that `leads` a new mail is for us."""
+        lookups.pause()
         text = normal(line, self._grammar.longest(line))
         quoted = _IN_QUOTES.fullmatch(text) if opens else None
         try:

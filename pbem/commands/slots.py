@@ -35,6 +35,8 @@ class Lookups:
     """The board that the mail answers."""
     purpose: Purpose | None = None
     """Of the mail's key."""
+    pause: Callable[[], object] = lambda: None
+    """Called before each line, so that a long mail can give way to others."""
 
 
 Fields = Mapping[str, Any]

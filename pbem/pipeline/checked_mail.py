@@ -1,6 +1,6 @@
 """A mail's commands and proofs, which are found before its transaction because that can be slow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -49,13 +49,19 @@ def _reader() -> RequestReader:
     return RequestReader(grammar())
 
 
-def find_commands(store: Store, mail: ParsedMail, key: Key | None, limits: Limits) -> CheckedMail:
+def find_commands(
+    store: Store,
+    mail: ParsedMail,
+    key: Key | None,
+    limits: Limits,
+    pause: Callable[[], object] = lambda: None,
+) -> CheckedMail:
     def is_member(handle: str) -> bool:
         player = store.players.by_handle(handle)
         return player is not None and player.kind in ("member", "computer")
 
     board, purpose = (key.board or None, key.purpose) if key else (None, None)
-    lookups = Lookups(is_member, cache(store.boards.game_of), board, purpose)
+    lookups = Lookups(is_member, cache(store.boards.game_of), board, purpose, pause)
     if mail.over_limit:
         what, limit = mail.over_limit
         request = Request(board, faults=[Refusal("pipeline.over_limit", what=what, limit=limit)])

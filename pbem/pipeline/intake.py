@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import replace
 from enum import Enum, auto
@@ -152,11 +152,17 @@ class Intake:
             with store.reading():
                 return find_commands(store, parsed, key, limits)
 
+        loop = asyncio.get_running_loop()
+
+        def give_way() -> None:
+            """The threads share one lock, so reading on beside a move would slow that down."""
+            wait([asyncio.run_coroutine_threadsafe(asyncio.sleep(0), loop)], timeout=1)
+
         def in_the_reader() -> CheckedMail:
             with closing(Store.open(store.folder, read_only=True)) as own, own.reading():
-                return find_commands(own, parsed, key, limits)
+                return find_commands(own, parsed, key, limits, give_way)
 
-        return await asyncio.get_running_loop().run_in_executor(self._reader, in_the_reader)
+        return await loop.run_in_executor(self._reader, in_the_reader)
 
     async def _prove(self, raw: bytes, parsed: ParsedMail, envelope: Envelope) -> SignedMail | None:
         if not self._prover.may_prove(raw, envelope):

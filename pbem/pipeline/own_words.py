@@ -21,6 +21,7 @@ from pbem.features.play.moves_in_prose import (
     unsure_moves,
 )
 from pbem.pipeline.checked_mail import CheckedMail
+from pbem.pipeline.rate_limits import has_room_for_idle_mail
 from pbem.pipeline.yes_or_no import Answered, is_taken_back
 from pbem.reading.prose import is_wrapped, read_prose, without
 from pbem.reading.sentence import Sentence
@@ -37,6 +38,9 @@ _TELEPHONE_BEHIND_SENTENCE = re.compile(r"\. .*[0-9]{3}[ ./-]?[0-9]{4}")
 def sentences_of(tx: Transaction, mail: CheckedMail, reply: Reply) -> list[Sentence]:
     """No more is read than could go on as a message. A new mail's Subject is its line -1."""
     request, room = mail.request, 2 * tx.config.limits.message_characters
+    may_be_junk = not (mail.key or request.commands or request.board)
+    if may_be_junk and not has_room_for_idle_mail(tx, reply.actor):
+        return []  # It gets no answer, whatever it says.
     has_subject = not (mail.parsed.is_reply or request.commands or request.board)
     lines = {}
     for place, line in (({-1: mail.parsed.subject} if has_subject else {}) | request.prose).items():

@@ -49,10 +49,14 @@ def admit_mail(tx: Transaction, actor: Actor, *, is_idle: bool) -> int | None:
         return limits.mails_without_command
     kind = "idle" if actor.trusted else "idle_unproven"
     left = limits.mails_without_command - counters.count(kind, subject, tx.now)
-    if left <= 0 or not _has_room(tx, _allowances(tx, actor, _IDLE_SHARE)):
+    if left <= 0 or not has_room_for_idle_mail(tx, actor):
         return None
     counters.add(kind, subject, tx.now + _IDLE_MAILS_COUNT_FOR)
     return left - 1
+
+
+def has_room_for_idle_mail(tx: Transaction, actor: Actor) -> bool:
+    return _has_room(tx, _allowances(tx, actor, _IDLE_SHARE), _payer(actor))
 
 
 def is_shut_out(tx: Transaction, actor: Actor, *, despite_stop: bool = False) -> bool:
@@ -120,11 +124,11 @@ def _spend(tx: Transaction, allowances: list[Allowance]) -> bool:
     return True
 
 
-def _has_room(tx: Transaction, allowances: list[Allowance]) -> bool:
+def _has_room(tx: Transaction, allowances: list[Allowance], payer: str = "") -> bool:
     counters = tx.store.counters
     if any(counters.count(kind, subject, tx.now) >= most for kind, subject, _, most in allowances):
         return False
-    return not allowances or Budget(tx).has_room(Charge(tx.payer or "", OWN_SHARE))
+    return not allowances or Budget(tx).has_room(Charge(payer or tx.payer or "", OWN_SHARE))
 
 
 def _allowances(tx: Transaction, actor: Actor, share: float = 1) -> list[Allowance]:
