@@ -24,10 +24,6 @@ ENDLESS = 1 << 20
 
 NODE_BYTES = 45_000_000
 EDGES = 2_000_000
-FOCUS = 0.7
-"""A move counts as harder to prove good by its unlikelihood, to this power."""
-FIRST_DISPROOF = 4.0
-"""How hard a move that was never tried is to prove good, beside proving it bad."""
 
 _NODE = np.dtype(
     [
@@ -45,6 +41,15 @@ _NODE = np.dtype(
     align=True,
 )
 _EDGE = np.dtype([("move", np.int32), ("child", np.int32), ("cost", np.float32)], align=True)
+
+
+class Guesses(NamedTuple):
+    """How hard a move is taken to be. Each prover's were chosen by timing its proofs."""
+
+    focus: float
+    """A move counts as harder to prove good by its unlikelihood, to this power."""
+    first_disproof: float
+    """How hard a move that was never tried is to prove good, beside proving it bad."""
 
 
 class Proofs(NamedTuple):
@@ -67,9 +72,10 @@ class Proofs(NamedTuple):
     offered: Ints
     """The moves that the game offers to `expand`, and in `appeal` their logarithmic likelihoods."""
     appeal: Floats
+    guesses: Guesses
 
 
-def new_proofs(bit: Ints, partners: Words) -> Proofs:
+def new_proofs(bit: Ints, partners: Words, guesses: Guesses) -> Proofs:
     """An empty table. Memory is taken from the system only as it fills."""
     moves, words = partners.shape
     capacity = NODE_BYTES // (_NODE.itemsize + 16 * words + 8)
@@ -85,6 +91,7 @@ def new_proofs(bit: Ints, partners: Words) -> Proofs:
         partners=partners,
         offered=np.zeros(moves + 1, np.int32),
         appeal=np.zeros(moves + 1, np.float32),
+        guesses=guesses,
     )
 
 
@@ -144,7 +151,7 @@ def _update_numbers(proofs: Proofs, node: int) -> int:
             work = cost * child["disproof"]
             disproof += child["proof"] / cost
         else:
-            work = cost * FIRST_DISPROOF * parent["odds"]
+            work = cost * proofs.guesses.first_disproof * parent["odds"]
             disproof += 1 / (cost * parent["odds"])
         if work < proof:
             best, proof = edge, work
@@ -193,7 +200,7 @@ def expand(proofs: Proofs, node: int, count: int, chance: float, prunes_below: i
     for index in range(count):
         edge = proofs.edges[record["first"] + index]
         edge["move"], edge["child"] = proofs.offered[index], 0
-        edge["cost"] = np.exp(FOCUS * min(best - proofs.appeal[index], 14.0))
+        edge["cost"] = np.exp(proofs.guesses.focus * min(best - proofs.appeal[index], 14.0))
     if count:
         _update_numbers(proofs, node)
     else:

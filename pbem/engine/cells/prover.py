@@ -28,6 +28,7 @@ from pbem.engine.proofs import (
     SINGLES,
     SUCCEEDS,
     UNKNOWN,
+    Guesses,
     Proofs,
     back_up,
     choose,
@@ -41,6 +42,8 @@ from pbem.engine.proofs import (
 from pbem.engine.prover import Prover
 from pbem.rules.hex import CrossingGame
 from pbem.rules.stones import StonesPosition
+
+GUESSES = Guesses(focus=0.25, first_disproof=1.5)
 
 
 @inner
@@ -140,7 +143,8 @@ class CellProver(Prover[StonesPosition]):
         root = compiled_board(position)
         cells = root.graph.cells
         words = 0 if root.graph.rings else BITS // 64  # The proofs of a race have no zones.
-        self.proofs = new_proofs(carrier_bits(root), np.zeros((cells, words), np.int64))
+        partners = np.zeros((cells, words), np.int64)
+        self.proofs = new_proofs(carrier_bits(root), partners, GUESSES)
         self._tools = new_board(root.graph), room_for_connections(cells)
         self._prior, self._adviser = None, None
         if isinstance(position.game, CrossingGame):

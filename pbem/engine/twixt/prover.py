@@ -20,6 +20,7 @@ from pbem.engine.proofs import (
     NO_MOVE,
     SUCCEEDS,
     UNKNOWN,
+    Guesses,
     Proofs,
     back_up,
     choose,
@@ -49,6 +50,7 @@ from pbem.engine.twixt.long_moves import NO_PEG, could_connect, is_self_blocked,
 from pbem.rules.twixt.moves import Move
 from pbem.rules.twixt.position import TwixtPosition
 
+GUESSES = Guesses(focus=0.7, first_disproof=8.0)
 UNLIKELY = 9.0
 """The claimant tries no move whose appeal is this far below the best one's."""
 LONG_APPEAL = -4.0
@@ -193,7 +195,7 @@ class TwixtProver(Prover[TwixtPosition]):
     def __init__(self, position: TwixtPosition) -> None:
         root = compiled_board(position)
         bit, partners = _tables(len(root.owner), root.grid.steps)
-        self.proofs = new_proofs(bit, partners)
+        self.proofs = new_proofs(bit, partners, GUESSES)
         encoder = new_encoder(root)
         self._tools = Tools(
             new_network(load_weights("twixt"), len(encoder.near)), encoder, new_judge(root)
