@@ -36,7 +36,7 @@ from pbem.rules.options import dimensions
 from pbem.rules.turns import TurnPosition
 
 PATIENCE = 300
-EVEN_SECONDS = 0.5
+EVEN_SECONDS = 2
 SETTLING_SECONDS = 3
 MOVES_TO_CATCH_UP = 40
 FAILURE = "failure"

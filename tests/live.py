@@ -34,6 +34,10 @@ from tests.messages import Words
 ADDRESS = "games@example.org"
 PBEM = (sys.executable, "-m", "pbem")
 PATIENCE = 60.0
+_NO_COMPILING_AHEAD = """
+import asyncio, pbem.jobs.gtp
+pbem.jobs.gtp.OwnEngine.compile_ahead = lambda engine: asyncio.sleep(0)
+"""
 
 T = TypeVar("T")
 
@@ -171,7 +175,7 @@ class Daemon:
         sink: Sink | None = None,
         *flags: str,
         settings: str = "",
-        prelude: str = "",
+        prelude: str = _NO_COMPILING_AHEAD,
     ) -> None:
         self.sink = sink
         self.data = folder / "data"

@@ -1,6 +1,7 @@
 """The daemon's side of GTP: our own engine and an operator's, each in a process of its own."""
 
 import asyncio
+import logging
 import os
 import signal
 import sys
@@ -36,6 +37,8 @@ _PASSED_ON = (
     *("PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "LD_LIBRARY_PATH", "JAVA_HOME"),
     *("PYTHONPATH", "PYTHONHOME", "NUMBA_CACHE_DIR", "XDG_CACHE_HOME"),
 )
+
+log = logging.getLogger(__name__)
 
 
 class EngineFailed(Exception):
@@ -220,8 +223,8 @@ class OwnEngine:
         command = (sys.executable, "-m", "pbem", "engine", "twixt", "--seconds", str(seconds))
         self._program = Program(command, setup=["pbem_allow swap long"])
         self._compiling: asyncio.Task[bool] | None = None
-        self._part = ""
-        self._is_awaited = False
+        self._part, self._is_awaited = "", False
+        """What is being compiled ahead, and whether a game waits for just that."""
 
     async def compile_ahead(self) -> None:
         """Compile what a new installation lacks, a part at a time, while nobody needs the engine.
@@ -238,11 +241,13 @@ class OwnEngine:
 
     async def _compile_part(self) -> bool:
         """Whether to go on. After a failure, a game's code is compiled when it is first played."""
+        self._part, self._is_awaited = "", False
         with suppress(EngineFailed):
             async with self._program.running():
                 self._part = await self._program.ask("pbem_uncompiled", GRACE_SECONDS)
-                self._is_awaited = False
-                await self._program.ask("pbem_compile", COMPILE_SECONDS)
+                if self._part:
+                    log.info("compiling the engine's %s", self._part)
+                    await self._program.ask("pbem_compile", COMPILE_SECONDS)
                 if not self._is_awaited:
                     await self._program.close()
                 return bool(self._part)

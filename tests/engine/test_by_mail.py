@@ -4,9 +4,11 @@ import json
 import re
 import shutil
 import sys
+import time
 from importlib.util import find_spec
 
 import pytest
+from filelock import FileLock
 
 from pbem.jobs.gtp import COMPILE_SECONDS
 from pbem.rules import new_game
@@ -174,16 +176,37 @@ def test_without_the_extra_the_server_says_how_to_get_it(tmp_path, sink):
         assert said("refusals.computer_not_installed") in ann.expect("error").words
 
 
-@needs_numba
-def test_the_daemon_prepares_the_engine_before_anyone_challenges_it(tmp_path, sink, monkeypatch):
+@pytest.fixture
+def cache_lacking(tmp_path, monkeypatch):
+    """A copy of the compiled code without one part's mark spares a test a minute of compiling."""
     from pbem.engine.cache import CACHE
     from pbem.engine.parts import compile_next
 
-    # A copy of the compiled code, without one mark, spares the test a minute of compiling.
-    while compile_next():
-        pass
-    copy = tmp_path / "cache" / CACHE.name
-    shutil.copytree(CACHE, copy, ignore=shutil.ignore_patterns("star-search"))
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(copy.parent))
-    with Daemon(tmp_path, sink):
-        wait_for((copy / "star-search").exists, "the engine's preparing")
+    def copied(part):
+        while compile_next():
+            pass
+        copy = tmp_path / "cache" / CACHE.name
+        shutil.copytree(CACHE, copy, ignore=shutil.ignore_patterns(part))
+        monkeypatch.setenv("NUMBA_CACHE_DIR", str(copy.parent))
+        return copy / part
+
+    return copied
+
+
+@needs_numba
+def test_the_daemon_prepares_the_engine_before_anyone_challenges_it(tmp_path, sink, cache_lacking):
+    mark = cache_lacking("star-search")
+    with Daemon(tmp_path, sink, prelude=""):
+        wait_for(mark.exists, "the engine's preparing")
+
+
+@needs_numba
+def test_a_game_does_not_start_anew_the_compiling_that_it_needs(tmp_path, sink, cache_lacking):
+    slow_compiler = FileLock(cache_lacking("twixt-search").with_suffix(".lock"))
+    with slow_compiler, Daemon(tmp_path, sink, prelude="") as daemon:
+        wait_for(lambda: "twixt-search" in daemon.log, "the compiling")
+        (engine,) = psutil.Process(daemon.process.pid).children()
+        ann = challenge(daemon, "twixt challenge computer -size=8 -second")
+        time.sleep(1)  # for the turn to reach the queue
+        slow_compiler.release()
+        assert move_told(answer(ann)) and engine.is_running()
