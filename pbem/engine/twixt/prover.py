@@ -50,7 +50,7 @@ from pbem.engine.twixt.long_moves import NO_PEG, could_connect, is_self_blocked,
 from pbem.rules.twixt.moves import Move
 from pbem.rules.twixt.position import TwixtPosition
 
-GUESSES = Guesses(focus=0.7, first_disproof=8.0)
+GUESSES = Guesses(focus=0.7, first_disproof=4.0)
 UNLIKELY = 9.0
 """The claimant tries no move whose appeal is this far below the best one's."""
 LONG_APPEAL = -4.0
