@@ -4,7 +4,6 @@ import asyncio
 import logging
 import re
 import ssl
-from functools import cache
 from typing import AnyStr, ClassVar, Literal
 
 from aiosmtpd import smtp
@@ -83,7 +82,7 @@ class SmtpSession(smtp.SMTP):
 
     def __dir__(self) -> list[str]:
         """Here aiosmtpd finds the commands and the ways to log in. Nobody logs in here."""
-        return _commands(type(self))
+        return [name for name in dir(type(self)) if name.startswith("smtp_")]
 
     def connection_lost(self, error: Exception | None) -> None:
         self._open_sessions.discard(self)
@@ -138,11 +137,6 @@ class LmtpSession(SmtpSession, LMTP):
     """One LMTP connection, which gets a status for each recipient."""
 
     route = "lmtp"
-
-
-@cache
-def _commands(session: type) -> list[str]:
-    return [name for name in dir(session) if name.startswith("smtp_")]
 
 
 def _printable(address: str) -> str:
