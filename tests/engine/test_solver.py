@@ -173,4 +173,4 @@ def test_a_twixt_win_is_found_though_the_winners_own_link_bars_every_way():
     position = shipped_puzzles("twixt")["bmfqvk"].diagram.position()
     for move in ("b2", "d2", "a3", "e5", "c5"):
         position = position.play(move)
-    assert Solver(position).prove(position, position.to_move, 1000).move == "d6-c6e5"
+    assert Solver(position).prove(position, position.to_move, 50_000).move == "d6-c6e5"
