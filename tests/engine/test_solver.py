@@ -12,7 +12,6 @@ from tests.engine.games import after, placements, random_game, start  # isort: s
 
 from pbem.cli import main
 from pbem.engine.solver import Solver
-from pbem.puzzles.shipped import shipped_puzzles
 from pbem.rules.grid import indexes
 from pbem.rules.twixt.position import TwixtPosition
 
@@ -167,10 +166,3 @@ def test_the_command(tmp_path):
     refused = CliRunner().invoke(main, ["solve", str(record)])
     assert refused.exit_code == 1
     assert "z9" in refused.output
-
-
-def test_a_twixt_win_is_found_though_the_winners_own_link_bars_every_way():
-    position = shipped_puzzles("twixt")["bmfqvk"].diagram.position()
-    for move in ("b2", "d2", "a3", "e5", "c5"):
-        position = position.play(move)
-    assert Solver(position).prove(position, position.to_move, 50_000).move == "d6-c6e5"

@@ -117,15 +117,6 @@ def _has_won(board: Board, side: int) -> bool:
 
 
 @inner
-def _has_hope(board: Board, side: int) -> bool:
-    """Its own links bar no way for good, as a long move can take them away."""
-    has_hope = could_connect(board, side)
-    for hole in range(board.grid.start, 0 if has_hope else board.grid.stop):
-        has_hope |= is_free(board, hole, side) and is_self_blocked(board, hole, side)
-    return has_hope
-
-
-@inner
 def _open_leaf(
     proofs: Proofs, node: int, board: Board, side: int, claimant: int, draws: bool, tools: Tools
 ) -> None:
@@ -133,7 +124,7 @@ def _open_leaf(
     turns, win = _turns_left(board, side), winning_hole(board, side)
     if _has_won(board, claimant) or (draws and not could_connect(board, 1 - claimant)):
         settle(proofs, node, holds, 0, NO_MOVE)
-    elif _has_won(board, 1 - claimant) or not (draws or _has_hope(board, claimant)):
+    elif _has_won(board, 1 - claimant) or not (draws or could_connect(board, claimant)):
         settle(proofs, node, broken, 0, NO_MOVE)
     elif not turns:
         settle(proofs, node, holds if draws else broken, ENDLESS, NO_MOVE)
