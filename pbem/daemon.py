@@ -83,7 +83,7 @@ def serve(config: Config, on_ready: Callable[[Listen], None]) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         async with running(config) as listening:
-            _prepare(config)
+            await asyncio.to_thread(_prepare, config)  # Meanwhile the engine begins to compile.
             on_ready(listening)
             await stop.wait()
             log.info("stopping")

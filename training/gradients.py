@@ -26,6 +26,7 @@ from pbem.engine.network import (
     new_network,
     rate,
 )
+from pbem.engine.references import by_reference
 from pbem.engine.rows import CHANNELS, filled, if_positive, larger, load, new_rows, store, total
 
 MOST_NODES = 700
@@ -40,6 +41,7 @@ class Sample(NamedTuple):
     chance: float
 
 
+@by_reference
 class Gradients(NamedTuple):
     """Of the loss."""
 

@@ -10,7 +10,16 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 
-class _PartLibrary(JITCodeLibrary):
+class _Library(JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        """Only enough to make it small, as the whole is optimised later."""
+        module.data_layout = self._codegen._data_layout
+        for function in (each for each in module.functions if not each.is_declaration):
+            passes, builder = self._codegen._function_pass_manager(opt=1)
+            passes.run(function, builder)
+
+
+class _PartLibrary(_Library):
     """Holds code only until a caller takes it in."""
 
     def _optimize_final_module(self) -> None:
@@ -20,7 +29,7 @@ class _PartLibrary(JITCodeLibrary):
         self._finalized = True
 
 
-class _WholeLibrary(JITCodeLibrary):
+class _WholeLibrary(_Library):
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage.name == "linkonce_odr":
@@ -28,7 +37,8 @@ class _WholeLibrary(JITCodeLibrary):
             ours = function.name.startswith("_ZN4pbem")
             if ours and b"alwaysinline" not in b" ".join(function.attributes):
                 function.add_function_attribute("noinline")  # a huge function is slow to compile
-        super()._optimize_final_module()  # type: ignore[no-untyped-call]
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
 
 
 class PartCompiler(Compiler):

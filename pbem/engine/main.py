@@ -1,5 +1,6 @@
 """`pbem engine`: the computer player on standard input and output."""
 
+import gc
 import os
 import select
 import signal
@@ -56,6 +57,7 @@ def run(game: str, seconds: float, clock: Callable[[], float] = time.monotonic) 
     from pbem.engine.protocol import serve
     from pbem.engine.session import Session
 
+    gc.set_threshold(20_000)  # Compiling makes millions of objects.
     player = Player(Random(), _hurried_by_signal(clock))
     session = Session(chosen, player, seconds)
     commands = session.commands() | Analyst(session, player, seconds).commands()

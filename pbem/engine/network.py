@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbem.engine.compiled import Floats, Ints, at, inner
+from pbem.engine.references import by_reference
 from pbem.engine.rows import CHANNELS, filled, larger, load, new_rows, store, total
 
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
@@ -26,6 +27,7 @@ VALUE_HEAD, MOVE_HEAD = SCALE, GATES
 """After the layers comes one more such block, which gives the results."""
 
 
+@by_reference
 class Encoding(NamedTuple):
     """A position as the network sees it."""
 
@@ -47,6 +49,7 @@ class Weights(NamedTuple):
     layers: Floats
 
 
+@by_reference
 class Network(NamedTuple):
     """The arrays of steps have one for each layer in training, and else one for all."""
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbem.engine.compiled import Floats, Ints, Records, Words, inlined, inner
+from pbem.engine.references import by_reference
 
 UNKNOWN, SUCCEEDS, FAILS = 0, 1, -1
 SINGLES, PAIRS = 0, 1
@@ -52,6 +53,7 @@ class Guesses(NamedTuple):
     """How hard a move that was never tried is to prove good, beside proving it bad."""
 
 
+@by_reference
 class Proofs(NamedTuple):
     nodes: Records
     edges: Records

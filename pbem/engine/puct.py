@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbem.engine.compiled import Floats, Ints, Records, at, inlined, inner
+from pbem.engine.references import by_reference
 from pbem.engine.search import LOST, OPEN, WON
 
 NEVER = 1 << 30
@@ -63,6 +64,7 @@ class Tuning(NamedTuple):
     """How little a worse move counts in its position's value."""
 
 
+@by_reference
 class Table(NamedTuple):
     nodes: Records
     edges: Records

@@ -2,6 +2,7 @@
 
 import email.utils
 import re
+from functools import lru_cache
 from typing import Any
 
 from pbem.addresses import clean_address
@@ -31,6 +32,7 @@ def read_mailbox(value: str) -> tuple[str, str]:
     return "" if name.lower() == address.lower() else name[:100], address
 
 
+@lru_cache(maxsize=1)  # Several readers ask for From.
 def _mailboxes(value: str) -> list[tuple[str, str]]:
     try:
         pairs = email.utils.getaddresses([value], **_LENIENT)

@@ -72,6 +72,10 @@ class Part(Message):
         return decode_bytes(self.content(), self.parameter("charset"))
 
     def get_content_type(self) -> str:
+        return self._type_to_parse
+
+    @cached_property
+    def _type_to_parse(self) -> str:
         """Keeps the parser from splitting a delivery report or an encoded attached message."""
         declared = super().get_content_type()
         if not declared.startswith("message/"):

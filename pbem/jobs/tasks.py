@@ -19,7 +19,7 @@ from pbem.transaction import Transaction
 
 _POLL_SECONDS = 0.5
 """Other processes add tasks too."""
-_REST_SECONDS = 0.02
+_REST_SECONDS, _IDLE_REST_SECONDS = 0.02, 0.1
 _BACKLOG = 4
 """Mails that may wait for the relay before a task does. A move's mail queues behind them."""
 _PATIENCE_SECONDS = 1
@@ -38,10 +38,11 @@ async def run_tasks(runner: TransactionRunner) -> None:
             if do_next_task(runner, despite_backlog=loop.time() > last_done + _PATIENCE_SECONDS):
                 last_done = loop.time()
                 await gate.wait_for_turn()
+        is_at_work = loop.time() < last_done + _PATIENCE_SECONDS
+        await asyncio.sleep(_REST_SECONDS if is_at_work else _IDLE_REST_SECONDS)
         with suppress(TimeoutError):
             async with asyncio.timeout(_POLL_SECONDS):
                 await changed.wait()
-        await asyncio.sleep(_REST_SECONDS)
 
 
 def do_next_task(runner: TransactionRunner, *, despite_backlog: bool) -> bool:

@@ -9,7 +9,8 @@ from typing import Any
 import jinja2
 from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, StrictUndefined, pass_context
 from jinja2.bccache import Bucket
-from jinja2.runtime import Context
+from jinja2.nodes import EvalContext
+from jinja2.utils import pass_eval_context
 from markupsafe import escape
 
 from pbem.languages.formats import Formats
@@ -60,6 +61,7 @@ def template_environment(loader: BaseLoader, language: str) -> Environment:
     environment.globals["language"] = language
     for name in ("gettext", "ngettext", "pgettext", "npgettext"):
         environment.globals[name] = _translator(name, language)
+    environment.globals["_"] = environment.globals["gettext"]
     formats = Formats(language)
     filters = formats.number, formats.all_of, formats.one_of, formats.span, formats.date
     for each in (*filters, formats.moment):
@@ -71,9 +73,9 @@ def template_environment(loader: BaseLoader, language: str) -> Environment:
 def _translator(function: str, language: str) -> Callable[..., str]:
     """As Jinja's own, but a translation is text: only a placeholder can bring markup."""
 
-    @pass_context
-    def translate(template: Context, /, *message: object, **values: object) -> str:
-        as_text = escape if template.eval_ctx.autoescape else str
+    @pass_eval_context
+    def translate(template: EvalContext, /, *message: object, **values: object) -> str:
+        as_text = escape if template.autoescape else str
         return translated(function, message, {"num": message[-1]} | values, language, as_text)
 
     return translate

@@ -1,17 +1,14 @@
-"""Which of our languages a tag, a name, a header or a text stands for."""
+"""Which of our languages a tag, a name or a header stands for."""
 
 import re
 from functools import cache
 
 from babel import Locale
-from gcld3 import NNetLanguageIdentifier
 
 from pbem.languages.catalogues import ENGLISH, languages
 
 _WEIGHTED_TAG = re.compile(r"([a-z][a-z0-9_-]*) *(?:; *q *= *([01](?:\.[0-9]*)?))?")
-_LONGEST_HEADER, _LONGEST_SAMPLE = 200, 1000
-_FEWEST_BYTES = 20
-"""A name or a greeting says little of the language that its writer reads."""
+_LONGEST_HEADER = 200
 
 
 def language_tagged(tag: str) -> str | None:
@@ -47,13 +44,6 @@ def language_accepted(header: str) -> str | None:
     ranked = sorted(entries, key=lambda entry: -float(entry[1] or 1))
     found = (language_tagged(tag) for tag, weight in ranked if float(weight or 1))
     return next(filter(None, found), None)
-
-
-def language_written(text: str) -> str | None:
-    """None unless the detector is sure."""
-    detector = NNetLanguageIdentifier(min_num_bytes=_FEWEST_BYTES, max_num_bytes=_LONGEST_SAMPLE)
-    found = detector.FindLanguage(text[:_LONGEST_SAMPLE])
-    return language_tagged(found.language) if found.probability >= 0.98 else None
 
 
 def _base(tag: str) -> str:

@@ -81,6 +81,7 @@ def blocks_of(rendered: str) -> list[Block]:
     return blocks
 
 
+@lru_cache(maxsize=256)  # Most paragraphs recur from mail to mail.
 def _paragraph(text: str) -> Block:
     text = text.strip("\n")
     if text.startswith("- "):
@@ -136,7 +137,7 @@ def _wrapped(line: str) -> list[str]:
     return wrap(line, WIDTH - 2, break_long_words=may_break, break_on_hyphens=False) or [""]
 
 
-@lru_cache(maxsize=256)  # Most paragraphs recur from mail to mail.
+@lru_cache(maxsize=256)
 def _filled(paragraph: str, width: int = WIDTH) -> str:
     """`width` is in columns, of which a wide character takes two."""
     if wcwidth.width(paragraph) <= width:

@@ -1,6 +1,5 @@
 """Builds a mail's bytes from its headers, text, HTML, pictures and attachments."""
 
-import base64
 import quopri
 import re
 from collections.abc import Mapping, Sequence
@@ -8,8 +7,9 @@ from email.generator import Generator
 from email.header import Header
 from email.message import Message
 from email.policy import Compat32
-from functools import lru_cache
 from io import StringIO
+
+from pybase64 import encodebytes
 
 from pbem.outbound.events import Attachment
 
@@ -31,9 +31,13 @@ class _Policy(Compat32):
 
 
 class _Generator(Generator):
+    def _dispatch(self, part: Message) -> None:
+        """As the library's own, which parses each part's Content-Type twice for this."""
+        (self._handle_multipart if part.is_multipart() else self._handle_text)(part)  # type: ignore[attr-defined]
+
     def _write_lines(self, lines: str) -> None:
         """As the library's own, which takes a call for each of a picture's hundreds of lines."""
-        self.write(lines.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\r\n"))
+        self.write(lines.replace("\r", "").replace("\n", "\r\n"))
 
 
 _POLICY = _Policy(linesep="\r\n", mangle_from_=False)
@@ -81,15 +85,15 @@ def _text_part(subtype: str, text: str) -> Message:
 
 
 def _picture_part(content_id: str, png: bytes) -> Message:
-    part = _part("image/png", "base64", _base64(png))
+    part = _part("image/png", "base64", encodebytes(png).decode())
     part["Content-ID"] = f"<{content_id}>"
-    part.add_header("Content-Disposition", "inline", filename=f"{content_id.partition('.')[0]}.png")
+    part["Content-Disposition"] = f'inline; filename="{content_id.partition(".")[0]}.png"'
     return part
 
 
 def _attachment_part(attachment: Attachment) -> Message:
     media_type = _MEDIA_TYPES[attachment.name.rpartition(".")[2]]
-    part = _part(media_type, "base64", base64.encodebytes(attachment.content).decode())
+    part = _part(media_type, "base64", encodebytes(attachment.content).decode())
     part.add_header("Content-Disposition", "attachment", filename=attachment.name)
     return part
 
@@ -100,8 +104,3 @@ def _part(media_type: str, encoding: str, encoded: str) -> Message:
     part["Content-Transfer-Encoding"] = encoding
     part.set_payload(encoded)
     return part
-
-
-@lru_cache(maxsize=1)  # both players' mails show the same picture
-def _base64(content: bytes) -> str:
-    return base64.encodebytes(content).decode()

@@ -18,10 +18,11 @@ from pbem.outbound.events import BoardEvent, ChatMessage, Footnote, News, Notice
 from pbem.outbound.last_result import LastResultCache
 from pbem.outbound.view import BoardView
 from pbem.outbound.wording import Wording, language_read, wordings
-from pbem.pictures.png import render_png, width_of
+from pbem.pictures.png import render_png
+from pbem.rules.scene import Scene
 from pbem.store.store import Store
 
-_picture_of = LastResultCache(lambda position: render_png(position.scene()))
+_picture_of = LastResultCache(lambda position: _painted(position.scene()))
 _PICTURES_AT_ONCE = 2
 """Pictures take most of a mail's time, so a transaction leaves any more of them for later."""
 
@@ -218,9 +219,10 @@ class Renderer:
         }
 
         def with_pictures() -> bytes:
-            pictures = {content_id: paint() for content_id, paint in painters.items()}
-            sizes = [(content_id, width_of(png)) for content_id, png in pictures.items()]
+            painted = {content_id: paint() for content_id, paint in painters.items()}
+            sizes = [(content_id, width) for content_id, (_, width) in painted.items()]
             html = wording.html(blocks, dict(zip(names, sizes, strict=True)))
+            pictures = {content_id: png for content_id, (png, _) in painted.items()}
             return assemble(html=html, pictures=pictures)
 
         self._pictures += len(names)
@@ -230,15 +232,19 @@ class Renderer:
 
     def _painter(
         self, wording: Wording, name: str, notice: Notice, view: BoardView | None
-    ) -> Callable[[], bytes]:
+    ) -> Callable[[], tuple[bytes, int]]:
         if name in notice.scenes:
-            return partial(render_png, notice.scenes[name])
+            return partial(_painted, notice.scenes[name])
         if name in wording.examples:
-            return partial(render_png, wording.examples[name].scene())
+            return partial(_painted, wording.examples[name].scene())
         number = int(name.rpartition("-")[2])
         return partial(
             _picture_of, view.position if view else self._store.boards.get(number).position
         )
+
+
+def _painted(scene: Scene) -> tuple[bytes, int]:
+    return render_png(scene), scene.width
 
 
 def _outgoing(address: str, content: bytes, notice: Notice, view: BoardView | None) -> Outgoing:

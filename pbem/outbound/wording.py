@@ -110,7 +110,7 @@ class Wording:
     def html(self, blocks: list[markup.Block], pictures: Mapping[str, tuple[str, int]]) -> str:
         """`pictures` gives the content id and the width for each picture's name."""
         template = self._environment.get_template("mail.html.j2")
-        return template.render(blocks=blocks, pictures=pictures)
+        return str(template.module.whole(blocks, pictures))  # type: ignore[attr-defined]
 
 
 @cache
@@ -119,6 +119,7 @@ def help_pages() -> frozenset[str]:
     return frozenset(name.removesuffix(".j2") for name in names)
 
 
+@lru_cache(maxsize=256)  # Most paragraphs recur from mail to mail.
 def _cells_in_code(text: str) -> Markup:
     """In most fonts but a typewriter's, l12 looks like I12."""
     return Markup(
@@ -135,5 +136,6 @@ def _narrowed(diagram: str) -> str:
     return _SECOND_ROW_NUMBER.sub(r"\1", diagram) if is_too_wide else diagram
 
 
+@lru_cache(maxsize=2)
 def _widest_line(text: str) -> int:
     return max(map(width, text.split("\n")))

@@ -3,8 +3,6 @@
 from functools import lru_cache
 from io import BytesIO
 
-from PIL import Image
-
 from pbem.pictures.raster import paint_background, paint_sprite
 from pbem.rules.scene import Scene
 
@@ -24,8 +22,3 @@ def render_png(scene: Scene) -> bytes:
     png = BytesIO()
     canvas.save(png, "PNG", compress_level=_COMPRESSION_LEVEL)
     return png.getvalue()
-
-
-@lru_cache(maxsize=1)  # both players' mails show the same picture
-def width_of(png: bytes) -> int:
-    return Image.open(BytesIO(png), formats=["PNG"]).width

@@ -3,10 +3,11 @@
 from pbem.club.player import Language, Player
 from pbem.features.accounts.language import choose_language, learn_language
 from pbem.languages.catalogues import languages
-from pbem.languages.names import language_accepted, language_written
+from pbem.languages.names import language_accepted
 from pbem.pipeline.execution import Outcome
 from pbem.pipeline.questions import send_question
 from pbem.pipeline.resolution import ResolvedMail
+from pbem.reading.vocabulary import language_written
 from pbem.transaction import Transaction
 
 

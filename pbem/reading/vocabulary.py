@@ -8,7 +8,10 @@ from math import log
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from pbem.languages.catalogues import ENGLISH, LOCALES, catalogue_files
+from pbem.languages.names import language_tagged
 from pbem.reading.recogniser import Recogniser
 from pbem.reading.words import folded, is_cell, simplified, spaced
 from pbem.rules.notation import CELL
@@ -17,6 +20,8 @@ _SIGNS = {"(": "(?:", "[": "(?:", ")": ")", "]": ")?", "|": "|", "*": r"(?:\S+ )
 _SIGNS |= {"CELL": f"(?:{CELL} )", "NUMBER": "(?:[0-9]+ )"}
 _SIGN = re.compile(f"({'|'.join(map(re.escape, _SIGNS))})")
 _UNKNOWN_WORD = -14.0
+_LONGEST_SAMPLE, _FEWEST_WORDS, _KNOWN_SHARE = 1000, 5, 0.6
+"""A name or a greeting says little of the language that its writer reads."""
 
 
 def pattern_of(*phrases: str) -> str:
@@ -87,3 +92,12 @@ def vocabularies() -> dict[str, Vocabulary]:
 
 def vocabulary_of(language: str | None) -> Vocabulary:
     return vocabularies().get(language or ENGLISH) or vocabularies()[ENGLISH]
+
+
+def language_written(text: str) -> str | None:
+    """The detector's guess, if most of the words are known in that language too."""
+    words = [word for word in spaced(simplified(text[:_LONGEST_SAMPLE])).split() if word.isalpha()]
+    needed = max(_FEWEST_WORDS, _KNOWN_SHARE * len(words))
+    likely = [tag for tag, each in vocabularies().items() if sum(map(each.knows, words)) >= needed]
+    guess = chardet.detect(text[:_LONGEST_SAMPLE].encode())["language"] if likely else None
+    return next((tag for tag in likely if tag == language_tagged(guess or "")), None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pbem.club.outgoing import Charge, Outgoing
-from pbem.store.rows import Queries
+from pbem.store.rows import Queries, as_json
 
 SCHEMA = (
     # AUTOINCREMENT: a mail may be dropped while it is on its way, and no other may take its id.
@@ -74,7 +74,7 @@ class Outbox(Queries):
     def add(self, mail: Outgoing, now: float, *, low_priority: bool = False) -> int:
         """Returns its id. Mail of low priority has a line of its own, and holds up no board."""
         line = mail.recipient.lower() + (_LOW_PRIORITY if low_priority else "")
-        self._count_in(line, mail.urgent, now)
+        self._join_line(line, mail.urgent, now)
         return self._insert(mail, line, now)
 
     def withhold(self, mail: Outgoing, now: float, charge: Charge, *, low_priority: bool) -> int:
@@ -106,7 +106,7 @@ class Outbox(Queries):
         ).fetchone()
         self._run("DELETE FROM withheld_mail WHERE id = ?", [number])
         self._run("UPDATE outbox SET line = ?, queued_at = ? WHERE id = ?", [line, now, number])
-        self._count_in(line, urgent, now)
+        self._join_line(line, urgent, now)
 
     def replace_content(self, queued: Queued, content: bytes) -> None:
         self._run("UPDATE outbox SET content = ? WHERE id = ?", [content, queued.id])
@@ -131,6 +131,10 @@ class Outbox(Queries):
         return self._count(
             f"SELECT count(*) FROM {ready} AND low_priority <= ?", [with_low_priority]
         )
+
+    def has_second_mail(self, lines: list[str]) -> bool:
+        second = "SELECT 1 FROM outbox WHERE line = value LIMIT 1 OFFSET 1"
+        return self._exists(f"SELECT 1 FROM json_each(?) WHERE ({second})", [as_json(lines)])
 
     def first_in(self, line: str) -> Queued:
         number, queued_at, attempts, failing_since, recipient, content, urgent, *about = self._run(
@@ -168,7 +172,7 @@ class Outbox(Queries):
                 " VALUES (?1, 0, ?2, 1, ?2)",
                 [line, now],
             )
-            self._count_out(queued.line, queued.mail.urgent)
+            self._leave_line(queued.line, queued.mail.urgent)
             self._next_in(queued.line, now, failing_since=None)
             queued = replace(queued, line=line)
         self.defer(queued, now, until, problem)
@@ -238,7 +242,7 @@ class Outbox(Queries):
         )
         return added.lastrowid or 0
 
-    def _count_in(self, line: str, urgent: bool, now: float) -> None:
+    def _join_line(self, line: str, urgent: bool, now: float) -> None:
         self._run(
             "INSERT INTO outbox_lines (line, urgent_mails, due_at, low_priority, waiting_since)"
             " VALUES (?1, ?2, ?3, ?4, ?3)"
@@ -252,10 +256,10 @@ class Outbox(Queries):
             return False
         line, urgent = row
         self._run("DELETE FROM outbox WHERE id = ?", [number])
-        self._count_out(line, urgent)
+        self._leave_line(line, urgent)
         return True
 
-    def _count_out(self, line: str, urgent: bool) -> None:
+    def _leave_line(self, line: str, urgent: bool) -> None:
         if self._exists("SELECT 1 FROM outbox WHERE line = ? LIMIT 1", [line]):
             self._run(
                 "UPDATE outbox_lines SET urgent_mails = urgent_mails - ? WHERE line = ?",

@@ -11,7 +11,7 @@ from tests.pseudo import LONG, WIDE, each_of, shipped
 
 pytestmark = pytest.mark.usefixtures("pseudo_languages")
 each_language = each_of(*shipped(), LONG, WIDE)
-FINNISH = "Hei, haluaisin pelata kanssasi yhden pelin tänä iltana."
+GERMAN = "Hallo, ich würde heute Abend gern eine Partie mit dir spielen."
 
 
 def language_of(person):
@@ -55,10 +55,22 @@ def test_a_newcomer_is_answered_in_their_mails_language_and_keeps_it(club):
 
 
 def test_only_first_words_show_a_language(club):
-    assert language_of(club.person("one").write(f"help\n{FINNISH}")) == LONG
-    assert language_of(club.person("two").write("help\nKiitos")) == "en"
+    assert language_of(club.person("one").write(f"help\n{GERMAN}")) == "de"
     host, _ = club.game()
-    assert language_of(host.reply(f"c3\n{FINNISH}")) == "en"
+    assert language_of(host.reply(f"c3\n{GERMAN}")) == "en"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Danke",
+        "Maria de la Cruz y Lopez",
+        "To je dobrý tah, ale já to tak nenechám, co ty na to",
+        "Ciao, vorrei giocare una partita con te stasera",
+    ],
+)
+def test_a_name_or_a_related_language_shows_none(club, text):
+    assert language_of(club.person("one").write(f"help\n{text}")) == "en"
 
 
 def test_a_choice_outranks_a_header_and_a_forger_changes_nothing(club):

@@ -6,6 +6,7 @@ import numpy as np
 
 from pbem.engine.cells.graph import EXTRA_CELLS, OFF_BOARD, Graph, graph_of
 from pbem.engine.compiled import Bytes, Ints, at, compiled, copy, find, inlined, inner
+from pbem.engine.references import by_reference
 from pbem.rules.stones import StonesPosition
 
 NOBODY = 3
@@ -14,6 +15,7 @@ MOST_FEATURES = 32
 """Of one move."""
 
 
+@by_reference
 class Board(NamedTuple):
     graph: Graph
     owner: Bytes

@@ -16,6 +16,7 @@ import numpy as np
 
 from pbem.engine.cells.board import Board
 from pbem.engine.compiled import Ints, Records, Words, count_bits, find, inlined, inner
+from pbem.engine.references import by_reference
 
 Carrier = tuple[int, int]
 BITS = 128
@@ -54,6 +55,7 @@ _POINT = np.dtype(
 )
 
 
+@by_reference
 class Connections(NamedTuple):
     points: Records
     """By cell, and then by edge. A chain is the point at its root."""

@@ -14,6 +14,7 @@ from pbem.engine.cells.board import Board
 from pbem.engine.cells.graph import DIRECTIONS, FAR, Graph
 from pbem.engine.compiled import Ints, Words, at, count_bits, find, inlined, inner, lowest_bit
 from pbem.engine.network import Encoding, new_encoding
+from pbem.engine.references import by_reference
 from pbem.engine.rows import filled, load, new_rows, store
 
 WORDS = 8
@@ -30,6 +31,7 @@ KINDS = 2 * (9 + DIRECTIONS)
 """Of neighbours, touching or bridged: what the two are, or between empty cells the direction."""
 
 
+@by_reference
 class Encoder(NamedTuple):
     """The working memory of `describe`."""
 

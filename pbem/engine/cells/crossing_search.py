@@ -37,12 +37,14 @@ from pbem.engine.puct import (
     settle,
     start_at,
 )
+from pbem.engine.references import by_reference
 from pbem.engine.search import LOST, WON
 from pbem.rules.stones import StonesPosition
 
 TUNING = Tuning(exploration=0.7, doubt=0.1, greed=4.0)
 
 
+@by_reference
 class Tools(NamedTuple):
     network: Network
     encoder: Encoder

@@ -12,6 +12,7 @@ from pbem.engine.cells.board import MOST_FEATURES, NOBODY, Board, saves_bridge
 from pbem.engine.cells.graph import FAR
 from pbem.engine.compiled import Floats, Ints, find, inlined, inner
 from pbem.engine.network import WEIGHTS_FOLDER
+from pbem.engine.references import by_reference
 
 MOST_PATTERNS = 430
 
@@ -21,6 +22,7 @@ PATTERN, BESIDE_LAST, SAVES_BRIDGE, DISTANCE, DEPTH, SPAN, CHAINS, FEATURES = ac
 )
 
 
+@by_reference
 class Patterns(NamedTuple):
     """By feature, the logarithm of a factor. Fitted by training/train_patterns.py."""
 

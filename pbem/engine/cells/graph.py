@@ -9,6 +9,7 @@ import numpy as np
 
 from pbem.engine.cells.patterns import OUTSIDE, pattern_numbers
 from pbem.engine.compiled import Bytes, Floats, Ints, Words
+from pbem.engine.references import by_reference
 from pbem.rules.grid import first_index, select
 from pbem.rules.havannah import Havannah
 from pbem.rules.hex import CrossingGame
@@ -38,6 +39,7 @@ class Rows(NamedTuple):
     rows: Ints
 
 
+@by_reference
 class Graph(NamedTuple):
     cells: int
     neighbours: Ints

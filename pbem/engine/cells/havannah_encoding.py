@@ -23,6 +23,7 @@ from pbem.engine.compiled import (
     lowest_bit,
 )
 from pbem.engine.network import PRIOR, Encoding, Network, Weights, new_encoding, new_network, rate
+from pbem.engine.references import by_reference
 
 FARTHEST = 8
 """Distances are counted up to this many stones."""
@@ -42,6 +43,7 @@ OWNER, MARKS, REACHED, BEFORE = range(4)
 """The columns of `Encoder.table`."""
 
 
+@by_reference
 class Encoder(NamedTuple):
     """The working memory of `judge_havannah`."""
 

@@ -19,6 +19,7 @@ from pbem.engine.cells.features import BESIDE_LAST, PATTERN
 from pbem.engine.cells.graph import OFF_BOARD, Graph
 from pbem.engine.cells.styles import Style
 from pbem.engine.compiled import Floats, Ints, at, inlined, inner
+from pbem.engine.references import by_reference
 
 Dice = NDArray[np.uint64]
 """One number: the state of a random generator."""
@@ -29,6 +30,7 @@ RINGS_COUNT = 0.75
 """For this part of a playout only, since random play makes far more rings than real play."""
 
 
+@by_reference
 class Policy(NamedTuple):
     anywhere: Floats
     """By side and code: the chance that a cell picked at random is played."""

@@ -36,6 +36,7 @@ from pbem.engine.cells.tree import (
 )
 from pbem.engine.compiled import Floats, Ints, Words, compiled, inner
 from pbem.engine.network import Weights, load_weights
+from pbem.engine.references import by_reference
 from pbem.engine.search import LOST, OPEN, WON, Candidate, Search
 from pbem.rules.stones import StonesPosition
 
@@ -47,6 +48,7 @@ END = -1
 NOTHING_FILLED = 1
 
 
+@by_reference
 class Examiner(NamedTuple):
     """For the closer look at a node of Y that has had many visits."""
 
@@ -74,7 +76,7 @@ def _open_leaf(tree: Tree, node: int, board: Board, last: int, side: int, prior:
 @inner
 def _examine_node(tree: Tree, depth: int, board: Board, side: int, examiner: Examiner) -> None:
     """Prove the node by connections, or else fill in the board and drop the needless moves."""
-    found, bits, zones, fills = examiner
+    found, bits, zones, fills = examiner.found, examiner.bits, examiner.zones, examiner.fills
     node, before, count = tree.path[depth], board.left[0], 0
     tree.note[node] = NOTHING_FILLED
     if fills[0] + before >= len(fills):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbem.engine.compiled import Bytes, Floats, Ints, inner
+from pbem.engine.references import by_reference
 from pbem.engine.search import LOST, OPEN, WON
 
 NODES = 1_200_000
@@ -32,6 +33,7 @@ class Tuning(NamedTuple):
     """The visits that the value from that look is worth."""
 
 
+@by_reference
 class Tree(NamedTuple):
     """Nodes as parallel arrays. A node's children lie side by side."""
 

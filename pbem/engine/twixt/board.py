@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbem.engine.compiled import Bytes, Ints, Words, at, compiled, copy, find, inlined, inner
+from pbem.engine.references import by_reference
 from pbem.engine.rows import CHANNELS
 from pbem.rules.grid import select
 from pbem.rules.notation import cell_name, cell_named
@@ -25,6 +26,7 @@ SPARE_ROWS = 3
 Point = tuple[int, int]
 
 
+@by_reference
 class Grid(NamedTuple):
     """What never changes in a game."""
 
@@ -45,6 +47,7 @@ class Grid(NamedTuple):
     """By hole: random numbers for each side's peg and for its four links."""
 
 
+@by_reference
 class Board(NamedTuple):
     grid: Grid
     owner: Bytes

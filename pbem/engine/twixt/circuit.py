@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbem.engine.compiled import Floats, at, find, inner
+from pbem.engine.references import by_reference
 from pbem.engine.twixt.board import NEAR, Board, Grid
 from pbem.engine.twixt.planes import (
     ONE,
@@ -25,6 +26,7 @@ TOLERANCE = 3e-4
 MOST_STEPS = 80
 
 
+@by_reference
 class Circuit(NamedTuple):
     loose: Floats
     """Link plane: 1 where a link is possible and both its holes are empty."""

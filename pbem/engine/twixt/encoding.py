@@ -10,6 +10,7 @@ import numpy as np
 
 from pbem.engine.compiled import Ints, at, find, inlined, inner
 from pbem.engine.network import PRIOR, Encoding, Network, new_encoding, rate
+from pbem.engine.references import by_reference
 from pbem.engine.twixt.board import DIRECTIONS, Board
 from pbem.engine.twixt.judge import INPUTS, SUMMARY, Judge, list_likely
 
@@ -38,6 +39,7 @@ TAGS = WAY + 5 * STEPS
 _WAYS = np.array([*DIRECTIONS, *((-x, -y) for x, y in DIRECTIONS)])
 
 
+@by_reference
 class Encoder(NamedTuple):
     """The working memory of `judge_position`."""
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from pbem.engine.compiled import Floats, Ints, at, inner
 from pbem.engine.network import WEIGHTS_FOLDER
+from pbem.engine.references import by_reference
 from pbem.engine.rows import CHANNELS, filled, larger, load, new_rows, store
 from pbem.engine.twixt.board import Board, Grid
 from pbem.engine.twixt.circuit import Circuit, lay_wires, new_circuit, solve, survey
@@ -39,6 +40,7 @@ class Weights(NamedTuple):
     """A bonus by kind of peg and its distance, along and across the mover's way."""
 
 
+@by_reference
 class Judge(NamedTuple):
     weights: Weights
     circuits: tuple[Circuit, Circuit]

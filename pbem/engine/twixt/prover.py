@@ -31,6 +31,7 @@ from pbem.engine.proofs import (
     settle,
 )
 from pbem.engine.prover import Prover
+from pbem.engine.references import by_reference
 from pbem.engine.twixt.board import (
     BOTH,
     DIRECTIONS,
@@ -58,6 +59,7 @@ PASS_APPEAL = 1.4
 """The answer to a pass comes first, as it shows which of the defender's moves matter."""
 
 
+@by_reference
 class Tools(NamedTuple):
     network: Network
     encoder: Encoder
@@ -132,7 +134,7 @@ def _open_leaf(
         proofs.offered[0], proofs.appeal[0] = win, 0
         expand(proofs, node, 1, 1.0, 0)
     else:
-        network, encoder, judge = tools
+        network, encoder, judge = tools.network, tools.encoder, tools.judge
         chance = judge_position(network, encoder, board, side, judge, evaluate(board, side, judge))
         best = network.appeal[0]
         for index in range(encoder.encoding.size[0]):

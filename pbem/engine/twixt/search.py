@@ -22,6 +22,7 @@ from pbem.engine.puct import (
     settle,
     start_at,
 )
+from pbem.engine.references import by_reference
 from pbem.engine.search import LOST, WON
 from pbem.engine.twixt.board import (
     Board,
@@ -43,6 +44,7 @@ TUNING = Tuning(exploration=0.8, doubt=0.1, greed=4.0)
 VOLTAGES_KEPT = 2_000_000
 
 
+@by_reference
 class Tools(NamedTuple):
     network: Network
     encoder: Encoder

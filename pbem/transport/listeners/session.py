@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import ssl
+from functools import cache
 from typing import AnyStr, ClassVar, Literal
 
 from aiosmtpd import smtp
@@ -17,6 +18,8 @@ from pbem.transport.listeners.receiver import LATER, Receiver
 log = logging.getLogger(__name__)
 
 _MOST_RECIPIENTS = 100  # RFC 5321, 4.5.3.1.8
+_DOTTED = r"[\w+=-]+(?:\.[\w+=-]+)*"
+_PLAIN_PATH = re.compile(rf"<({_DOTTED}@{_DOTTED})> *(\w.*|)", re.ASCII)
 _WITHOUT_STATUS = re.compile(r"^([245])\d\d (?!\d\.\d)")
 
 
@@ -25,6 +28,9 @@ class _Hooks:
 
     def __init__(self, receiver: Receiver) -> None:
         self._receiver = receiver
+
+    def __dir__(self) -> list[str]:
+        return _hooks_of(type(self))
 
     async def handle_EHLO(
         self, _: smtp.SMTP, session: smtp.Session, __: smtp.Envelope, name: str, lines: list[str]
@@ -81,8 +87,12 @@ class SmtpSession(smtp.SMTP):
         self.awaits_status = False
 
     def __dir__(self) -> list[str]:
-        """Here aiosmtpd finds the commands and the ways to log in. Nobody logs in here."""
-        return [name for name in dir(type(self)) if name.startswith("smtp_")]
+        return _hooks_of(type(self))
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        """aiosmtpd's own is slow, as it makes a class each time. It gets the unusual addresses."""
+        plain = _PLAIN_PATH.fullmatch(arg)
+        return (plain[1], plain[2]) if plain else super()._getaddr(arg)
 
     def connection_lost(self, error: Exception | None) -> None:
         self._open_sessions.discard(self)
@@ -137,6 +147,12 @@ class LmtpSession(SmtpSession, LMTP):
     """One LMTP connection, which gets a status for each recipient."""
 
     route = "lmtp"
+
+
+@cache
+def _hooks_of(kind: type) -> list[str]:
+    """For each connection, aiosmtpd looks for these and for ways to log in. Nobody logs in here."""
+    return [name for name in dir(kind) if name.startswith(("smtp_", "handle_"))]
 
 
 def _printable(address: str) -> str:

@@ -23,7 +23,8 @@ RELAY_PROBLEM = "relay_problem"
 _RETRY_ASKED = "retry_asked"
 _POLL_SECONDS = 0.25  # other processes add mail too, and cannot wake us
 _BATCH_MAILS = 16
-_BATCH_SECONDS = 0.05
+_BATCH_SECONDS = 0.1
+"""What is sent within this time is recorded in one commit."""
 _IDLE_SECONDS = 30
 _LONGEST_PAUSE_SECONDS = 300
 _STORE_GRACE_SECONDS = 5
@@ -66,6 +67,8 @@ class Sender:
         self._noted_problem: str | None = "unknown"
         self._halted_since: float | None = None
         self._finishing = False
+        self._has_backlog = False
+        """Whether more mail may wait for a connection, or for the one before it in its line."""
         runner.after_commit(self._wake.set)
 
     async def run(self) -> None:
@@ -85,8 +88,7 @@ class Sender:
                         return
                     if loop.time() - self._last_attempt > _IDLE_SECONDS:
                         await self._destination.close()
-                wait = _BATCH_SECONDS if self._unrecorded else _POLL_SECONDS
-                alarm = loop.call_later(wait, self._wake.set)
+                alarm = loop.call_later(_POLL_SECONDS, self._wake.set)
                 await self._wake.wait()
                 alarm.cancel()
         finally:
@@ -102,8 +104,8 @@ class Sender:
 
     def _start_due_mail(self, starting: bool) -> None:
         store, now = self._runner.store, asyncio.get_running_loop().time()
-        full = len(self._unrecorded) >= _BATCH_MAILS
-        if full or not self._sending or now >= self._record_by:
+        is_held_up = self._has_backlog and not self._sending
+        if is_held_up or len(self._unrecorded) >= _BATCH_MAILS or now >= self._record_by:
             self._record()
         self._wake.clear()
         with store.transaction():  # send only while the result could be recorded
@@ -137,6 +139,9 @@ class Sender:
                     now, urgent=urgent, low_priority=low, limit=wanted + len(busy)
                 )
                 lines += [line for line in due if line not in busy][:wanted]
+        self._has_backlog = len(lines) >= free or outbox.has_second_mail([*busy, *lines])
+        if self._has_backlog and self._unrecorded and not (lines or self._sending):
+            self._wake.set()  # to record at once
         return [outbox.first_in(line) for line in lines]
 
     async def _content_of(self, queued: Queued) -> bytes:
@@ -169,9 +174,11 @@ class Sender:
         self._note_relay_state(result, self._last_attempt)
         if not self._unrecorded:
             self._record_by = self._last_attempt + _BATCH_SECONDS
+            asyncio.get_running_loop().call_at(self._record_by, self._wake.set)
         self._unrecorded.append(Attempt(queued, result))
         del self._sending[queued.line]
-        self._wake.set()
+        if self._has_backlog or self._finishing:
+            self._wake.set()
 
     def _note_relay_state(self, result: Result, now: float) -> None:
         if result.status in (SendStatus.SENDER_BLOCKED, SendStatus.UNREACHABLE):
