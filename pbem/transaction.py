@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pbem.club.board import Board
 from pbem.club.player import Player
+from pbem.club.question import Question, QuestionKind
 from pbem.config import Config
 from pbem.outbound.events import Addressee, BoardEvent, Footnote, News, Notice
 from pbem.store.store import Store
@@ -91,6 +92,13 @@ class Transaction:
         self, to: Player | Addressee, kind: str, on: Board | None = None, /, **facts: object
     ) -> None:
         self.news.events.append(Footnote(addressee(to), kind, facts, on.number if on else None))
+
+    def store_question(self, kind: QuestionKind, to: Player | Addressee, **held: Any) -> Question:
+        """`held` are further fields of the Question."""
+        (address, player), number = addressee(to), self.store.meta.next_number("question")
+        return self.store.questions.add(
+            Question(number, kind, player, address or "", self.now, **held)
+        )
 
     def spend_allowance(self, kind: str, player: Player, most: int, seconds: float) -> bool:
         """Count one use. False if the player has had `most` within the last `seconds`."""

@@ -5,6 +5,9 @@ from typing import Literal
 
 from pbem.club.player import Language
 
+QuestionKind = Literal["confirm", "choice", "preview", "listing"]
+"""A `choice` is between moves, and is settled by naming one."""
+
 
 @dataclass(frozen=True)
 class StoredCommand:
@@ -35,8 +38,7 @@ class Question:
     """What a mail of ours asked. That mail's reply key carries the `number`."""
 
     number: int
-    kind: Literal["confirm", "choice", "preview", "listing"]
-    """A `choice` is between moves, and is settled by naming one."""
+    kind: QuestionKind
     player: int | None
     address: str
     asked_at: float

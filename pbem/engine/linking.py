@@ -15,8 +15,8 @@ class _Library(JITCodeLibrary):
         """Only enough to make it small, as the whole is optimised later."""
         module.data_layout = self._codegen._data_layout
         for function in (each for each in module.functions if not each.is_declaration):
-            passes, builder = self._codegen._function_pass_manager(opt=1)
-            passes.run(function, builder)
+            builder = self._codegen._pass_builder(opt=1)  # type: ignore[no-untyped-call]
+            builder.getFunctionPassManager().run(function, builder)
 
 
 class _PartLibrary(_Library):
@@ -37,8 +37,9 @@ class _WholeLibrary(_Library):
             ours = function.name.startswith("_ZN4pbem")
             if ours and b"alwaysinline" not in b" ".join(function.attributes):
                 function.add_function_attribute("noinline")  # a huge function is slow to compile
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+        # Level 3 takes longer, and its code is no faster.
+        builder = self._codegen._pass_builder(opt=2)  # type: ignore[no-untyped-call]
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class PartCompiler(Compiler):

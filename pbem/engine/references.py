@@ -23,7 +23,7 @@ Kind = TypeVar("Kind", bound=type)
 class _Reference(types.Type):
     def __init__(self, target: Any) -> None:
         self.target = target
-        super().__init__(f"&{target}")  # type: ignore[no-untyped-call]
+        super().__init__(f"&{target}")
 
 
 def by_reference(kind: Kind) -> Kind:
@@ -51,7 +51,7 @@ def _from_python(kind: _Reference, value: Any, tools: Any) -> Any:
 class _Fields(AttributeTemplate):
     key = _Reference
 
-    def generic_resolve(self, kind: _Reference, name: str) -> Any:
+    def generic_resolve(self, kind: _Reference, name: str) -> Any:  # type: ignore[override]
         return dict(zip(kind.target.fields, kind.target, strict=True)).get(name)
 
 

@@ -8,12 +8,12 @@ import logging
 
 from pbem.club.board import Board
 from pbem.club.clock import DAY, HOUR
-from pbem.club.keys import Purpose
 from pbem.club.outgoing import Outgoing
 from pbem.club.player import Player
 from pbem.features.clocks.lost_mail import UNANSWERED, may_have_time
 from pbem.features.play.turns import end_board, start_clock
 from pbem.features.tasks import task
+from pbem.outbound.board_news import board_event, invitation
 from pbem.outbound.events import Addressee, Notice
 from pbem.store.store import Store
 from pbem.transaction import Transaction, addressee
@@ -147,18 +147,9 @@ def resend_board(tx: Transaction, number: int, revision: int, reader: int) -> No
         if board.seat_of(reader) == board.turn:
             start_clock(tx, board)
     elif board.stage == "invited" and board.awaits_answer_of(reader):
-        wording, facts, leave = "invitations.invite", {"messages": ()}, Purpose.QUIT_ALL
-        tx.send(Notice(addressee(player), wording, facts, "invite", number, unsubscribe=leave))
+        tx.send(invitation(addressee(player), board))
     else:
-        tx.send(
-            Notice(
-                addressee(player),
-                "board.resent",
-                {},
-                "result" if board.is_over else "board",
-                number,
-            )
-        )
+        tx.send(Notice(addressee(player), "board.resent", {}, board_event(board), number))
 
 
 def revive(tx: Transaction, player: Player, *, but_board: int | None = None) -> None:

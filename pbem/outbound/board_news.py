@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pbem.club.board import Board
 from pbem.club.keys import Purpose
 from pbem.club.player import Player
-from pbem.outbound.events import Addressee, Attachment, BoardEvent, ChatMessage, Notice
+from pbem.outbound.events import Addressee, Attachment, BoardEvent, ChatMessage, Event, Notice
 from pbem.outbound.records import record_file
 from pbem.store.store import Store
 
@@ -34,6 +34,15 @@ def for_spectators(
     return [_board_mail(board, reader, board_events, [], record) for reader in readers]
 
 
+def invitation(to: Addressee, board: Board, messages: Sequence[ChatMessage] = ()) -> Notice:
+    facts, leave = {"messages": messages}, Purpose.QUIT_ALL
+    return Notice(to, "invitations.invite", facts, "invite", board.number, unsubscribe=leave)
+
+
+def board_event(board: Board) -> Event:
+    return "result" if board.is_over else "board"
+
+
 def _for_player(
     board: Board,
     player: Player,
@@ -46,9 +55,7 @@ def _for_player(
     if board.stage == "invited" and any(event.kind == "invited" for event in board_events):
         if seat == board.challenger:
             return Notice(to, "invitations.sent", board=board.number)
-        facts = {"messages": messages_in}
-        quit_all = Purpose.QUIT_ALL
-        return Notice(to, "invitations.invite", facts, "invite", board.number, unsubscribe=quit_all)
+        return invitation(to, board, messages_in)
     if player.kind == "stranger" and all(event.seat != seat for event in board_events):
         return None  # A stranger gets one invitation, and otherwise only answers.
     if not board_events:
@@ -71,7 +78,7 @@ def _board_mail(
         Addressee(reader.address, reader.number),
         "board.news",
         {"board_events": board_events, "messages": messages_in},
-        "result" if board.is_over else "board",
+        board_event(board),
         board.number,
         all_moves=board.is_over,
         attachments=record,

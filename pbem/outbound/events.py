@@ -124,3 +124,10 @@ class News:
 
     def board_events(self) -> list[BoardEvent]:
         return [event for event in self.events if isinstance(event, BoardEvent)]
+
+    def by_board(self) -> dict[int, list[BoardEvent | ChatMessage]]:
+        found: dict[int, list[BoardEvent | ChatMessage]] = {}
+        for event in self.events:
+            if isinstance(event, BoardEvent | ChatMessage):
+                found.setdefault(event.board, []).append(event)
+        return found

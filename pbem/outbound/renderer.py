@@ -1,6 +1,5 @@
 """From the news of one transaction to finished mails."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
@@ -67,10 +66,7 @@ class Renderer:
 
     def _notices(self, news: News) -> Iterator[Notice]:
         """In the order of events, each board's where its last event stands."""
-        by_board: dict[int, list[BoardEvent | ChatMessage]] = defaultdict(list)
-        for event in news.events:
-            if isinstance(event, BoardEvent | ChatMessage):
-                by_board[event.board].append(event)
+        by_board = news.by_board()
         last = {(each.to, each.wording): each for each in news.events if isinstance(each, Notice)}
         for event in news.events:
             if isinstance(event, Notice):

@@ -11,8 +11,7 @@ from pbem.commands.command import Command
 from pbem.features.accounts.identity import free_handle
 from pbem.features.catalog import grammar
 from pbem.features.clocks.vacation import vacation
-from pbem.features.play.ambiguity import position_or_none
-from pbem.features.play.moves import move
+from pbem.features.play.moves import move, position_or_none
 from pbem.outbound.events import Notice
 from pbem.pipeline.checked_mail import hash_to_repeat
 from pbem.transaction import Transaction
@@ -48,14 +47,10 @@ def ask(
         for older in tx.store.questions.about(actor.player or 0, board):
             if older.board == board and any(each.is_fallback for each in older.commands):
                 tx.store.questions.settle(older)
-    number = tx.store.meta.next_number("question")
-    question = Question(
-        number, kind, actor.player, actor.address, tx.now, board, stored, message, name
-    )
     if board and tx.config.plays_on_page:
         tx.store.changes.add(board)
-    question.language = tx.news.language
-    send_question(tx, actor, tx.store.questions.add(question))
+    held = {"commands": stored, "message": message, "name": name, "language": tx.news.language}
+    send_question(tx, actor, tx.store_question(kind, actor.to, board=board, **held))
 
 
 def send_question(

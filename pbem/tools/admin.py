@@ -22,7 +22,7 @@ from pbem.store.old_copies import delete_after_erasure
 from pbem.store.space import wipe_deleted
 from pbem.store.store import Store
 from pbem.store.upkeep import board_numbers, players_after
-from pbem.tools.data import open_runner
+from pbem.tools.data import open_runner, perform
 from pbem.tools.options import with_config
 from pbem.tools.player_mail import revive, show_player
 
@@ -71,8 +71,7 @@ def players(config: Config) -> None:
 @click.option("--moves", type=click.IntRange(1), default=1, show_default=True, help="How many.")
 def undo(config: Config, board: int, moves: int) -> None:
     """Take back the last move of a running game."""
-    with open_runner(config) as runner:
-        gone = runner.perform(lambda tx: operator.take_back_moves(tx, board, moves))
+    gone = perform(config, lambda tx: operator.take_back_moves(tx, board, moves))
     click.echo(f"Took back {' '.join(gone)} on board {board}.")
 
 
@@ -82,8 +81,7 @@ def undo(config: Config, board: int, moves: int) -> None:
 @click.option("--winner", metavar="PLAYER", help="Without one, the game is not rated.")
 def end(config: Config, board: int, winner: str | None) -> None:
     """End a game."""
-    with open_runner(config) as runner:
-        runner.perform(lambda tx: operator.end_game(tx, board, winner))
+    perform(config, lambda tx: operator.end_game(tx, board, winner))
     click.echo(f"Board {board} is over.")
 
 
@@ -111,8 +109,7 @@ def result(config: Config, board: int, winner: str | None, draw: bool, void: boo
 @click.argument("days", type=click.IntRange(1, 365))
 def add_time(config: Config, board: int, player: str, days: int) -> None:
     """Add days to a player's clock."""
-    with open_runner(config) as runner:
-        runner.perform(lambda tx: operator.add_time(tx, board, player, days))
+    perform(config, lambda tx: operator.add_time(tx, board, player, days))
     click.echo(f"Added the time on board {board}.")
 
 
@@ -122,8 +119,7 @@ def add_time(config: Config, board: int, player: str, days: int) -> None:
 @click.argument("limit", type=click.IntRange(0, 10_000))
 def invitations(config: Config, player: str, limit: int) -> None:
     """Set how many unanswered invitations a player may have. 0 restores the club's limit."""
-    with open_runner(config) as runner:
-        runner.perform(lambda tx: operator.allow_invitations(tx, player, limit))
+    perform(config, lambda tx: operator.allow_invitations(tx, player, limit))
     most = limit or config.limits.invitations_per_player
     click.echo(f"{player} may have {most} unanswered invitations.")
 
@@ -138,8 +134,7 @@ def change_address(config: Config, player: str, new_address: str) -> None:
     Their other addresses and their password are dropped, and their boards are mailed afresh.
     """
     require_address(new_address, "NEW_ADDRESS")
-    with open_runner(config) as runner:
-        runner.perform(lambda tx: operator.change_address(tx, player, new_address))
+    perform(config, lambda tx: operator.change_address(tx, player, new_address))
     click.echo(f"Mail for {player} now goes to {new_address}.")
 
 
@@ -150,8 +145,7 @@ def ban(config: Config, player: str) -> None:
     """Resign a player's games and ignore their mail."""
     if "@" in player:
         require_address(player, "PLAYER")
-    with open_runner(config) as runner:
-        runner.perform(lambda tx: operator.ban(tx, player))
+    perform(config, lambda tx: operator.ban(tx, player))
     click.echo(f"{player} is banned.")
 
 
@@ -160,8 +154,7 @@ def ban(config: Config, player: str) -> None:
 @click.argument("player")
 def unban(config: Config, player: str) -> None:
     """Let a banned player play again."""
-    with open_runner(config) as runner:
-        runner.perform(lambda tx: operator.unban(tx, player))
+    perform(config, lambda tx: operator.unban(tx, player))
     click.echo(f"{player} may play again.")
 
 
@@ -209,8 +202,7 @@ def announce(config: Config, file: BinaryIO) -> None:
         text, _ = webencodings.decode(file.read(), webencodings.UTF8, "strict")
     except UnicodeDecodeError:
         raise click.ClickException("save the file as UTF-8") from None
-    with open_runner(config) as runner:
-        runner.perform(lambda tx: announcing.announce(tx, text))
+    perform(config, lambda tx: announcing.announce(tx, text))
     click.echo("The server will mail it to all members, when no other mail is waiting.")
 
 

@@ -6,10 +6,11 @@ import hashlib
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import SystemRandom
+from typing import TypeVar
 
 import click
 
@@ -19,7 +20,10 @@ from pbem.features.operator.admin import CannotDo
 from pbem.pipeline.runner import TransactionRunner
 from pbem.store.errors import StorageUnavailable, UnusableStore
 from pbem.store.store import FILE_NAME, Store
+from pbem.transaction import Transaction
 from pbem.transport.oauth import OAuthError
+
+T = TypeVar("T")
 
 _EXPECTED = (
     CannotDo,
@@ -67,6 +71,11 @@ def open_runner(config: Config) -> Iterator[TransactionRunner]:
     """Opens the database for changes. A running daemon will send any mail that they cause."""
     with plain_errors(), closing(Store.open(database_of(config).parent)) as store:
         yield TransactionRunner(config, store, time.time, SystemRandom())
+
+
+def perform(config: Config, action: Callable[[Transaction], T]) -> T:
+    with open_runner(config) as runner:
+        return runner.perform(action)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pbem.features import delivery
 from pbem.features.operator.admin import CannotDo, player_called
 from pbem.store.mail_log import LogEntry
 from pbem.store.store import Store
-from pbem.tools.data import open_runner
+from pbem.tools.data import open_runner, perform
 from pbem.tools.options import with_config
 from pbem.tools.queue import describe_line
 from pbem.transaction import Transaction
@@ -56,8 +56,7 @@ def revive(config: Config, player: str) -> None:
 
     Its bounces are forgotten, and the boards that wait for the player are sent again.
     """
-    with open_runner(config) as runner:
-        runner.perform(lambda tx: _revive(tx, player))
+    perform(config, lambda tx: _revive(tx, player))
     click.echo(f"Mail to {player} flows again, and the boards that wait for them are on their way.")
 
 

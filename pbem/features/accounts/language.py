@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.club.keys import Purpose
 from pbem.club.player import Language, Player
 from pbem.club.refusal import Refusal
 from pbem.commands.actor import Reply
@@ -11,6 +10,7 @@ from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
 from pbem.commands.slots import Fields, Fits, Lookups, plain, with_args
 from pbem.features.accounts.identity import enrol
 from pbem.languages.names import is_a_language, language_named
+from pbem.outbound.board_news import invitation
 from pbem.outbound.events import Notice
 from pbem.rules.game import Options
 from pbem.store.store import Store
@@ -63,8 +63,7 @@ def choose_language(ctx: CommandContext) -> None:
     if not (board and player.number in board.players):
         ctx.tell("language.chosen")
     elif board.stage == "invited" and ctx.seat != board.challenger:
-        invitation = Notice(ctx.to, "invitations.invite", {"messages": ()}, "invite", board.number)
-        ctx.tx.send(replace(invitation, unsubscribe=Purpose.QUIT_ALL))
+        ctx.tx.send(invitation(ctx.to, board))
     else:
         ctx.tell_with_board("language.chosen")
 

@@ -1,10 +1,11 @@
 """A player's addresses. One is added only on a yes to a question that names it."""
 
+from dataclasses import replace
+
 from pbem.addresses import folded, is_listed
 from pbem.club.clock import DAY
 from pbem.club.keys import Purpose
 from pbem.club.player import Player
-from pbem.club.question import Question
 from pbem.club.refusal import Refusal
 from pbem.commands.command import Command, CommandContext, CommandSpec
 from pbem.features.accounts.identity import enrol
@@ -75,15 +76,10 @@ def ask_new_address(tx: Transaction, player: Player, address: str, *, main: bool
     if not tx.spend_allowance("address_request", player, _REQUESTS_PER_DAY, DAY):
         raise Refusal("accounts.too_many_address_requests", limit=_REQUESTS_PER_DAY)
     command = Command.of(take_address if main else add_address, address).stored()
-    number = tx.store.meta.next_number("question")
-    tx.store.questions.add(
-        Question(number, "confirm", player.number, address, tx.now, commands=[command])
-    )
     to, facts = Addressee(address, player.number), {"handle": player.handle, "main": main}
-    confirm = Purpose.CONFIRM
-    tx.send(
-        Notice(to, "account.confirm_address", facts, "confirm", purpose=confirm, question=number)
-    )
+    number = tx.store_question("confirm", to, commands=[command]).number
+    notice = Notice(to, "account.confirm_address", facts, "confirm", purpose=Purpose.CONFIRM)
+    tx.send(replace(notice, question=number))
 
 
 def _add(tx: Transaction, player: Player, address: str) -> None:

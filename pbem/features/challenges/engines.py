@@ -1,7 +1,5 @@
 """Which computer players can be challenged, and to what."""
 
-from importlib.util import find_spec
-
 from pbem.club.player import Player
 from pbem.club.refusal import Refusal
 from pbem.club.terms import COMPUTERS
@@ -19,7 +17,7 @@ def computer_level(player: Player) -> int | None:
 def require_own_engine(tx: Transaction) -> None:
     if not tx.config.computer.enabled:
         raise Refusal("challenges.computer_off")
-    if find_spec("numba") is None:
+    if not tx.config.computer.is_available:
         raise Refusal("challenges.computer_not_installed")
 
 

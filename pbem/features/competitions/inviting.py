@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pbem.club.keys import Purpose
 from pbem.club.pairing.catalog import tournament_options
 from pbem.club.player import Player
-from pbem.club.question import Question
 from pbem.club.refusal import Refusal
 from pbem.club.tournament import LARGEST_FIELD, Tournament
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
@@ -173,10 +172,7 @@ def send_invitations(
     for invitee in map(tx.store.players.get, invitees):
         if not (invitee.address and _is_awaited(tx, tournament, inviter, invitee.number)):
             continue
-        asked = tx.store.meta.next_number("question")
-        tx.store.questions.add(
-            Question(asked, "confirm", invitee.number, invitee.address, tx.now, commands=[entry])
-        )
+        asked = tx.store_question("confirm", invitee, commands=[entry]).number
         own = {"inviter": tx.store.players.get(inviter), "stranger": invitee.kind == "stranger"}
         tx.send(
             Notice(

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from pbem.club.board import Board
 from pbem.commands.command import Command
-from pbem.features.play.moves import move
-from pbem.rules.game import IllegalMove, Position
+from pbem.features.play.moves import move, position_or_none
 from pbem.store.store import Store
 
 
@@ -63,10 +62,3 @@ def without_repeated_moves(store: Store, commands: Sequence[Command]) -> list[Co
 def _meaning(board: Board | None, command: Command) -> object:
     reached = position_or_none(board.position, command.args[0]) if board and command.args else None
     return reached or command.args
-
-
-def position_or_none(position: Position, move: str) -> Position | None:
-    try:
-        return position.play(move)
-    except IllegalMove:
-        return None

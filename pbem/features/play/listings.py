@@ -5,7 +5,6 @@ from zoneinfo import ZoneInfo
 
 from pbem.club.keys import Purpose
 from pbem.club.player import Player
-from pbem.club.question import Question
 from pbem.commands.actor import Actor
 from pbem.commands.command import CommandContext, CommandSpec, KeyScope, Needs, Typos
 from pbem.outbound.events import Notice
@@ -47,12 +46,7 @@ def send_list(tx: Transaction, player: Player, *, digest: bool = False) -> None:
         return
     pictured = waiting[:MOST_PICTURED]
     revisions = {view.board.number: view.board.revision for view in pictured}
-    number = tx.store.meta.next_number("question")
-    tx.store.questions.add(
-        Question(
-            number, "listing", player.number, player.address or "", tx.now, revisions=revisions
-        )
-    )
+    number = tx.store_question("listing", player, revisions=revisions).number
     facts = {
         "views": waiting if digest else views,
         "waiting": tx.store.boards.count_waiting(player.number),

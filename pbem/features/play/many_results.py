@@ -5,23 +5,20 @@ from typing import Any
 
 from pbem.features.tasks import task
 from pbem.outbound.board_news import notices_about
-from pbem.outbound.events import BoardEvent, ChatMessage, Footnote
+from pbem.outbound.events import BoardEvent, Footnote
 from pbem.transaction import Transaction
 
 _AT_ONCE = 10
 
 
 def postpone_many_results(tx: Transaction) -> None:
-    by_board: dict[int, list[BoardEvent | ChatMessage]] = defaultdict(list)
     footnotes: dict[int | None, list[Any]] = defaultdict(list)
     for event in tx.news.events:
-        if isinstance(event, BoardEvent | ChatMessage):
-            by_board[event.board].append(event)
-        elif isinstance(event, Footnote) and event.to.player:
+        if isinstance(event, Footnote) and event.to.player:
             footnotes[event.board].append((event.to.player, event.kind, event.facts))
     ends = [
         first
-        for first, *more in by_board.values()
+        for first, *more in tx.news.by_board().values()
         if not more and isinstance(first, BoardEvent) and first.kind == "ended"
     ]
     for end in ends[_AT_ONCE:]:

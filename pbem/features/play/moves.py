@@ -75,6 +75,13 @@ def position_after(position: Position, move: str) -> Position:
         raise Refusal("play.illegal_move_given", reason=str(reason)) from None
 
 
+def position_or_none(position: Position, move: str) -> Position | None:
+    try:
+        return position.play(move)
+    except IllegalMove:
+        return None
+
+
 def play_move(
     tx: Transaction, board: Board, seat: int, move: str, *, planned: bool = False
 ) -> None:
@@ -113,14 +120,8 @@ def play_move(
 
 def _still_foreseen(lines: list[list[str]], before: Position, after: Position) -> list[list[str]]:
     """The conditional lines that survive a move. Two spellings may lead to one position."""
-
-    def leads_here(move: str) -> bool:
-        try:
-            return move == ANY_MOVE or before.play(move) == after
-        except IllegalMove:
-            return False
-
-    matching = {move for move in {line[0] for line in lines} if leads_here(move)}
+    firsts = {line[0] for line in lines}
+    matching = {m for m in firsts if m == ANY_MOVE or position_or_none(before, m) == after}
     exact = matching - {ANY_MOVE} or matching
     return [line[1:] for line in lines if line[0] in exact and len(line) > 1]
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from pbem.club.board import Board
 from pbem.commands.command import Command
 from pbem.commands.grammar import normal
-from pbem.features.play.ambiguity import position_or_none
 from pbem.features.play.conditional_moves import add_lines
-from pbem.features.play.moves import move
+from pbem.features.play.moves import move, position_or_none
 from pbem.features.play.notes import note
 from pbem.reading.prose import is_private, takes_back
 from pbem.reading.sentence import Sentence

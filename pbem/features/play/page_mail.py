@@ -21,11 +21,7 @@ News = Sequence[BoardEvent | ChatMessage]
 
 def spare_mail(tx: Transaction) -> None:
     """Note in the news who gets no mail about a board for now. A result is always sent."""
-    by_board: dict[int, list[BoardEvent | ChatMessage]] = {}
-    for event in tx.news.events if tx.config.plays_on_page else ():
-        if isinstance(event, BoardEvent | ChatMessage):
-            by_board.setdefault(event.board, []).append(event)
-    for number, news in by_board.items():
+    for number, news in tx.news.by_board().items() if tx.config.plays_on_page else ():
         board = tx.store.boards.get(number)
         for player in set(board.players):
             _note_answer(tx, board, player, news)

@@ -1,15 +1,16 @@
 """Showing a board as it is, was or might be, and as a file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pbem.club.board import Board
 from pbem.club.keys import Purpose
-from pbem.club.question import Question, StoredCommand
 from pbem.club.refusal import Refusal
-from pbem.commands.command import CommandContext, CommandSpec, Needs, Typos
+from pbem.commands.command import Command, CommandContext, CommandSpec, Needs, Typos
 from pbem.commands.grammar import board_word_forms
 from pbem.features.challenges.challenges import set_up
 from pbem.features.play.moves import move, play_move, position_after
+from pbem.outbound.board_news import board_event
 from pbem.outbound.events import Addressee, Notice
 from pbem.outbound.records import record_file
 from pbem.rules.game import Position
@@ -92,16 +93,7 @@ def diagram_size(ctx: CommandContext) -> None:
 
 def show_board(tx: Transaction, to: Addressee, board: Board, after_move: int | None = None) -> None:
     if after_move is None:
-        tx.send(
-            Notice(
-                to,
-                "board.shown",
-                {},
-                "result" if board.is_over else "board",
-                board.number,
-                all_moves=True,
-            )
-        )
+        tx.send(Notice(to, "board.shown", {}, board_event(board), board.number, all_moves=True))
     else:
         _show_other(tx, to, board, _earlier_position(board, after_move), [], after_move)
 
@@ -126,15 +118,9 @@ def send_preview(
         return
     question = 0
     if len(played) == 1 and board.stage == "open" and board.seat_of(to.player) == board.turn:
-        question = tx.store.meta.next_number("question")
-        command = StoredCommand(
-            move.verb, board.game, board.number, (played[0],), revision=board.revision
-        )
-        tx.store.questions.add(
-            Question(
-                question, "preview", to.player, to.address or "", tx.now, board.number, [command]
-            )
-        )
+        command = replace(Command.of(move, *played, board=board.number), game=board.game)
+        held = [replace(command, revision=board.revision).stored()]
+        question = tx.store_question("preview", to, board=board.number, commands=held).number
     facts = {"moves": played, "playable": bool(question)}
     tx.send(Notice(to, wording, facts, board=board.number, position=position, question=question))
 

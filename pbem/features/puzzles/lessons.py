@@ -6,7 +6,6 @@ from dataclasses import replace
 from pbem.club.assignment import Assignment
 from pbem.club.keys import Purpose
 from pbem.club.player import Player
-from pbem.club.question import Question
 from pbem.club.refusal import Refusal
 from pbem.commands.command import Command, CommandContext, CommandSpec, KeyScope
 from pbem.features.accounts.identity import enrol
@@ -110,11 +109,7 @@ def _last_notice(
     notice = notice_about(player, assignment, "lessons.last", scenes, facts, assignment.result)
     if not offers_game:
         return notice
-    number = tx.store.meta.next_number("question")
     options: dict[str, str | int | bool] = {"size": str(size), "level": "1", "unrated": True}
     offer = replace(Command.of(challenge, "computer"), game=game, options=options).stored()
-    address = player.address or ""
-    tx.store.questions.add(
-        Question(number, "confirm", player.number, address, tx.now, commands=[offer])
-    )
+    number = tx.store_question("confirm", player, commands=[offer]).number
     return replace(notice, purpose=Purpose.CONFIRM, question=number, revision=0)

@@ -1,6 +1,7 @@
 """What a player may write in reply to a puzzle or a lesson."""
 
 from dataclasses import replace
+from functools import partial
 
 from pbem.club.assignment import Assignment
 from pbem.club.keys import Purpose
@@ -23,6 +24,15 @@ def _as_shown(store: Store, command: Command, reply: Reply) -> Command:
     return replace(command, revision=reply.key.revision if reply.key else None)
 
 
+_reply = partial(
+    CommandSpec,
+    help="puzzles",
+    key_scope=KeyScope.PLAYER,
+    replies_to=Purpose.PUZZLE,
+    resolve=_as_shown,
+)
+
+
 def _another_move(asked: Command, written: Command) -> Command | None:
     is_bare_move = written.spec.order is Order.MOVE and written.board is None
     return replace(asked, args=written.args) if is_bare_move else None
@@ -37,16 +47,12 @@ def _wish_for_a_hint(wish: Wish) -> Command | None:
     return replace(_as_shown(wish.tx.store, wish.command(), wish.reply), doubtful=False)
 
 
-@CommandSpec(
+@_reply(
     "puzzle_move",
     ["[move|play] MOVE"],
-    help="puzzles",
-    key_scope=KeyScope.PLAYER,
     question_wording="puzzles.question",
-    replies_to=Purpose.PUZZLE,
     no_reply_wording="puzzles.no_move",
     takes_turn=True,
-    resolve=_as_shown,
     on_reply=_another_move,
     suggested_by={"move": _wish_to_answer},
 )
@@ -54,39 +60,17 @@ def puzzle_move(ctx: CommandContext) -> None:
     _answer(ctx, ctx.args[0])
 
 
-@CommandSpec(
-    "solution",
-    ["[show] [the] solution|answer", "[i] give up", "[i] resign"],
-    help="puzzles",
-    key_scope=KeyScope.PLAYER,
-    replies_to=Purpose.PUZZLE,
-    resolve=_as_shown,
-)
+@_reply("solution", ["[show] [the] solution|answer", "[i] give up", "[i] resign"])
 def solution(ctx: CommandContext) -> None:
     _answer(ctx, SOLUTION)
 
 
-@CommandSpec(
-    "puzzle_hint",
-    ["[a] hint"],
-    suggested_by={"hint": _wish_for_a_hint},
-    help="puzzles",
-    key_scope=KeyScope.PLAYER,
-    replies_to=Purpose.PUZZLE,
-    resolve=_as_shown,
-)
+@_reply("puzzle_hint", ["[a] hint"], suggested_by={"hint": _wish_for_a_hint})
 def puzzle_hint(ctx: CommandContext) -> None:
     _answer(ctx, HINT)
 
 
-@CommandSpec(
-    "next_puzzle",
-    ["next|another [one|puzzle|lesson]", "puzzle|more|skip"],
-    help="puzzles",
-    key_scope=KeyScope.PLAYER,
-    replies_to=Purpose.PUZZLE,
-    resolve=_as_shown,
-)
+@_reply("next_puzzle", ["next|another [one|puzzle|lesson]", "puzzle|more|skip"])
 def next_one(ctx: CommandContext) -> None:
     tx, (player, assignment) = ctx.tx, _answered(ctx)
     lesson = all_lessons().get(assignment.puzzle)
@@ -96,27 +80,13 @@ def next_one(ctx: CommandContext) -> None:
         tx.send((next_lesson if lesson else new_puzzle)(tx, player, assignment.game))
 
 
-@CommandSpec(
-    "show_puzzle",
-    ["show|board|undo|retry", "[try] again"],
-    help="puzzles",
-    key_scope=KeyScope.PLAYER,
-    replies_to=Purpose.PUZZLE,
-    resolve=_as_shown,
-)
+@_reply("show_puzzle", ["show|board|undo|retry", "[try] again"])
 def show_again(ctx: CommandContext) -> None:
     """Otherwise these words would be taken for the board that the player has running."""
     _answer(ctx, "")
 
 
-@CommandSpec(
-    "puzzle_help",
-    ["=help|rules"],
-    help="puzzles",
-    key_scope=KeyScope.PLAYER,
-    replies_to=Purpose.PUZZLE,
-    resolve=_as_shown,
-)
+@_reply("puzzle_help", ["=help|rules"])
 def puzzle_help(ctx: CommandContext) -> None:
     if ctx.args[0] == "rules":
         ctx.tell("help.game_rules", game=game_named(_answered(ctx)[1].game))

@@ -1,7 +1,5 @@
 """Spectators' mail, which is written a few at a time after the players have theirs."""
 
-from collections import defaultdict
-
 import msgspec
 
 from pbem.features.tasks import task
@@ -14,13 +12,10 @@ _AT_A_TIME = 4
 
 
 def schedule_spectators_mail(tx: Transaction) -> None:
-    by_board: dict[int, list[object]] = defaultdict(list)
-    for event in tx.news.board_events():
-        if event.kind in _PUBLIC:
-            by_board[event.board].append(event)
-    for number, events in by_board.items():
+    for number, news in tx.news.by_board().items():
+        events: list[object] = [e for e in news if isinstance(e, BoardEvent) and e.kind in _PUBLIC]
         board = tx.store.boards.get(number)
-        if board.is_visible_to(None) and tx.store.watchers.of(board, limit=1):
+        if events and board.is_visible_to(None) and tx.store.watchers.of(board, limit=1):
             tell_spectators.schedule(tx, number, board.revision, board.is_over, events, after=0)
 
 
@@ -34,9 +29,7 @@ def tell_spectators(
         return
     watchers = tx.store.watchers.of(board, after=after, limit=_AT_A_TIME)
     readers = [tx.store.players.get(each) for each in watchers if each not in board.players]
-    for notice in for_spectators(
-        tx.store, board, msgspec.convert(events, list[BoardEvent]), readers
-    ):
-        tx.send(notice)
+    told = msgspec.convert(events, list[BoardEvent])
+    tx.news.events += for_spectators(tx.store, board, told, readers)
     if len(watchers) == _AT_A_TIME:
         tell_spectators.schedule(tx, number, revision, is_over, events, after=watchers[-1])

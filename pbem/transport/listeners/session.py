@@ -30,7 +30,7 @@ class _Hooks:
         self._receiver = receiver
 
     def __dir__(self) -> list[str]:
-        return _hooks_of(type(self))
+        return _hooks_of(type(self))  # type: ignore[arg-type]
 
     async def handle_EHLO(
         self, _: smtp.SMTP, session: smtp.Session, __: smtp.Envelope, name: str, lines: list[str]
@@ -87,7 +87,7 @@ class SmtpSession(smtp.SMTP):
         self.awaits_status = False
 
     def __dir__(self) -> list[str]:
-        return _hooks_of(type(self))
+        return _hooks_of(type(self))  # type: ignore[arg-type]
 
     def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
         """aiosmtpd's own is slow, as it makes a class each time. It gets the unusual addresses."""

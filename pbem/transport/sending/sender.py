@@ -104,7 +104,7 @@ class Sender:
 
     def _start_due_mail(self, starting: bool) -> None:
         store, now = self._runner.store, asyncio.get_running_loop().time()
-        is_held_up = self._has_backlog and not self._sending
+        is_held_up = (self._has_backlog or self._finishing) and not self._sending
         if is_held_up or len(self._unrecorded) >= _BATCH_MAILS or now >= self._record_by:
             self._record()
         self._wake.clear()
