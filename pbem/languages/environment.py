@@ -32,6 +32,7 @@ class _CompiledTemplates(FileSystemBytecodeCache):
         bucket.code = self._code.get((bucket.key, bucket.checksum))
         if bucket.code is None:
             super().load_bytecode(bucket)
+            self._code[bucket.key, bucket.checksum] = bucket.code
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         self._code[bucket.key, bucket.checksum] = bucket.code

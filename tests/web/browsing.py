@@ -29,6 +29,7 @@ def tap(page, name, aside=0):
 
 def move(page, cell):
     expect(page.locator("#your-move")).to_be_visible()
+    page.wait_for_load_state()  # A tap counts once the script has come.
     page.locator(f'[data-move="{cell}"]').click()
     page.get_by_role("button", name=f"Play {cell}").click()
 
