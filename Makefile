@@ -16,8 +16,9 @@ run: $(VENV)/has-engine
 demo: $(VENV)/has-base
 	$(BIN)/pbem demo $(GAME)
 
+# Three workers keep two cores busy, as many tests wait for a server.
 test: $(VENV)/has-engine $(VENV)/has-test $(VENV)/has-bench
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/has-engine $(VENV)/has-bench $(VENV)/has-lint
 	$(BIN)/ruff check .
