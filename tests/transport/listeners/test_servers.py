@@ -215,8 +215,12 @@ def test_connections_are_bounded(tmp_path):
         "<a@example.org>  SIZE=100",
         "<a@example.org> (remark)",
         "<a..b@example.org>",
+        "<a.b+1c-d=e@mx_1.example.org> SIZE=10 BODY=8BITMIME",
+        "<a@example.org>  (a comment) SIZE=10",
         '<"a b"@example.org>',
+        "<g\u00fcnter@example.org> SMTPUTF8",
         "<>",
+        "a@example.org",
     ],
 )
 def test_a_path_is_read_as_aiosmtpd_reads_it(argument):
@@ -237,21 +241,3 @@ def test_every_answer_but_the_greetings_has_an_enhanced_code(daemon):
         assert client.has_extn("enhancedstatuscodes")
         answers = [client.mail("a@example.org"), client.noop(), client.docmd("WHAT"), client.rset()]
     assert [text[:6] for _, text in answers] == [b"2.0.0 ", b"2.0.0 ", b"5.0.0 ", b"2.0.0 "]
-
-
-@pytest.mark.parametrize(
-    "argument",
-    [
-        "<a@example.org>",
-        "<a.b+1c-d=e@mx_1.example.org> SIZE=10 BODY=8BITMIME",
-        "<a@example.org>  (a comment) SIZE=10",
-        "<a..b@example.org>",
-        '<"a b"@example.org>',
-        "<g\u00fcnter@example.org> SMTPUTF8",
-        "<>",
-        "a@example.org",
-    ],
-)
-def test_an_address_is_read_as_aiosmtpd_reads_it(argument):
-    session = object.__new__(SmtpSession)
-    assert session._getaddr(argument) == SMTP._getaddr(session, argument)
