@@ -1,6 +1,7 @@
 """The settings, as one frozen value."""
 
 import re
+from functools import lru_cache
 from importlib.util import find_spec
 from ipaddress import ip_address
 from typing import Annotated, Literal, NamedTuple
@@ -40,6 +41,7 @@ class Endpoint(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
+@lru_cache(maxsize=16)
 def is_loopback(host: str) -> bool:
     try:
         return ip_address(host).is_loopback

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +44,10 @@ _compiled = _CompiledTemplates()
 
 def template_environment(loader: BaseLoader, language: str) -> Environment:
     """Jinja caches a template's macros, so each language needs an environment of its own."""
-    in_language = partial(shown, language=language)
+
+    def in_language(value: object) -> object:
+        return shown(value, language)
+
     environment = Environment(
         loader=loader,
         extensions=["jinja2.ext.i18n"],

@@ -21,7 +21,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n[ \n]*\n")
 # A command in quotes sticks to the word before it, so that no line of ours reads as a command.
 _QUOTED = re.compile(r""" ?(?:"[^"]*"|[„“«「][^“”»」]*[“”»」])""")
 _SPACES = re.compile("[ \t\n]+")  # A no-break space stays one.
-_SPACE_AFTER_WIDE_STOP = re.compile("(?<=[。、，！？：；]) ")
+_SPACE_AFTER_WIDE_STOP = re.compile(" (?<=[。、，！？：；] )")
 
 
 class Block(NamedTuple):
@@ -140,21 +140,23 @@ def _wrapped(line: str) -> list[str]:
 @lru_cache(maxsize=256)
 def _filled(paragraph: str, width: int = WIDTH) -> str:
     """`width` is in columns, of which a wide character takes two."""
-    if wcwidth.width(paragraph) <= width:
+    columns = wcwidth.width(paragraph)
+    if columns <= width:
         return paragraph
+    measure = len if columns == len(paragraph) else wcwidth.width
     lines, used = [""], 0
-    for piece in _unbreakable_pieces(paragraph, width):
-        if used and used + wcwidth.width(piece.rstrip(" ")) > width:
+    for piece in _unbreakable_pieces(paragraph, width, has_wide=columns > len(paragraph)):
+        if used and used + measure(piece.rstrip(" ")) > width:
             lines, used = [*lines, ""], 0
         lines[-1] += piece
-        used += wcwidth.width(piece)
+        used += measure(piece)
     return "\n".join(line.rstrip(" ") for line in lines)
 
 
-def _unbreakable_pieces(text: str, width: int) -> list[str]:
+def _unbreakable_pieces(text: str, width: int, *, has_wide: bool) -> list[str]:
     """A line ends at a space, or where Unicode allows it beside a wide character."""
     breaks = {space.end() for space in _SPACES.finditer(text)}
-    if wcwidth.width(text) > len(text):
+    if has_wide:
         allowed = (each.index for each in wcwidth.iter_line_breaks(text, hyphens=False))
         breaks |= {at for at in allowed if wcwidth.width(text[at - 1 : at + 1]) > 2}
     for quoted in _QUOTED.finditer(text):

@@ -40,6 +40,18 @@ class _Generator(Generator):
         self.write(lines.replace("\r", "").replace("\n", "\r\n"))
 
 
+class _Multipart(Message):
+    def __init__(self, subtype: str, boundary: str, parts: list[Message]) -> None:
+        super().__init__()
+        self["Content-Type"] = f'multipart/{subtype}; boundary="{boundary}"'
+        self.set_payload([*parts])
+        self._boundary = boundary
+
+    def get_boundary(self, failobj: object = None) -> str:
+        """The library's own parses it out of the header again."""
+        return self._boundary
+
+
 _POLICY = _Policy(linesep="\r\n", mangle_from_=False)
 
 
@@ -58,22 +70,15 @@ def assemble(
         rich = _text_part("html", html)
         if pictures:
             images = [_picture_part(content_id, png) for content_id, png in pictures.items()]
-            rich = _multipart('related; type="text/html"', f"=_r{unique}", [rich, *images])
-        mail = _multipart("alternative", f"=_a{unique}", [mail, rich])
+            rich = _Multipart('related; type="text/html"', f"=_r{unique}", [rich, *images])
+        mail = _Multipart("alternative", f"=_a{unique}", [mail, rich])
     if attachments:
-        mail = _multipart("mixed", f"=_m{unique}", [mail, *map(_attachment_part, attachments)])
+        mail = _Multipart("mixed", f"=_m{unique}", [mail, *map(_attachment_part, attachments)])
     for name, value in {"MIME-Version": "1.0", **headers}.items():
         mail[name] = value
     written = StringIO()
     _Generator(written, policy=_POLICY).flatten(mail)
     return written.getvalue().encode()
-
-
-def _multipart(subtype: str, boundary: str, parts: list[Message]) -> Message:
-    whole = Message()
-    whole["Content-Type"] = f'multipart/{subtype}; boundary="{boundary}"'
-    whole.set_payload([*parts])
-    return whole
 
 
 def _text_part(subtype: str, text: str) -> Message:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import cache, lru_cache, partial
+from operator import itemgetter
 from typing import Any
 
 from jinja2 import PackageLoader, TemplateNotFound
@@ -133,7 +134,7 @@ def _cells_in_code(text: str) -> Markup:
 def _narrowed(diagram: str) -> str:
     """Terminal mail programs show the HTML and wrap it early, so the second row numbers go."""
     is_too_wide = _widest_line(diagram) > _WIDEST_IN_A_TERMINAL
-    return _SECOND_ROW_NUMBER.sub(r"\1", diagram) if is_too_wide else diagram
+    return _SECOND_ROW_NUMBER.sub(itemgetter(1), diagram) if is_too_wide else diagram
 
 
 @lru_cache(maxsize=2)

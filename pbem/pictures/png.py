@@ -3,10 +3,15 @@
 from functools import lru_cache
 from io import BytesIO
 
-from pbem.pictures.raster import paint_background, paint_sprite
+import png
+from isal import isal_zlib
+from PIL import Image
+
+from pbem.pictures.raster import paint_background, paint_sprite, palette
 from pbem.rules.scene import Scene
 
-_COMPRESSION_LEVEL = 3  # the default, 6, takes twice as long and saves about a quarter
+# Pillow's own writer takes four times as long for a file of this size, as it is tied to zlib.
+png.zlib = isal_zlib
 
 # An empty board takes from 0.3 to 1.2 MB, and a tenth of a second or more to paint.
 _background = lru_cache(maxsize=12)(paint_background)
@@ -19,6 +24,12 @@ def render_png(scene: Scene) -> bytes:
     for figure, x, y in scene.stamps:
         image, mask, (left, top, right, bottom) = _sprite(figure)
         paste(image, (x + left, y + top, x + right, y + bottom), mask)
-    png = BytesIO()
-    canvas.save(png, "PNG", compress_level=_COMPRESSION_LEVEL)
-    return png.getvalue()
+    return _as_png(canvas)
+
+
+def _as_png(image: Image.Image) -> bytes:
+    packed, row_bytes = image.tobytes("raw", "P;4"), (image.width + 1) // 2
+    rows = [packed[start : start + row_bytes] for start in range(0, len(packed), row_bytes)]
+    file = BytesIO()
+    png.Writer(*image.size, bitdepth=4, palette=palette(), compression=1).write_packed(file, rows)
+    return file.getvalue()

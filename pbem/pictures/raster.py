@@ -17,19 +17,13 @@ _STRIP_HEIGHT = 64
 # Two shades between a shape and its background look smooth; more would only make the file larger.
 _COVERAGE_STEPS = [round(coverage / 85) * 85 for coverage in range(256)]
 
-# Which colours meet at an edge, and in how many steps one fades into the other.
+# Which colours meet at an edge, and in how many steps one fades into the other. With the colours
+# themselves this makes 16 entries, which is all that a picture of four bits a pixel can have.
 _FADES = (
     (Colour.INK, Colour.PAPER, 3),
     (Colour.RED, Colour.BOARD, 3),
     (Colour.BLUE, Colour.BOARD, 3),
-    (Colour.ACCENT, Colour.BOARD, 2),
-    (Colour.GRID, Colour.BOARD, 2),
-    (Colour.ACCENT, Colour.INK, 3),
-    (Colour.ACCENT, Colour.RED, 2),
-    (Colour.ACCENT, Colour.BLUE, 3),
-    (Colour.RED, Colour.GRID, 2),
-    (Colour.BLUE, Colour.GRID, 2),
-    (Colour.RED, Colour.INK, 2),
+    (Colour.ACCENT, Colour.INK, 2),
 )
 
 Bounds = tuple[int, int, int, int]
@@ -57,16 +51,16 @@ def paint_sprite(figure: Figure) -> Sprite:
 
 
 @cache
-def palette() -> bytes:
+def palette() -> list[tuple[int, ...]]:
     """Red, green and blue of each entry."""
     shades = {colour: ImageColor.getrgb(shade) for colour, shade in SHADES.items()}
-    entries = list(dict.fromkeys(shades.values()))
+    entries: list[tuple[int, ...]] = list(dict.fromkeys(shades.values()))
     for start, end, steps in _FADES:
         channels = list(zip(shades[start], shades[end], strict=True))
         for step in range(1, steps):
             red, green, blue = (a + (b - a) * step // steps for a, b in channels)
             entries.append((red, green, blue))
-    return bytes(channel for entry in entries for channel in entry)
+    return entries
 
 
 def _paint(figure: Figure, bounds: Bounds, backdrop: Colour) -> tuple[Image.Image, Image.Image]:
@@ -80,7 +74,7 @@ def _paint(figure: Figure, bounds: Bounds, backdrop: Colour) -> tuple[Image.Imag
             image.paste(SHADES[shape.colour], corner, mask)
             cover.paste(255, corner, mask)
     palette_image = Image.new("P", (1, 1))
-    palette_image.putpalette(palette())
+    palette_image.putpalette([channel for entry in palette() for channel in entry])
     return image.quantize(palette=palette_image, dither=Image.Dither.NONE), cover
 
 
