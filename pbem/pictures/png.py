@@ -11,6 +11,7 @@ from pbem.pictures.raster import paint_background, paint_sprite, palette
 from pbem.rules.scene import Scene
 
 # Pillow's own writer takes four times as long for a file of this size, as it is tied to zlib.
+# With isal one picture may come out as different bytes, so compare pictures by their pixels.
 png.zlib = isal_zlib
 
 # An empty board takes from 0.3 to 1.2 MB, and a tenth of a second or more to paint.
@@ -28,8 +29,8 @@ def render_png(scene: Scene) -> bytes:
 
 
 def _as_png(image: Image.Image) -> bytes:
-    packed, row_bytes = image.tobytes("raw", "P;4"), (image.width + 1) // 2
-    rows = [packed[start : start + row_bytes] for start in range(0, len(packed), row_bytes)]
-    file = BytesIO()
-    png.Writer(*image.size, bitdepth=4, palette=palette(), compression=1).write_packed(file, rows)
+    # Each row needs a zero before it. Padding the row above gives that faster than the writer can.
+    rows = image.tobytes("raw", "P;4", (image.width + 1) // 2 + 1)[:-1]
+    writer, file = png.Writer(*image.size, bitdepth=4, palette=palette(), compression=1), BytesIO()
+    writer.write_packed(file, [rows])
     return file.getvalue()

@@ -1,6 +1,7 @@
 from io import BytesIO
 from random import Random
 
+import png
 import pytest
 from PIL import Image, ImageColor
 
@@ -8,7 +9,7 @@ from pbem.pictures.png import render_png
 from pbem.pictures.shades import SHADES
 from pbem.rules import new_game
 from pbem.rules.catalog import all_games, game_named
-from pbem.rules.scene import Colour
+from pbem.rules.scene import Colour, Figure, Polygon, Scene, box
 
 NAMES = [game.name for game in all_games()]
 
@@ -98,6 +99,15 @@ def test_a_link_that_only_touches_the_winning_chain_is_not_marked():
 
 
 def test_one_picture_leaves_no_trace_in_the_next():
-    empty = render_png(new_game("twixt").scene())
-    assert render_png(played("twixt", "l12 m13").scene()) != empty
-    assert render_png(new_game("twixt").scene()) == empty
+    empty = picture(new_game("twixt"))
+    assert picture(played("twixt", "l12 m13")) != empty
+    assert picture(new_game("twixt")) == empty
+
+
+@pytest.mark.parametrize("width", [1, 2, 7, 8])
+def test_a_strict_reader_gets_every_pixel_at_any_width(width):
+    ground = Figure((Polygon(box(0, 1, width, 3), Colour.BLUE),))
+    file = render_png(Scene(width, 3, ground, [], list))
+    rows = [bytes(row) for row in png.Reader(bytes=file).asRGB8()[2]]
+    paper, blue = (bytes(ImageColor.getrgb(SHADES[each])) for each in (Colour.PAPER, Colour.BLUE))
+    assert rows == [paper * width, blue * width, blue * width]

@@ -44,8 +44,8 @@ def test_each_download_shows_the_position(game, daemon, site):
     assert f"red played {board.moves[0].text}" in page.words("caption")
     assert "12 days left" in page.words("summary")
     assert board.position.diagram() in text.text
-    assert png.content == render_png(board.position.scene())
-    assert Image.open(io.BytesIO(png.content)).format == "PNG"
+    served = Image.open(io.BytesIO(png.content), formats=["PNG"])
+    assert served == Image.open(io.BytesIO(render_png(board.position.scene())))
     assert svg.text == render_svg(board.position.scene())
     assert svg.headers.get_content_type() == "image/svg+xml"
     assert f"{game.name}-{board.number}" in sgf.headers.get_filename()
