@@ -153,7 +153,7 @@ class Program:
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL if self._quiet else None,
                 env=_environment(os.environ),
-                start_new_session=True,
+                process_group=0,  # In a session of its own, Linux may ignore its niceness.
                 limit=LONGEST_ANSWER,
             )
         except OSError as error:

@@ -23,6 +23,7 @@ for line in sys.stdin:
     answer = "= "
     if line.startswith("genmove"):
         facts = {"pid": os.getpid(), "nice": os.nice(0), "environment": list(os.environ)}
+        facts["session"] = os.getsid(0)
         (folder / "facts").write_text(json.dumps(facts))
         answer = (folder / "answer").read_text()
     if answer == "die":
@@ -83,6 +84,7 @@ def test_it_runs_at_low_priority_and_sees_no_secrets(tmp_path, monkeypatch):
     monkeypatch.setenv("RELAY_PASSWORD", "secret")
     assert choose_once(scripted(tmp_path, "= resign"), turn("hex")) == "resign"
     assert facts(tmp_path)["nice"] >= gtp.NICENESS
+    assert facts(tmp_path)["session"] == os.getsid(0)  # sched(7): niceness counts within one
     assert "RELAY_PASSWORD" not in facts(tmp_path)["environment"]
 
 

@@ -45,7 +45,10 @@ def _answer(url: str, config: Config) -> CheckResult:
         reason = getattr(error, "reason", error)
         remedy = "Point its name at this machine, open ports 80 and 443, and start the proxy."
         if isinstance(reason, ssl.SSLError):
-            remedy = f"The proxy has no good certificate yet. {remedy}"
+            remedy = (
+                "The proxy has no good certificate yet. Once the name points at this machine and"
+                " ports 80 and 443 are open, restart the proxy, as in: systemctl restart caddy"
+            )
         return failed("site", f"{url} cannot be opened: {reason}", remedy)
     return ok("site", f"{url} answers")
 
