@@ -93,6 +93,10 @@ class BoardView:
         return seeks_in(self._store, [self.game.name], self.board.players[self.seat or 0])
 
     @property
+    def has_nobody_to_write_to(self) -> bool:
+        return self.board.is_solo or any(player.is_computer for player in self.players)
+
+    @property
     def has_moved(self) -> bool:
         return self.seat is not None and len(self.board.moves) > self.seat
 

@@ -138,7 +138,8 @@ def test_an_error_beside_a_move_does_not_deny_the_move(club):
 
 def test_a_resignation_among_words_is_asked_about(club):
     host, _ = club.game()
-    host.reply("Good game, well played, I resign").expect("confirm", "Resign this game?")
+    question = host.reply("Good game, well played, I resign").expect("confirm", "Resign this game?")
+    assert "Your message goes on" in question.text
 
 
 def test_a_move_among_words_is_asked_about_beside_a_setting(club):
@@ -310,3 +311,10 @@ def test_a_finished_board_takes_no_move_but_a_message_and_a_rematch(club):
     assert guest.expect("board")["Subject"] == "Random Links Board 102: guest vs host"
     assert club.board(102).setup == club.board(101).setup
     guest.reply("rematch", result).expect("error", said("refusals.rematch_is_open"))
+
+
+def test_no_message_is_promised_where_the_computer_is_the_opponent(club):
+    host = club.member("host")
+    host.write("hex challenge computer").expect("board")
+    question = host.reply("Good game, well played, I resign").expect("confirm", "Resign this")
+    assert "Your message goes on" not in question.text
