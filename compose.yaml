@@ -2,6 +2,7 @@
 #     docker compose run --rm pbem init
 #     docker compose up -d
 #     docker compose exec pbem pbem check
+# To upgrade: git pull, and then docker compose up -d --build
 x-pbem: &pbem
   build:
     context: .
