@@ -6,8 +6,9 @@ A paragraph with an indented line keeps its layout, and one whose lines begin wi
 
 import re
 import textwrap
+from bisect import bisect
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import wcwidth
@@ -140,28 +141,39 @@ def _wrapped(line: str) -> list[str]:
 @lru_cache(maxsize=256)
 def _filled(paragraph: str, width: int = WIDTH) -> str:
     """`width` is in columns, of which a wide character takes two."""
-    columns = wcwidth.width(paragraph)
-    if columns <= width:
+    if wcwidth.width(paragraph) <= width:
         return paragraph
-    measure = len if columns == len(paragraph) else wcwidth.width
-    lines, used = [""], 0
-    for piece in _unbreakable_pieces(paragraph, width, has_wide=columns > len(paragraph)):
-        if used and used + measure(piece.rstrip(" ")) > width:
-            lines, used = [*lines, ""], 0
-        lines[-1] += piece
-        used += measure(piece)
-    return "\n".join(line.rstrip(" ") for line in lines)
+    kept_whole: set[int] = set()
 
+    def first_end(places: Iterable[int]) -> int:
+        ends = (at for at in places if at not in kept_whole and _may_end_line(paragraph, at))
+        return next(ends, 0)
 
-def _unbreakable_pieces(text: str, width: int, *, has_wide: bool) -> list[str]:
-    """A line ends at a space, or where Unicode allows it beside a wide character."""
-    breaks = {space.end() for space in _SPACES.finditer(text)}
-    if has_wide:
-        allowed = (each.index for each in wcwidth.iter_line_breaks(text, hyphens=False))
-        breaks |= {at for at in allowed if wcwidth.width(text[at - 1 : at + 1]) > 2}
-    for quoted in _QUOTED.finditer(text):
-        start = max((at for at in breaks if at < quoted.start()), default=0)
+    for quoted in _QUOTED.finditer(paragraph):
+        before = first_end(range(quoted.start() - 1, 0, -1))
         # One that no line can hold, such as a long guest list, is broken after all.
-        if wcwidth.width(text[start : quoted.end()]) < width:
-            breaks -= {*range(quoted.start(), quoted.end())}
-    return [text[start:end] for start, end in pairwise(sorted({0, *breaks, len(text)}))]
+        if wcwidth.width(paragraph[before : quoted.end()]) < width:
+            kept_whole.update(range(quoted.start(), quoted.end()))
+    lines, start, stop = [], 0, len(paragraph) + 1
+
+    def columns_to(end: int) -> int:
+        return wcwidth.width(paragraph[start:end].rstrip(" "))
+
+    while start < len(paragraph):
+        too_far = bisect(range(stop), width, start, min(start + 2 * width, stop), key=columns_to)
+        end = first_end(range(too_far - 1, start, -1)) or first_end(range(too_far, stop))
+        lines.append(paragraph[start:end].rstrip(" "))
+        start = end
+    return "\n".join(lines)
+
+
+def _may_end_line(text: str, at: int) -> bool:
+    """After a space, or where Unicode allows it beside a wide character."""
+    pair = text[at - 1 : at + 1]
+    if len(pair) < 2 or (pair[0] == " " and pair[1] != " "):
+        return True
+    if wcwidth.width(pair) <= 2:
+        return False
+    start = max(0, at - 2)  # The rules for quotation marks look at both their neighbours.
+    breaks = wcwidth.iter_line_breaks(text[start : at + 2], hyphens=False)
+    return any(start + each.index == at for each in breaks)
