@@ -150,7 +150,7 @@ def _filled(paragraph: str, width: int = WIDTH) -> str:
         return next(ends, 0)
 
     for quoted in _QUOTED.finditer(paragraph):
-        before = first_end(range(quoted.start() - 1, 0, -1))
+        before = first_end(range(quoted.start() - 1, 0, -1)[:width])
         # One that no line can hold, such as a long guest list, is broken after all.
         if wcwidth.width(paragraph[before : quoted.end()]) < width:
             kept_whole.update(range(quoted.start(), quoted.end()))
