@@ -8,6 +8,7 @@ from random import Random
 from statistics import mean
 
 from benchmarks.speed.bench import SMALL_CLUB, Bench, Club, Figure, ratio
+from benchmarks.speed.club import DOMAIN
 from pbem.club.clock import DAY
 from pbem.config import Config
 from pbem.features.clocks.deadlines import sweep
@@ -62,3 +63,6 @@ def _make_due(store: Store, numbers: list[int]) -> None:
             if board.clock:
                 board.clock.start(board.turn, now + 2 * DAY - board.clock.banks[0], board.terms)
             store.boards.save(board)
+            # A board's first mail also gives the rules, and the small club would soon send none.
+            thread = f"<{board.number}@{DOMAIN}>"
+            store.boards.start_thread(board.players[board.turn], board.number, thread)
